@@ -1,0 +1,3 @@
+//! The `sudokulint` command.
+
+fn main() {}
