@@ -5,7 +5,9 @@ mod grid;
 mod names;
 mod random;
 mod simd;
+mod solve;
 
 pub use error::Error;
 pub use grid::{Cell, Grid, Kind, Shape};
 pub use simd::Backend;
+pub use solve::Solved;
