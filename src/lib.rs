@@ -1,13 +1,21 @@
 //! Validate Sudoku and Latin-square corpora as fast as they can be read.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod error;
+mod escape;
+mod finding;
 mod grid;
 mod names;
+mod output;
 mod random;
+mod rules;
 mod simd;
 mod solve;
 
 pub use error::Error;
+pub use finding::{Code, Finding};
 pub use grid::{Cell, Grid, Kind, Shape};
 pub use simd::Backend;
 pub use solve::Solved;

@@ -1,3 +1,5 @@
 //! The `sudokulint` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sudokulint::cli::main(std::env::args_os()).into()
+}

@@ -3,6 +3,9 @@
 //! Inside the crate a grid is its cells in row order, one byte each: 0 for a blank, else the
 //! symbol's rank from 1.
 
+mod alphabet;
+mod coding;
+mod options;
 mod shape;
 
 use std::fmt;
@@ -10,6 +13,9 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
+pub(crate) use alphabet::{Alphabet, characters, numbers, parse_integer, parse_symbols};
+pub(crate) use coding::Coding;
+pub(crate) use options::GridOptions;
 pub use shape::{Cell, Kind, Shape};
 pub(crate) use shape::{MAX_ORDER, Unit, parse_box};
 

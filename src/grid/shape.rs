@@ -40,6 +40,10 @@ pub struct Cell {
 }
 
 impl Cell {
+    pub(crate) fn new(row: u8, column: u8) -> Self {
+        Self { row, column }
+    }
+
     /// The row, from 1.
     pub fn row(self) -> usize {
         self.row.into()

@@ -6,6 +6,8 @@
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod scan;
+mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -18,6 +20,9 @@ use crate::error::{Error, Result};
 pub(crate) use neon::Neon;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::{Avx2, Avx512, Ssse3};
+
+pub(crate) use scan::{ByteSet, Scan};
+pub(crate) use vector::{Prefetch, Simd};
 
 /// The most bytes in any back end's vector.
 pub(crate) const MAX_LANES: usize = 64;

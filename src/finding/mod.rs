@@ -1,0 +1,192 @@
+//! Codes, places and evidence, as data.
+
+mod code;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Alphabet, Cell, Shape};
+
+pub use code::Code;
+pub(crate) use code::Codes;
+
+/// Larger grids are of no use to the eye, and would make findings huge.
+const MAX_DRAWN_ORDER: usize = 64;
+
+/// One fault of a record or a file. It prints as `PATH:LINE: CODE: MESSAGE`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding(pub(crate) Entry);
+
+/// A finding's content. It is apart from [`Finding`] to keep its spill format out of the API.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub place: Place,
+    /// An index into `Code::ALL`.
+    code: u8,
+    /// Rows and columns from 1.
+    cells: Vec<(u8, u8)>,
+    pub message: String,
+    /// The record that this one matches.
+    pub other: Option<Place>,
+    pub transformation: Option<Rearrangement>,
+    pub drawings: Vec<Drawing>,
+}
+
+/// Where a record is. It prints as `PATH:LINE`, with the record's number where there are no lines.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub path: Arc<str>,
+    pub line: Option<u64>,
+    pub record: Option<u64>,
+}
+
+/// What turns the other record into this one: transpose it if so marked, then row `i` of the
+/// result is row `rows[i]`, likewise columns, and symbols are renamed. Numbers count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Rearrangement {
+    pub transposed: bool,
+    pub rows: Vec<u8>,
+    pub columns: Vec<u8>,
+    /// The symbol of rank `i + 1` becomes the symbol of rank `symbols[i]`.
+    pub symbols: Vec<u8>,
+}
+
+/// What a drawing shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Role {
+    /// The record's grid.
+    Puzzle,
+    /// The solution that came with the record.
+    GivenSolution,
+    /// A solution that the solver found.
+    Solution,
+    /// The grid of the record that this one matches.
+    Twin,
+}
+
+/// A grid to show as evidence.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Drawing {
+    pub role: Role,
+    pub order: usize,
+    pub box_size: Option<(usize, usize)>,
+    /// One line, as [`Alphabet::write`] has it, with `.` for a blank.
+    pub line: String,
+    /// Indices of the cells to point out.
+    pub marked: Vec<usize>,
+}
+
+impl Drawing {
+    /// Each cell's text, in row order.
+    pub fn cells(&self) -> Vec<&str> {
+        match self.line.contains(' ') || self.order == 1 {
+            true => self.line.split(' ').collect(),
+            false => self.line.split_inclusive(|_| true).collect(),
+        }
+    }
+}
+
+impl Entry {
+    /// A finding whose place is still to be filled in.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            place: Place::default(),
+            code: code as u8,
+            cells: Vec::new(),
+            message: message.into(),
+            other: None,
+            transformation: None,
+            drawings: Vec::new(),
+        }
+    }
+
+    pub fn code(&self) -> Code {
+        Code::ALL[usize::from(self.code)]
+    }
+
+    pub fn with_cells(mut self, shape: Shape, indices: &[usize]) -> Self {
+        let cells = indices.iter().map(|&index| shape.cell(index));
+        self.cells = cells
+            .map(|cell| (cell.row() as u8, cell.column() as u8))
+            .collect();
+        self
+    }
+
+    /// Adds a drawing, with the finding's cells marked. The alphabet must be a dotted one.
+    pub fn with_drawing(
+        mut self,
+        role: Role,
+        shape: Shape,
+        alphabet: &Alphabet,
+        cells: &[u8],
+    ) -> Self {
+        let order = shape.order();
+        if order <= MAX_DRAWN_ORDER {
+            let mut line = Vec::new();
+            alphabet.write(cells, &mut line);
+            let index =
+                |&(row, column): &(u8, u8)| usize::from(row - 1) * order + usize::from(column - 1);
+            self.drawings.push(Drawing {
+                role,
+                order,
+                box_size: shape.box_size(),
+                line: String::from_utf8_lossy(&line).into_owned(),
+                marked: self.cells.iter().map(index).collect(),
+            });
+        }
+        self
+    }
+}
+
+impl Finding {
+    /// What is wrong.
+    pub fn code(&self) -> Code {
+        self.0.code()
+    }
+
+    /// The input's name.
+    pub fn path(&self) -> &str {
+        &self.0.place.path
+    }
+
+    /// The physical line where the record starts, from 1, if the input has lines.
+    pub fn line(&self) -> Option<u64> {
+        self.0.place.line
+    }
+
+    /// The record's number in its file, from 1. A finding about a whole file has none.
+    pub fn record(&self) -> Option<u64> {
+        self.0.place.record
+    }
+
+    /// The cells at fault.
+    pub fn cells(&self) -> Vec<Cell> {
+        self.0
+            .cells
+            .iter()
+            .map(|&(row, column)| Cell::new(row, column))
+            .collect()
+    }
+
+    /// The explanation, for people. Its wording may change.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line.or(self.record) {
+            Some(number) => write!(out, "{}:{number}", self.path),
+            None => out.write_str(&self.path),
+        }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}: {}", self.0.place, self.code(), self.message())
+    }
+}

@@ -1,0 +1,61 @@
+//! What the user says about the grids, before any file is seen.
+
+use super::{Alphabet, Kind, Shape, parse_symbols};
+use crate::error::{Error, Result};
+
+/// `--kind`, `--size`, `--box`, `--symbols` and `--blank`. What is left out is detected.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GridOptions {
+    pub kind: Kind,
+    pub size: Option<usize>,
+    pub box_size: Option<(usize, usize)>,
+    pub symbols: Option<String>,
+    pub blank: Option<String>,
+}
+
+impl GridOptions {
+    /// The shape, if the options settle the order. Options that disagree are an error.
+    pub fn shape(&self) -> Result<Option<Shape>> {
+        if self.box_size.is_some() && self.kind != Kind::Sudoku {
+            return Err(Error::invalid(format!(
+                "--box does not go with --kind {}",
+                self.kind
+            )));
+        }
+        let symbols = self.symbols.as_deref().map(parse_symbols).transpose()?;
+        let claims = [
+            ("--size", self.size),
+            (
+                "--box",
+                self.box_size
+                    .map(|(rows, columns)| rows.saturating_mul(columns)),
+            ),
+            ("--symbols", symbols.as_ref().map(Vec::len)),
+        ];
+        Alphabet::new(symbols.unwrap_or_default(), self.blank.as_deref())?;
+        let mut claims = claims
+            .into_iter()
+            .filter_map(|(option, order)| Some((option, order?)));
+        let Some((option, order)) = claims.next() else {
+            return Ok(None);
+        };
+        if let Some((other, other_order)) = claims.find(|claim| claim.1 != order) {
+            return Err(Error::invalid(format!(
+                "{option} means order {order}, but {other} means order {other_order}"
+            )));
+        }
+        self.shape_of_order(order).map(Some)
+    }
+
+    pub fn shape_of_order(&self, order: usize) -> Result<Shape> {
+        match self.box_size {
+            Some((rows, columns)) => Shape::sudoku(rows, columns),
+            None => Shape::new(self.kind, order),
+        }
+    }
+
+    /// The alphabet to write, or to read where nothing is detected.
+    pub fn alphabet(&self, order: usize) -> Result<Alphabet> {
+        Alphabet::from_options(order, self.symbols.as_deref(), self.blank.as_deref())
+    }
+}

@@ -1,0 +1,169 @@
+//! Output files that appear whole or not at all.
+
+use std::ffi::CString;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempPath;
+
+use crate::error::{Error, Result};
+
+/// The temporary names of all unfinished files, for a signal handler to remove.
+pub(crate) static UNFINISHED: Mutex<Vec<CString>> = Mutex::new(Vec::new());
+
+/// A file that is written under a temporary name and renamed by `commit`. Dropped, it is gone.
+pub(crate) struct OutputFile {
+    path: PathBuf,
+    writer: BufWriter<File>,
+    /// Devices and pipes are written directly, and have none.
+    draft: Option<Draft>,
+}
+
+struct Draft {
+    // Dropped in this order, so that the file is gone before it is forgotten.
+    temporary: TempPath,
+    _entry: Registration,
+    target: PathBuf,
+}
+
+struct Registration(CString);
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        unfinished().retain(|name| *name != self.0);
+    }
+}
+
+fn unfinished() -> MutexGuard<'static, Vec<CString>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl OutputFile {
+    pub fn create(path: &Path) -> Result<Self> {
+        let (file, draft) = open(path).map_err(|error| Error::write(path.display(), error))?;
+        Ok(Self {
+            path: path.to_owned(),
+            writer: BufWriter::with_capacity(1 << 16, file),
+            draft,
+        })
+    }
+
+    /// Names this file in a failure to write it.
+    pub fn error(&self, source: io::Error) -> Error {
+        Error::write(self.path.display(), source)
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        self.flush().map_err(|error| self.error(error))?;
+        match self.draft.take() {
+            Some(draft) => draft
+                .temporary
+                .persist(draft.target)
+                .map_err(|failure| self.error(failure.error)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// Whether the path is a device, a pipe or an open descriptor, which a rename would destroy.
+fn is_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|special| path.starts_with(special))
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// The file that a path names, or will name, with links followed.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|error| {
+        let path = std::path::absolute(path)?;
+        match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) => Ok(fs::canonicalize(folder)?.join(name)),
+            _ => Err(error),
+        }
+    })
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
+    if is_stream(path) {
+        return Ok((File::options().append(true).open(path)?, None));
+    }
+    let target = resolve(path)?;
+    let mut registry = unfinished();
+    // Opened by hand to get the usual permissions, not a temporary file's private ones.
+    let create = |path: &Path| File::create_new(path);
+    let folder = target.parent().unwrap_or(&target);
+    let (file, temporary) = tempfile::Builder::new()
+        .prefix(".sudokulint-")
+        .make_in(folder, create)?
+        .into_parts();
+    if let Ok(replaced) = fs::metadata(&target) {
+        file.set_permissions(replaced.permissions())?;
+    }
+    let name = CString::new(temporary.as_os_str().as_encoded_bytes())?;
+    registry.push(name.clone());
+    Ok((
+        file,
+        Some(Draft {
+            temporary,
+            _entry: Registration(name),
+            target,
+        }),
+    ))
+}
+
+/// Refuses outputs that would replace an input or each other, under any name.
+///
+/// An input named `-` is standard input, which may be redirected from a file.
+pub(crate) fn refuse_overwriting(outputs: &[&Path], inputs: &[&Path]) -> Result<()> {
+    let files: Vec<&Path> = outputs
+        .iter()
+        .copied()
+        .filter(|path| !is_stream(path))
+        .collect();
+    for (index, output) in files.iter().enumerate() {
+        let refuse = |cause: String| {
+            Err(Error::invalid(format!(
+                "cannot write {}: {cause}",
+                output.display()
+            )))
+        };
+        let target = resolve(output).map_err(|error| Error::write(output.display(), error))?;
+        if files[..index]
+            .iter()
+            .any(|other| resolve(other).is_ok_and(|other| other == target))
+        {
+            return refuse("it is named as two outputs".into());
+        }
+        let Ok(existing) = same_file::Handle::from_path(output) else {
+            continue;
+        };
+        let handle = |input: &Path| match input.as_os_str() == "-" {
+            true => same_file::Handle::stdin().ok(),
+            // Opening a pipe would block.
+            false => input
+                .is_file()
+                .then(|| same_file::Handle::from_path(input).ok())
+                .flatten(),
+        };
+        if let Some(input) = inputs
+            .iter()
+            .find(|input| handle(input).as_ref() == Some(&existing))
+        {
+            return refuse(format!("it is the input {}", input.display()));
+        }
+    }
+    Ok(())
+}

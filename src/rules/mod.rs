@@ -1,0 +1,133 @@
+//! The rule check: no symbol twice in a unit, and a solution that completes its puzzle.
+//!
+//! Grids are judged where they lie, as bytes of a [`Coding`]. The readers have already made sure
+//! that every byte is a symbol or a blank.
+//!
+//! | Kernel | Used for |
+//! |---|---|
+//! | `nine` | Order 9, one grid per vector lane |
+//! | `small` | Orders 4 to 16 with any box and alphabet, one grid per vector lane |
+//! | `scalar` | The scalar back end, and all other orders |
+//!
+//! The kernels only say which codes apply. `locate` finds the cells, for the few that get listed.
+
+mod lanes;
+mod locate;
+mod nine;
+mod scalar;
+mod small;
+#[cfg(test)]
+mod tests;
+
+use crate::finding::{Code, Codes};
+use crate::grid::{Coding, Grid, Shape, Unit};
+use crate::simd::{Backend, Scalar, Simd, dispatch};
+
+pub(crate) use locate::{Conflict, first_conflict};
+
+/// Well-formed grids to judge.
+#[derive(Clone, Copy)]
+pub(crate) struct Grids<'a> {
+    pub puzzles: &'a [&'a [u8]],
+    /// Empty, or one for each puzzle.
+    pub solutions: &'a [&'a [u8]],
+    /// Memory that the caller will read next, to be fetched meanwhile.
+    pub upcoming: &'a [u8],
+}
+
+/// What is known of each of a run of records.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Verdicts {
+    pub codes: Vec<Codes>,
+    pub clues: Vec<u16>,
+}
+
+/// The rule check for one shape and coding.
+#[derive(Clone, Debug)]
+pub(crate) struct Rules {
+    shape: Shape,
+    coding: Coding,
+    backend: Backend,
+    /// The conflict codes that this kind has.
+    judged: Codes,
+    scalar: scalar::Masks,
+    nine: Option<nine::Tables>,
+    small: Option<small::Tables>,
+}
+
+impl Rules {
+    pub fn new(shape: Shape, coding: &Coding, backend: Backend) -> Self {
+        Self {
+            shape,
+            coding: coding.clone(),
+            backend,
+            judged: shape.units().iter().fold(Codes::NONE, |codes, &unit| {
+                codes | conflict_code(unit).into()
+            }),
+            scalar: scalar::Masks::new(coding),
+            nine: nine::Tables::new(shape, coding),
+            small: small::Tables::new(shape, coding),
+        }
+    }
+
+    /// Appends a verdict for each puzzle.
+    pub fn check(&self, grids: Grids<'_>, verdicts: &mut Verdicts) {
+        assert!(grids.solutions.is_empty() || grids.solutions.len() == grids.puzzles.len());
+        dispatch!(self.backend, |cpu| cpu.check(self, grids, verdicts));
+    }
+}
+
+pub(crate) fn conflict_code(unit: Unit) -> Code {
+    match unit {
+        Unit::Row => Code::RowConflict,
+        Unit::Column => Code::ColumnConflict,
+        Unit::Box => Code::BoxConflict,
+    }
+}
+
+/// Whether the order is 9 and its boxes, if it has any, are 3×3.
+fn is_nine(shape: Shape) -> bool {
+    shape.order() == 9 && shape.box_size().is_none_or(|size| size == (3, 3))
+}
+
+/// Picks a back end's best kernel.
+trait ChooseKernel {
+    fn check(self, rules: &Rules, grids: Grids<'_>, verdicts: &mut Verdicts);
+}
+
+impl ChooseKernel for Scalar {
+    fn check(self, rules: &Rules, grids: Grids<'_>, verdicts: &mut Verdicts) {
+        scalar::check(rules, grids, verdicts);
+    }
+}
+
+impl<S: Simd> ChooseKernel for S {
+    #[inline(always)]
+    fn check(self, rules: &Rules, grids: Grids<'_>, verdicts: &mut Verdicts) {
+        match (&rules.nine, &rules.small) {
+            (Some(tables), _) => lanes::check::<S, _, 81>(self, tables, rules, grids, verdicts),
+            (_, Some(tables)) => lanes::check::<S, _, 256>(self, tables, rules, grids, verdicts),
+            _ => scalar::check(rules, grids, verdicts),
+        }
+    }
+}
+
+impl Grid {
+    /// Whether no unit holds a symbol twice. Only filled cells are judged, so a valid grid need
+    /// not be solvable.
+    ///
+    /// ```
+    /// use sudokulint::Grid;
+    ///
+    /// assert!("1...34..2.4....1".parse::<Grid>()?.is_valid());
+    /// assert!(!"1..134..2.4.....".parse::<Grid>()?.is_valid());
+    /// # Ok::<(), sudokulint::Error>(())
+    /// ```
+    pub fn is_valid(&self) -> bool {
+        let shape = self.shape();
+        shape
+            .units()
+            .iter()
+            .all(|&unit| first_conflict(shape, unit, self.cells()).is_none())
+    }
+}

@@ -1,0 +1,3 @@
+//! Black-box tests of the command: one module per command or concern.
+
+mod support;
