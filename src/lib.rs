@@ -1,8 +1,10 @@
 //! Validate Sudoku and Latin-square corpora as fast as they can be read.
 
+mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod engine;
 mod error;
 mod escape;
 mod finding;
@@ -14,6 +16,8 @@ mod rules;
 mod simd;
 mod solve;
 
+pub use check::Totals;
+pub use engine::Report;
 pub use error::Error;
 pub use finding::{Code, Finding};
 pub use grid::{Cell, Grid, Kind, Shape};

@@ -1,0 +1,122 @@
+//! The result of a check: the one value that every report format is written from.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::spool::{self, Spool};
+use crate::check::{Tally, Totals};
+use crate::error::{Error, Result};
+use crate::finding::{Code, Codes, Entry, Finding};
+use crate::grid::Shape;
+use crate::simd::Backend;
+
+/// What a check found.
+#[derive(Debug)]
+pub struct Report {
+    /// The names of the checks that ran.
+    pub(crate) checks: Vec<&'static str>,
+    pub(crate) tally: Tally,
+    /// Records that are not malformed, by their number of clues.
+    pub(crate) clues: BTreeMap<usize, u64>,
+    pub(crate) files: Vec<FileReport>,
+    /// With `--group-by`, sorted by value.
+    pub(crate) groups: Option<Vec<Group>>,
+    /// With `--duplicates` or `--against`.
+    pub(crate) matching: Option<Matching>,
+    pub(crate) findings: FindingList,
+    pub(crate) stopped_early: bool,
+    pub(crate) ignored: Codes,
+    /// About no one file, such as what a folder's walk skipped.
+    pub(crate) notes: Vec<String>,
+    pub(crate) errors: Vec<Error>,
+    pub(crate) run: RunFigures,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct FileReport {
+    pub path: Arc<str>,
+    /// As `--input-format` names it.
+    pub format: &'static str,
+    /// None for a file without records.
+    pub shape: Option<Shape>,
+    pub tally: Tally,
+    /// What was detected, and what was read as something other than a record.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub value: String,
+    pub tally: Tally,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Matching {
+    /// As `--match` names it.
+    pub level: &'static str,
+    /// Records that were compared: those that are well-formed and free of conflicts.
+    pub compared: u64,
+    /// With `--duplicates`: compared records that match no earlier one.
+    pub distinct: Option<u64>,
+    /// With `--against`: compared records that match one of the other collection.
+    pub overlapping: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RunFigures {
+    pub backend: Backend,
+    pub threads: usize,
+    pub bytes: u64,
+    pub seconds: f64,
+}
+
+/// The listed findings, in order. A long list is kept on disk.
+#[derive(Debug)]
+pub(crate) struct FindingList(Spool);
+
+impl Default for FindingList {
+    fn default() -> Self {
+        Self(Spool::new(2 << 20))
+    }
+}
+
+impl FindingList {
+    pub fn len(&self) -> u64 {
+        self.0.len()
+    }
+
+    pub fn push(&mut self, entry: &Entry) -> Result<()> {
+        self.0.push(&spool::encode(entry)?)
+    }
+}
+
+impl Report {
+    /// Whether every input was read to its end and there is no finding.
+    pub fn passed(&self) -> bool {
+        self.tally.finding_count() == 0 && self.errors.is_empty() && !self.stopped_early
+    }
+
+    /// How many records ended in each way.
+    pub fn totals(&self) -> Totals {
+        self.tally.totals
+    }
+
+    /// How many records earned this code, listed or not.
+    pub fn count(&self, code: Code) -> u64 {
+        self.tally.count(code)
+    }
+
+    /// The listed findings, in input order. A long list is read back from a temporary file, which
+    /// can fail.
+    pub fn findings(&self) -> impl Iterator<Item = Result<Finding>> + Send + '_ {
+        self.findings
+            .0
+            .frames()
+            .map(|frame| spool::decode(&frame?).map(Finding))
+    }
+
+    /// The inputs that could not be read to their end, and the outputs that could not be written.
+    pub fn errors(&self) -> &[Error] {
+        &self.errors
+    }
+}

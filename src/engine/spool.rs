@@ -1,0 +1,126 @@
+//! A list of byte strings that moves to a temporary file when it outgrows its memory.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::{Error, Result};
+
+#[derive(Debug)]
+pub(crate) struct Spool {
+    memory: usize,
+    /// The older frames. The file has no name, so it is gone however the process ends.
+    spilled: Option<Mutex<File>>,
+    /// The newer frames, each behind its length.
+    recent: Vec<u8>,
+    frame_count: u64,
+}
+
+impl Spool {
+    pub fn new(memory: usize) -> Self {
+        Self {
+            memory,
+            spilled: None,
+            recent: Vec::new(),
+            frame_count: 0,
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.frame_count
+    }
+
+    pub fn push(&mut self, frame: &[u8]) -> Result<()> {
+        if self.recent.len() + frame.len() > self.memory {
+            self.spill().map_err(Error::temporary)?;
+        }
+        self.recent.extend((frame.len() as u64).to_le_bytes());
+        self.recent.extend(frame);
+        self.frame_count += 1;
+        Ok(())
+    }
+
+    fn spill(&mut self) -> io::Result<()> {
+        let file = match &mut self.spilled {
+            Some(file) => file,
+            none => none.insert(Mutex::new(tempfile::tempfile()?)),
+        };
+        let file = file.get_mut().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::End(0))?;
+        file.write_all(&self.recent)?;
+        self.recent.clear();
+        Ok(())
+    }
+
+    /// Every frame, oldest first.
+    pub fn frames(&self) -> impl Iterator<Item = Result<Vec<u8>>> + Send + '_ {
+        let spilled = SharedReader {
+            file: self.spilled.as_ref(),
+            position: 0,
+        };
+        let mut bytes = BufReader::with_capacity(1 << 16, spilled).chain(self.recent.as_slice());
+        let mut next_frame = move || {
+            let mut length = [0; 8];
+            bytes.read_exact(&mut length)?;
+            let mut frame = vec![0; u64::from_le_bytes(length) as usize];
+            bytes.read_exact(&mut frame)?;
+            Ok(frame)
+        };
+        (0..self.frame_count).map(move |_| next_frame().map_err(Error::temporary))
+    }
+}
+
+/// Keeps its own position, so that several reports can read one spool.
+struct SharedReader<'a> {
+    file: Option<&'a Mutex<File>>,
+    position: u64,
+}
+
+impl Read for SharedReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some(file) = self.file else { return Ok(0) };
+        let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.position))?;
+        let count = file.read(buffer)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+pub(crate) fn encode(value: &impl serde::Serialize) -> Result<Vec<u8>> {
+    postcard::to_stdvec(value).map_err(|error| Error::temporary(io::Error::other(error)))
+}
+
+pub(crate) fn decode<'a, T: serde::Deserialize<'a>>(frame: &'a [u8]) -> Result<T> {
+    postcard::from_bytes(frame).map_err(|error| Error::temporary(io::Error::other(error)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_come_back_in_order_wherever_they_are_kept() {
+        let frames: Vec<Vec<u8>> = (0..200)
+            .map(|length| vec![length; usize::from(length)])
+            .collect();
+        for memory in [0, 1000, usize::MAX] {
+            let mut spool = Spool::new(memory);
+            frames.iter().for_each(|frame| spool.push(frame).unwrap());
+            assert_eq!(spool.spilled.is_some(), memory != usize::MAX);
+            let twice: Vec<_> = spool
+                .frames()
+                .zip(spool.frames())
+                .map(|(a, b)| (a.unwrap(), b.unwrap()))
+                .collect();
+            assert_eq!(
+                twice,
+                frames
+                    .iter()
+                    .cloned()
+                    .zip(frames.clone())
+                    .collect::<Vec<_>>()
+            );
+        }
+    }
+}
