@@ -1,9 +1,11 @@
 //! Validate Sudoku and Latin-square corpora as fast as they can be read.
 
+mod canon;
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod dedup;
 mod engine;
 mod error;
 mod escape;
@@ -17,6 +19,7 @@ mod simd;
 mod solve;
 
 pub use check::Totals;
+pub use dedup::Match;
 pub use engine::Report;
 pub use error::Error;
 pub use finding::{Code, Finding};

@@ -1,0 +1,295 @@
+//! The canonicaliser against brute force and known counts.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::*;
+use crate::random::Random;
+
+const BLOCK_GRID: &str =
+    "315426798426798315798315426153264987264987153987153264531642879642879531879531642";
+
+pub(crate) fn shapes() -> [Shape; 4] {
+    [(2, 2), (2, 3), (3, 2), (3, 3)].map(|(rows, columns)| Shape::sudoku(rows, columns).unwrap())
+}
+
+/// Visits the completions of `cells`, trying symbols in the given order, while `visit` says so.
+fn complete(
+    shape: Shape,
+    cells: &mut [u8],
+    symbols: &mut impl FnMut() -> Vec<u8>,
+    visit: &mut impl FnMut(&[u8]) -> bool,
+) -> bool {
+    let Some(index) = cells.iter().position(|&cell| cell == 0) else {
+        return visit(cells);
+    };
+    let peers =
+        (shape.units().iter()).flat_map(|&unit| shape.unit_cells(unit, shape.unit_of(unit, index)));
+    let used = peers.fold(0, |used, peer| used | 1 << cells[peer]);
+    let go_on = symbols()
+        .into_iter()
+        .filter(|symbol| used >> symbol & 1 == 0)
+        .all(|symbol| {
+            cells[index] = symbol;
+            complete(shape, cells, symbols, visit)
+        });
+    cells[index] = 0;
+    go_on
+}
+
+fn shuffled(values: impl Iterator<Item = usize>, random: &mut Random) -> Vec<u8> {
+    let mut values: Vec<u8> = values.map(|value| value as u8).collect();
+    random.shuffle(&mut values);
+    values
+}
+
+/// A random full grid with all but `clues` cells blanked.
+pub(crate) fn random_grid(shape: Shape, clues: usize, random: &mut Random) -> Vec<u8> {
+    let mut grid = Vec::new();
+    let mut symbols = || shuffled(1..=shape.order(), random);
+    complete(
+        shape,
+        &mut vec![0; shape.cell_count()],
+        &mut symbols,
+        &mut |cells| {
+            grid = cells.to_vec();
+            false
+        },
+    );
+    blanked(grid, clues, random)
+}
+
+pub(crate) fn blanked(mut grid: Vec<u8>, clues: usize, random: &mut Random) -> Vec<u8> {
+    for &index in &shuffled(0..grid.len(), random)[clues..] {
+        grid[usize::from(index)] = 0;
+    }
+    grid
+}
+
+pub(crate) fn random_transformation(shape: Shape, random: &mut Random) -> Transformation {
+    let (height, width) = shape.box_size().unwrap();
+    let mut lines = |groups: usize, size: usize| -> Vec<u8> {
+        (shuffled(0..groups, random).into_iter().map(usize::from))
+            .flat_map(|group| shuffled(group * size..(group + 1) * size, random))
+            .collect()
+    };
+    Transformation {
+        rows: lines(width, height),
+        columns: lines(height, width),
+        transposed: height == width && random.below(2) == 1,
+        symbols: [vec![0], shuffled(1..=shape.order(), random)].concat(),
+    }
+}
+
+/// Every order of the lines that keeps each group of `size` together.
+fn line_orders(order: usize, size: usize) -> Vec<Vec<usize>> {
+    (0..order).fold(vec![Vec::new()], |prefixes, at| {
+        let longer = prefixes.iter().flat_map(|prefix: &Vec<usize>| {
+            (0..order)
+                .filter(|line| !prefix.contains(line))
+                .filter(|line| at % size == 0 || prefix[at - 1] / size == line / size)
+                .map(|line| [prefix, &[line][..]].concat())
+        });
+        longer.collect()
+    })
+}
+
+/// The smallest of all arrangements, and how many of them give it.
+fn brute_force(shape: Shape, cells: &[u8]) -> (Vec<u8>, usize) {
+    let (order, (height, width)) = (shape.order(), shape.box_size().unwrap());
+    let (row_orders, column_orders) = (line_orders(order, height), line_orders(order, width));
+    let (mut best, mut ties) = (vec![u8::MAX; cells.len()], 0);
+    for &(down, across) in &[(order, 1), (1, order)][..1 + usize::from(height == width)] {
+        for rows in &row_orders {
+            'arrangement: for columns in &column_orders {
+                let (mut labels, mut used, mut smaller, mut at) = ([0; 10], 0, false, 0);
+                for row in rows {
+                    for column in columns {
+                        let symbol = usize::from(cells[row * down + column * across]);
+                        if symbol != 0 && labels[symbol] == 0 {
+                            used += 1;
+                            labels[symbol] = used;
+                        }
+                        if !smaller && labels[symbol] > best[at] {
+                            continue 'arrangement;
+                        }
+                        smaller |= labels[symbol] < best[at];
+                        best[at] = labels[symbol];
+                        at += 1;
+                    }
+                }
+                ties = if smaller { 1 } else { ties + 1 };
+            }
+        }
+    }
+    (best, ties)
+}
+
+pub(crate) fn minlex(shape: Shape, cells: &[u8]) -> Vec<u8> {
+    Grid::new(shape, cells)
+        .unwrap()
+        .canonical()
+        .unwrap()
+        .cells()
+        .to_vec()
+}
+
+fn assert_minlex(shape: Shape, cells: &[u8]) {
+    let expected = brute_force(shape, cells).0;
+    for backend in Backend::available() {
+        let mut form = vec![0; cells.len()];
+        Canonicaliser::new(shape, backend)
+            .unwrap()
+            .minlex(cells, &mut form);
+        assert_eq!(form, expected, "{backend}: {cells:?}");
+    }
+}
+
+/// The block grid with only the cells that `keep` accepts by row, column and symbol.
+fn block_grid_where(keep: impl Fn(usize, usize, u8) -> bool) -> Vec<u8> {
+    let cells = BLOCK_GRID.bytes().map(|digit| digit - b'0').enumerate();
+    cells
+        .map(|(at, symbol)| {
+            if keep(at / 9, at % 9, symbol) {
+                symbol
+            } else {
+                0
+            }
+        })
+        .collect()
+}
+
+#[test]
+fn order_9_equals_brute_force_from_empty_to_full() {
+    assert_eq!(2 * line_orders(9, 3).len().pow(2), 3_359_232);
+    for clues in [
+        0, 1, 2, 4, 7, 11, 17, 21, 24, 27, 32, 40, 50, 60, 70, 76, 79, 80, 81, 81, 81,
+    ] {
+        let cells = random_grid(Shape::CLASSIC, clues, &mut Random::new(1, clues as u64));
+        assert_minlex(Shape::CLASSIC, &cells);
+    }
+}
+
+#[test]
+fn small_orders_equal_brute_force() {
+    let random = &mut Random::new(2, 0);
+    for &shape in &shapes()[..3] {
+        for clues in (0..=shape.cell_count()).flat_map(|clues| [clues; 8]) {
+            assert_minlex(shape, &random_grid(shape, clues, random));
+        }
+    }
+}
+
+#[test]
+fn symmetric_grids_equal_brute_force() {
+    let block_grid = block_grid_where(|_, _, _| true);
+    assert_eq!(brute_force(Shape::CLASSIC, &block_grid).1, 648);
+    for cells in [
+        block_grid,
+        block_grid_where(|_, _, symbol| symbol == 1),
+        block_grid_where(|_, _, symbol| symbol != 1),
+        block_grid_where(|row, _, _| row >= 3),
+        block_grid_where(|row, _, _| row % 3 == 0),
+        block_grid_where(|row, column, _| row / 3 == column / 3),
+        block_grid_where(|row, column, _| row % 3 == column % 3),
+    ] {
+        assert_minlex(Shape::CLASSIC, &cells);
+    }
+}
+
+#[test]
+fn isomorphs_share_form_and_invariant_and_turn_into_each_other() {
+    let random = &mut Random::new(3, 0);
+    for shape in shapes() {
+        let mut canonicaliser = Canonicaliser::new(shape, Backend::default()).unwrap();
+        let mut scalar = Canonicaliser::new(shape, Backend::SCALAR).unwrap();
+        for clues in (0..=shape.cell_count()).flat_map(|clues| [clues; 12]) {
+            let from = random_grid(shape, clues, random);
+            let to = random_transformation(shape, random).apply(&from);
+            assert_eq!(canonicaliser.invariant(&from), scalar.invariant(&to));
+            let found = canonicaliser.transformation(&from, &to).expect("isomorphs");
+            assert_eq!(found.apply(&from), to);
+            assert_eq!(found.inverse().apply(&to), from);
+            let (height, width) = shape.box_size().unwrap();
+            for (lines, size) in [(&found.rows, height), (&found.columns, width)] {
+                let group = |line: &u8| usize::from(*line) / size;
+                assert!(
+                    lines
+                        .chunk_by(|a, b| group(a) == group(b))
+                        .all(|run| run.len() == size)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn different_grids_have_no_transformation() {
+    let random = &mut Random::new(4, 0);
+    let [from, to] = [(); 2].map(|()| random_grid(Shape::CLASSIC, 25, random));
+    let mut canonicaliser = Canonicaliser::new(Shape::CLASSIC, Backend::default()).unwrap();
+    assert_eq!(canonicaliser.transformation(&from, &to), None);
+}
+
+#[test]
+fn the_invariant_separates_puzzles_with_one_regular_pattern() {
+    let random = &mut Random::new(5, 0);
+    let mut canonicaliser = Canonicaliser::new(Shape::CLASSIC, Backend::default()).unwrap();
+    let pattern = block_grid_where(|row, column, _| row % 3 == column % 3);
+    let invariants: HashSet<_> = (0..1000)
+        .map(|_| {
+            let full = random_grid(Shape::CLASSIC, 81, random);
+            let cells = full
+                .iter()
+                .zip(&pattern)
+                .map(|(&cell, &kept)| cell * kept.min(1));
+            canonicaliser.invariant(&cells.collect::<Vec<_>>())
+        })
+        .collect();
+    assert!(invariants.len() >= 995, "{}", invariants.len());
+}
+
+/// The sizes of the classes of the full grids that start with `given`.
+fn class_sizes(shape: Shape, given: &[u8]) -> Vec<usize> {
+    let mut cells = [given, &vec![0; shape.cell_count() - given.len()]].concat();
+    let mut canonicaliser = Canonicaliser::new(shape, Backend::default()).unwrap();
+    let mut classes = BTreeMap::new();
+    let mut symbols = || (1..=shape.order() as u8).collect();
+    complete(shape, &mut cells, &mut symbols, &mut |cells| {
+        let mut form = vec![0; cells.len()];
+        canonicaliser.minlex(cells, &mut form);
+        *classes.entry(form).or_default() += 1;
+        true
+    });
+    let mut sizes: Vec<usize> = classes.into_values().collect();
+    sizes.sort_unstable();
+    sizes
+}
+
+#[test]
+fn full_grids_fall_into_the_known_classes() {
+    assert_eq!(class_sizes(shapes()[0], &[]), [96, 192]);
+    for &shape in &shapes()[1..3] {
+        // Relabelling gives any grid this first row, so each grid here stands for 6! of them.
+        let sizes = class_sizes(shape, &[1, 2, 3, 4, 5, 6]);
+        assert_eq!(
+            (sizes.len(), sizes.iter().sum::<usize>() * 720),
+            (49, 28_200_960)
+        );
+    }
+}
+
+#[test]
+fn conflicts_and_other_shapes_are_errors() {
+    let error = |text: &str| {
+        text.parse::<Grid>()
+            .unwrap()
+            .canonical()
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(error("1..1............").contains("1 at r1c4"));
+    assert!(error("2...........2...").contains("2 at r4c1"));
+    assert!(error("3....3..........").contains("3 at r2c2"));
+    assert!(error(&".".repeat(64)).contains("order 4, 6 or 9"));
+    assert!(!supports(Shape::new(crate::Kind::Latin, 9).unwrap()));
+}

@@ -1,0 +1,96 @@
+//! Every record, packed, in input order. A record's *position* is its number here, from 0.
+
+use std::ops::Range;
+
+use super::Origin;
+use super::keys::{Layout, split_record};
+use super::resources::Memory;
+use super::store::{Page, Store};
+use crate::error::Result;
+
+pub(super) struct Journal {
+    store: Store,
+    chunks: Vec<Chunk>,
+}
+
+pub(super) struct Chunk {
+    pub layout: Layout,
+    pub reference: bool,
+    pub positions: Range<u64>,
+    base: Origin,
+    page: Page,
+}
+
+impl Journal {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            store: memory.store(),
+            chunks: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.chunks.last().map_or(0, |chunk| chunk.positions.end)
+    }
+
+    pub fn add(
+        &mut self,
+        layout: Layout,
+        mut records: Vec<u8>,
+        base: Origin,
+        reference: bool,
+    ) -> Result<()> {
+        if !records.is_empty() {
+            let positions = self.len()..self.len() + (records.len() / layout.record()) as u64;
+            let page = self.store.put(&mut records)?;
+            self.chunks.push(Chunk {
+                layout,
+                reference,
+                positions,
+                base,
+                page,
+            });
+        }
+        Ok(())
+    }
+
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks
+    }
+
+    /// Each layout that occurs, once.
+    pub fn layouts(&self) -> Vec<Layout> {
+        let mut layouts = Vec::new();
+        for chunk in &self.chunks {
+            if !layouts.contains(&chunk.layout) {
+                layouts.push(chunk.layout);
+            }
+        }
+        layouts
+    }
+
+    pub fn chunk_of(&self, position: u64) -> &Chunk {
+        &self.chunks[self
+            .chunks
+            .partition_point(|chunk| chunk.positions.end <= position)]
+    }
+}
+
+impl Chunk {
+    /// Reads these records, and returns a look-up from position to origin and packed grids.
+    pub fn read<'a>(
+        &'a self,
+        positions: Range<u64>,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<impl Fn(u64) -> (Origin, &'a [u8])> {
+        let width = self.layout.record();
+        let offset = |position: u64| (position - self.positions.start) as usize * width;
+        let bytes = self
+            .page
+            .read(offset(positions.start)..offset(positions.end), buffer)?;
+        Ok(move |position: u64| {
+            let start = (position - positions.start) as usize * width;
+            split_record(&bytes[start..start + width], self.base)
+        })
+    }
+}

@@ -1,0 +1,223 @@
+//! The proved matches, put back into input order.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::journal::Journal;
+use super::resources::Memory;
+use super::store::{Bucket, Dealer, Store};
+use super::{Match, Origin};
+use crate::error::Result;
+use crate::grid::Shape;
+
+/// A record, and the earlier one that it matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Found {
+    pub id: u64,
+    pub other: Origin,
+    pub level: Match,
+    /// Whether the other is a reference record.
+    pub overlap: bool,
+    /// Where the journal has this record and the other.
+    pub(super) positions: [u64; 2],
+}
+
+/// The grids behind a match: first the record's, then the other's.
+pub(crate) struct Evidence {
+    pub shape: Shape,
+    pub cells: [Vec<u8>; 2],
+    /// For a match at level `Solution`.
+    pub solutions: Option<[Vec<u8>; 2]>,
+}
+
+/// A [`Found`] as it is stored.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Link {
+    /// `position << 3 | overlap << 2 | level`, which is the order of the output.
+    key: u64,
+    id: u64,
+    other_position: u64,
+    other_id: u64,
+    other_line: u64,
+}
+
+impl From<Found> for Link {
+    #[inline(always)]
+    fn from(found: Found) -> Self {
+        Self {
+            key: found.positions[0] << 3 | u64::from(found.overlap) << 2 | found.level as u64,
+            id: found.id,
+            other_position: found.positions[1],
+            other_id: found.other.id,
+            other_line: found.other.line,
+        }
+    }
+}
+
+impl From<Link> for Found {
+    #[inline(always)]
+    fn from(link: Link) -> Self {
+        Self {
+            id: link.id,
+            other: Origin {
+                id: link.other_id,
+                line: link.other_line,
+            },
+            level: Match::ALL[link.key as usize & 3],
+            overlap: link.key & 4 != 0,
+            positions: [link.key >> 3, link.other_position],
+        }
+    }
+}
+
+#[inline(always)]
+fn links(page: &[u8]) -> impl Iterator<Item = Link> {
+    page.chunks_exact(size_of::<Link>())
+        .map(bytemuck::pod_read_unaligned)
+}
+
+/// Matches in buckets that each cover `1 << shift` positions.
+#[derive(Default)]
+pub(super) struct Ranges {
+    start: u64,
+    shift: u32,
+    buckets: Vec<Bucket>,
+}
+
+impl Ranges {
+    /// Adds those of a [`Sorter`] that was made with the same arguments.
+    pub fn merge(&mut self, more: Self) {
+        (self.start, self.shift) = (more.start, more.shift);
+        Bucket::merge(&mut self.buckets, more.buckets);
+    }
+
+    /// The buckets with their positions, last first.
+    fn into_stack(self) -> impl Iterator<Item = (Range<u64>, Bucket)> {
+        let start = move |index: usize| self.start + ((index as u64) << self.shift);
+        let buckets = self.buckets.into_iter().enumerate().rev();
+        buckets.map(move |(index, bucket)| (start(index)..start(index + 1), bucket))
+    }
+}
+
+/// Deals matches into [`Ranges`].
+pub(super) struct Sorter {
+    start: u64,
+    shift: u32,
+    dealer: Dealer,
+}
+
+impl Sorter {
+    const MAX_BUCKETS: u64 = 128;
+
+    pub fn new(store: Store, positions: Range<u64>, memory: usize) -> Self {
+        let count = positions.end - positions.start;
+        let shift = count
+            .div_ceil(Self::MAX_BUCKETS)
+            .next_power_of_two()
+            .ilog2();
+        let buckets = (count >> shift) as usize + 1;
+        let dealer = Dealer::new(store, buckets, size_of::<Link>(), memory);
+        Self {
+            start: positions.start,
+            shift,
+            dealer,
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, found: Found) -> Result<()> {
+        let bucket = (found.positions[0] - self.start) >> self.shift;
+        self.dealer
+            .push(bucket as usize, [bytemuck::bytes_of(&Link::from(found))])
+    }
+
+    pub fn finish(self) -> Result<Ranges> {
+        Ok(Ranges {
+            start: self.start,
+            shift: self.shift,
+            buckets: self.dealer.finish()?,
+        })
+    }
+}
+
+/// Every match by rising id. A record's match within the corpus comes before its overlap.
+pub(crate) struct Matches {
+    journal: Journal,
+    store: Store,
+    memory: usize,
+    /// The next is last, in both of these.
+    pending: Vec<(Range<u64>, Bucket)>,
+    sorted: Vec<Link>,
+}
+
+impl Matches {
+    pub(super) fn new(ranges: Ranges, journal: Journal, memory: &Memory) -> Self {
+        Self {
+            journal,
+            store: memory.store(),
+            memory: (memory.working / 2).max(2 * size_of::<Link>()),
+            pending: ranges.into_stack().collect(),
+            sorted: Vec::new(),
+        }
+    }
+
+    /// Reads back the grids of a match. This may go to disk, so it is for listed findings.
+    pub fn evidence(&self, found: &Found) -> Result<Evidence> {
+        let (mut cells, mut solutions) = <([Vec<u8>; 2], [Vec<u8>; 2])>::default();
+        let layout = self.journal.chunk_of(found.positions[0]).layout;
+        let (solved, mut buffer) = (found.level == Match::Solution, Vec::new());
+        for (side, position) in found.positions.into_iter().enumerate() {
+            let record = self
+                .journal
+                .chunk_of(position)
+                .read(position..position + 1, &mut buffer)?;
+            let (puzzle, solution) = record(position).1.split_at(layout.grid());
+            layout.unpack(puzzle, &mut cells[side]);
+            if solved {
+                layout.unpack(solution, &mut solutions[side]);
+            }
+        }
+        Ok(Evidence {
+            shape: layout.shape,
+            cells,
+            solutions: solved.then_some(solutions),
+        })
+    }
+
+    /// Sorts a bucket, or splits it if it is too large for that.
+    fn open(&mut self, positions: Range<u64>, bucket: &Bucket) -> Result<()> {
+        if bucket.bytes() > self.memory as u64 {
+            let mut sorter = Sorter::new(self.store.clone(), positions, self.memory);
+            bucket.each_page(|page| links(page).try_for_each(|link| sorter.push(link.into())))?;
+            self.pending.extend(sorter.finish()?.into_stack());
+            return Ok(());
+        }
+        self.sorted
+            .reserve_exact(bucket.bytes() as usize / size_of::<Link>());
+        bucket.each_page(|page| {
+            self.sorted.extend(links(page));
+            Ok(())
+        })?;
+        self.sorted.sort_unstable_by_key(|link| !link.key);
+        Ok(())
+    }
+}
+
+impl Iterator for Matches {
+    type Item = Result<Found>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.sorted.is_empty() {
+            let (positions, bucket) = self.pending.pop()?;
+            if let Err(error) = self.open(positions, &bucket) {
+                self.pending.clear();
+                self.sorted.clear();
+                return Some(Err(error));
+            }
+        }
+        self.sorted.pop().map(|link| Ok(link.into()))
+    }
+}

@@ -1,0 +1,114 @@
+//! Matching within and across corpora, in bounded memory.
+//!
+//! ```text
+//!  keys ─┬─ hashes ─▶ sieve ─▶ suspects
+//!        │                        │
+//!        └─ cells ──▶ journal ────┴─▶ exact ─▶ isomorphic ─▶ solution      (prover)
+//!                                       └──────────┴────────────┴─▶ matches, by id
+//! ```
+//!
+//! Every record is hashed so that records which match share a hash. The sieve picks the few whose
+//! hash is shared. Only those are read back and grouped by their cells, then by their minlex form,
+//! then by that of their solution. All that grows with the input lies in [`store`] pages, which go
+//! to temporary files once the memory for them is spent.
+
+mod groups;
+mod journal;
+mod keys;
+mod matches;
+mod prover;
+mod resources;
+mod sieve;
+mod store;
+#[cfg(test)]
+mod tests;
+
+use crate::canon;
+use crate::error::{Error, Result};
+use crate::names::named_enum;
+use crate::simd::Backend;
+
+use journal::Journal;
+pub(crate) use keys::Keys;
+pub(crate) use matches::{Evidence, Found, Matches};
+use prover::Prover;
+use resources::{Crew, Memory};
+use sieve::Sieve;
+
+named_enum! {
+    /// What counts as the same record. Each level includes those before it.
+    #[derive(Default)]
+    pub enum Match {
+        /// The same cells.
+        Exact = "exact",
+        /// The same minlex form. For Sudoku of orders 4, 6 and 9.
+        #[default]
+        Isomorphic = "isomorphic",
+        /// Isomorphic solutions, among puzzles with exactly one.
+        Solution = "solution",
+    }
+}
+
+/// Where a record came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
+    /// Rises in input order over all files, reference records first.
+    pub id: u64,
+    pub line: u64,
+}
+
+/// Takes the keys of a whole run, then finds the matches among them.
+pub(crate) struct Matcher {
+    level: Match,
+    within: bool,
+    backend: Backend,
+    memory: Memory,
+    journal: Journal,
+    sieve: Sieve,
+}
+
+impl Matcher {
+    /// With `within`, checked records are matched with each other, not only with references.
+    pub fn new(level: Match, within: bool, memory: usize, backend: Backend) -> Self {
+        let memory = Memory::new(memory);
+        Self {
+            level,
+            within,
+            backend,
+            journal: Journal::new(&memory),
+            sieve: Sieve::new(&memory),
+            memory,
+        }
+    }
+
+    /// Takes the next chunk in input order. Its indices and lines count from `base`.
+    pub fn add(&mut self, keys: Keys, base: Origin, reference: bool) -> Result<()> {
+        let (level, shape) = (self.level, keys.layout.shape);
+        debug_assert_eq!(level, keys.layout.level);
+        if level != Match::Exact && !canon::supports(shape) {
+            return Err(Error::invalid(format!(
+                "--match {level} needs a Sudoku of order 4, 6 or 9; for a {shape}, give --match exact"
+            )));
+        }
+        let first = self.journal.len();
+        self.sieve.add((first..).zip(keys.hashes), reference)?;
+        let solutions = keys.solution_hashes.into_iter();
+        self.sieve
+            .add(solutions.map(|(at, hash)| (first + at, hash)), reference)?;
+        self.journal.add(keys.layout, keys.records, base, reference)
+    }
+
+    /// Finds the matches on the current rayon pool, polling `stop`.
+    pub fn finish(self, stop: &(dyn Fn() -> bool + Sync)) -> Result<Matches> {
+        let crew = Crew::new(&self.memory, stop);
+        let suspects = self.sieve.finish(self.journal.len(), self.within, &crew)?;
+        let prover = Prover {
+            journal: &self.journal,
+            suspects: &suspects,
+            within: self.within,
+            backend: self.backend,
+            crew: &crew,
+        };
+        Ok(Matches::new(prover.prove()?, self.journal, &self.memory))
+    }
+}
