@@ -1,0 +1,274 @@
+//! The JSON report, as `docs/report.schema.json` defines it. Each file, group, finding and error
+//! has a line of its own, so that a long report suits line tools too.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
+
+use super::{Listing, summary};
+use crate::check::Tally;
+use crate::engine::{FileReport, Report};
+use crate::escape::printable;
+use crate::finding::{Finding, Place, Role};
+use crate::grid::Cell;
+
+const SCHEMA: u32 = 1;
+
+pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> io::Result<()> {
+    write!(out, "{{\n  \"schema\": {SCHEMA}")?;
+    field(out, "passed", report.passed())?;
+    field(out, "checks", &report.checks)?;
+    field(out, "totals", Totals(&report.tally))?;
+    field(out, "counts", Counts(&report.tally))?;
+    field(out, "clues", &report.clues)?;
+    if let Some(matching) = report.matching {
+        let matching = Matching {
+            level: matching.level,
+            compared: matching.compared,
+            distinct: matching.distinct,
+            overlapping: matching.overlapping,
+        };
+        field(out, "matching", matching)?;
+    }
+    list(out, "files", &report.files, |out, file| {
+        value(out, File::of(file))
+    })?;
+    if let Some(groups) = &report.groups {
+        list(out, "groups", groups, |out, group| {
+            let (totals, counts) = (Totals(&group.tally), Counts(&group.tally));
+            value(
+                out,
+                Group {
+                    value: &group.value,
+                    totals,
+                    counts,
+                },
+            )
+        })?;
+    }
+    list(out, "findings", listing.iter(), |out, finding| {
+        value(out, Listed::of(&finding?))
+    })?;
+    field(out, "findings_omitted", listing.omitted())?;
+    field(out, "stopped_early", report.stopped_early)?;
+    let ignored: Vec<_> = report.ignored.iter().map(|code| code.name()).collect();
+    field(out, "ignored", ignored)?;
+    field(out, "notes", &report.notes)?;
+    list(out, "errors", &report.errors, |out, error| {
+        let (path, message) = summary::error_parts(error);
+        value(out, Failure { path, message })
+    })?;
+    let run = Run {
+        version: env!("CARGO_PKG_VERSION"),
+        backend: report.run.backend.name(),
+        threads: report.run.threads,
+        bytes: report.run.bytes,
+        seconds: report.run.seconds,
+    };
+    field(out, "run", run)?;
+    out.write_all(b"\n}\n")
+}
+
+fn field(out: &mut impl Write, name: &str, content: impl Serialize) -> io::Result<()> {
+    write!(out, ",\n  \"{name}\": ")?;
+    value(out, content)
+}
+
+fn list<W: Write, T>(
+    out: &mut W,
+    name: &str,
+    items: impl IntoIterator<Item = T>,
+    write_item: impl Fn(&mut W, T) -> io::Result<()>,
+) -> io::Result<()> {
+    write!(out, ",\n  \"{name}\": [")?;
+    let mut is_empty = true;
+    for item in items {
+        out.write_all(if is_empty { b"\n    " } else { b",\n    " })?;
+        write_item(out, item)?;
+        is_empty = false;
+    }
+    out.write_all(if is_empty { b"]" } else { b"\n  ]" })
+}
+
+fn value(out: &mut impl Write, content: impl Serialize) -> io::Result<()> {
+    Ok(content.serialize(&mut serde_json::Serializer::with_formatter(out, Harmless))?)
+}
+
+/// Also escapes the characters that JSON allows but a terminal obeys. Parsers get the same text.
+struct Harmless;
+
+impl Formatter for Harmless {
+    #[inline]
+    fn write_string_fragment<W>(&mut self, out: &mut W, fragment: &str) -> io::Result<()>
+    where
+        W: Write + ?Sized,
+    {
+        if fragment.bytes().fold(0, u8::max) < 0x7F {
+            return out.write_all(fragment.as_bytes());
+        }
+        for mark in fragment.split_inclusive(|_| true) {
+            match printable(mark) == mark {
+                true => out.write_all(mark.as_bytes())?,
+                false => mark
+                    .encode_utf16()
+                    .try_for_each(|unit| write!(out, "\\u{unit:04x}"))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Totals<'a>(&'a Tally);
+
+impl Serialize for Totals<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(
+            summary::TOTAL_NAMES
+                .iter()
+                .zip(summary::total_values(self.0)),
+        )
+    }
+}
+
+struct Counts<'a>(&'a Tally);
+
+impl Serialize for Counts<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.counts().map(|(code, count)| (code.name(), count)))
+    }
+}
+
+#[derive(Serialize)]
+struct Matching {
+    level: &'static str,
+    compared: u64,
+    distinct: Option<u64>,
+    overlapping: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    path: &'a str,
+    format: &'static str,
+    kind: Option<&'static str>,
+    size: Option<usize>,
+    r#box: Option<String>,
+    totals: Totals<'a>,
+    counts: Counts<'a>,
+    notes: &'a [String],
+}
+
+impl<'a> File<'a> {
+    fn of(file: &'a FileReport) -> Self {
+        let box_size = file.shape.and_then(|shape| shape.box_size());
+        Self {
+            path: &file.path,
+            format: file.format,
+            kind: file.shape.map(|shape| shape.kind().name()),
+            size: file.shape.map(|shape| shape.order()),
+            r#box: box_size.map(|(rows, columns)| format!("{rows}x{columns}")),
+            totals: Totals(&file.tally),
+            counts: Counts(&file.tally),
+            notes: &file.notes,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    value: &'a str,
+    totals: Totals<'a>,
+    counts: Counts<'a>,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    path: &'a str,
+    line: Option<u64>,
+    record: Option<u64>,
+    code: &'static str,
+    #[serde(serialize_with = "cell_names")]
+    cells: Vec<Cell>,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other: Option<Other<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transformation: Option<Transformation<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    solutions: Vec<&'a str>,
+}
+
+impl<'a> Listed<'a> {
+    fn of(finding: &'a Finding) -> Self {
+        let entry = &finding.0;
+        let solutions = entry
+            .drawings
+            .iter()
+            .filter(|drawing| drawing.role == Role::Solution);
+        Self {
+            path: finding.path(),
+            line: finding.line(),
+            record: finding.record(),
+            code: finding.code().name(),
+            cells: finding.cells(),
+            message: finding.message(),
+            other: entry.other.as_ref().map(
+                |&Place {
+                     ref path,
+                     line,
+                     record,
+                 }| Other { path, line, record },
+            ),
+            transformation: entry.transformation.as_ref().map(|steps| Transformation {
+                transposed: steps.transposed,
+                rows: &steps.rows,
+                columns: &steps.columns,
+                symbols: &steps.symbols,
+            }),
+            solutions: solutions.map(|drawing| drawing.line.as_str()).collect(),
+        }
+    }
+}
+
+fn cell_names<S: Serializer>(cells: &[Cell], serializer: S) -> Result<S::Ok, S::Error> {
+    struct Name(Cell);
+
+    impl Serialize for Name {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_str(&self.0)
+        }
+    }
+
+    serializer.collect_seq(cells.iter().copied().map(Name))
+}
+
+#[derive(Serialize)]
+struct Other<'a> {
+    path: &'a str,
+    line: Option<u64>,
+    record: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Transformation<'a> {
+    transposed: bool,
+    rows: &'a [u8],
+    columns: &'a [u8],
+    symbols: &'a [u8],
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    path: Option<&'a str>,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct Run {
+    version: &'static str,
+    backend: &'static str,
+    threads: usize,
+    bytes: u64,
+    seconds: f64,
+}

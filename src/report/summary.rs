@@ -1,0 +1,333 @@
+//! What the formats for people say about a run, apart from layout. None of it is escaped yet.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::words::{counted, number, percent, scaled};
+use crate::check::{Tally, Totals};
+use crate::engine::{FileReport, Report};
+use crate::error::Error;
+
+pub(super) const STOPPED_EARLY: &str = "the run stopped early, so later records were not checked";
+
+/// How a run, a file or a group ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Outcome {
+    Passed,
+    Failed,
+    /// It was not checked to its end.
+    Error,
+}
+
+impl Outcome {
+    pub fn of_run(report: &Report) -> Self {
+        match Self::of_tally(&report.tally) {
+            _ if !report.errors.is_empty() => Self::Error,
+            Self::Passed if report.stopped_early => Self::Error,
+            outcome => outcome,
+        }
+    }
+
+    fn of_tally(tally: &Tally) -> Self {
+        match tally.finding_count() {
+            0 => Self::Passed,
+            _ => Self::Failed,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn headline(self) -> &'static str {
+        match self {
+            Self::Passed => "Passed",
+            Self::Failed => "Failed",
+            Self::Error => "Could not finish",
+        }
+    }
+}
+
+/// Why the run ended as it did, to follow [`Outcome::headline`].
+pub(super) fn verdict(report: &Report) -> String {
+    let Totals { records, valid, .. } = report.tally.totals;
+    let (findings, all) = (report.tally.finding_count(), counted(records, "record"));
+    let mut parts = Vec::new();
+    if !report.errors.is_empty() {
+        parts.push(counted(report.errors.len() as u64, "error"));
+    }
+    parts.push(match (findings, records - valid) {
+        _ if findings == 0 && records == 0 => "no records were read".into(),
+        (0, _) if report.passed() => format!("no findings in {all}"),
+        (0, _) => format!("{all} read"),
+        (_, 0) => format!("{} about the count of {all}", counted(findings, "finding")),
+        (_, failing) => format!(
+            "{} in {} of {all}",
+            counted(findings, "finding"),
+            number(failing)
+        ),
+    });
+    if report.stopped_early {
+        parts.push(STOPPED_EARLY.into());
+    }
+    parts.join("; ")
+}
+
+/// An error's path, if it has one, and the rest of what it says.
+pub(super) fn error_parts(error: &Error) -> (Option<&str>, String) {
+    match error {
+        Error::Input { path, message } => (Some(path), message.clone()),
+        Error::Write { path, source } => (Some(path), format!("cannot write: {source}")),
+        _ => (None, error.to_string()),
+    }
+}
+
+pub(super) const TOTAL_NAMES: [&str; 5] = ["records", "valid", "invalid", "malformed", "undecided"];
+
+/// In the order of [`TOTAL_NAMES`].
+pub(super) fn total_values(tally: &Tally) -> [u64; 5] {
+    let totals = tally.totals;
+    [
+        totals.records,
+        totals.valid,
+        totals.invalid,
+        totals.malformed,
+        totals.undecided,
+    ]
+}
+
+/// The totals worth a column: `undecided` is left out of the many runs that have none.
+pub(super) fn total_names(report: &Report) -> &'static [&'static str] {
+    &TOTAL_NAMES[..if report.tally.totals.undecided == 0 {
+        4
+    } else {
+        5
+    }]
+}
+
+/// `4: 2 valid, 1 invalid, 1 malformed`
+pub(super) fn totals(tally: &Tally) -> String {
+    let [records, valid, ..] = total_values(tally);
+    let kinds = TOTAL_NAMES.iter().zip(total_values(tally)).skip(1);
+    let kinds = kinds.filter(|&(_, count)| count > 0);
+    let kinds: Vec<_> = kinds
+        .map(|(name, count)| format!("{} {name}", number(count)))
+        .collect();
+    match records {
+        0 => "none".into(),
+        _ if valid == records => format!("{}, all valid", number(records)),
+        _ => format!("{}: {}", number(records), kinds.join(", ")),
+    }
+}
+
+/// Labelled lines about matching, what was checked and how fast.
+pub(super) fn facts(report: &Report) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    if let Some(matching) = report.matching {
+        let shares = [
+            ("Distinct", matching.distinct),
+            ("Overlap", matching.overlapping),
+        ];
+        facts.extend(shares.into_iter().filter_map(|(label, count)| {
+            let (share, compared) = (
+                percent(count?, matching.compared),
+                number(matching.compared),
+            );
+            let (count, level) = (number(count?), matching.level);
+            Some((
+                label,
+                format!("{count} of {compared} compared ({share}), by --match {level}"),
+            ))
+        }));
+    }
+    facts.push(("Checks", report.checks.join(", ")));
+    if !report.ignored.is_empty() {
+        let names: Vec<_> = report.ignored.iter().map(|code| code.name()).collect();
+        facts.push(("Ignored", names.join(", ")));
+    }
+    facts.extend(report.notes.iter().map(|note| ("Note", note.clone())));
+    facts.push(("Speed", speed(report)));
+    facts
+}
+
+fn speed(report: &Report) -> String {
+    let run = report.run;
+    let per_second = |count: u64| (count as f64 / run.seconds.max(1e-6)).round();
+    format!(
+        "{} in {}: {} a second, {} ({}, {})",
+        scaled(run.bytes as f64, &["B", "kB", "MB", "GB", "TB"]),
+        scaled(run.seconds * 1000.0, &["ms", "s"]),
+        scaled(
+            per_second(report.tally.totals.records),
+            &["records", "thousand records", "million records"]
+        ),
+        scaled(per_second(run.bytes), &["B/s", "kB/s", "MB/s", "GB/s"]),
+        run.backend,
+        counted(run.threads as u64, "thread"),
+    )
+}
+
+/// A line of the table of files or of groups.
+pub(super) struct Row {
+    pub name: String,
+    pub tally: Tally,
+    pub outcome: Outcome,
+}
+
+/// A row for each file, in order.
+pub(super) fn file_rows(report: &Report) -> Vec<Row> {
+    let paths = report
+        .errors
+        .iter()
+        .filter_map(|error| error_parts(error).0);
+    let unfinished: HashSet<_> = paths.collect();
+    let row = |(index, file): (usize, &FileReport)| Row {
+        name: file.path.to_string(),
+        tally: file.tally.clone(),
+        outcome: match Outcome::of_tally(&file.tally) {
+            _ if unfinished.contains(&*file.path) => Outcome::Error,
+            Outcome::Passed if report.stopped_early && index + 1 == report.files.len() => {
+                Outcome::Error
+            }
+            outcome => outcome,
+        },
+    };
+    report.files.iter().enumerate().map(row).collect()
+}
+
+/// A row for each group, if there are groups.
+pub(super) fn group_rows(report: &Report) -> Vec<Row> {
+    let groups = report.groups.iter().flatten();
+    let rows = groups.map(|group| Row {
+        name: if group.value.is_empty() {
+            "(empty)"
+        } else {
+            &group.value
+        }
+        .into(),
+        tally: group.tally.clone(),
+        outcome: Outcome::of_tally(&group.tally),
+    });
+    rows.collect()
+}
+
+/// Keeps the `limit` worst rows of a longer table, and sums up the others in one more.
+pub(super) fn shorten(mut rows: Vec<Row>, limit: usize, noun: &str) -> Vec<Row> {
+    if rows.len() > limit + 1 {
+        rows.sort_by_key(|row| Reverse((row.outcome, row.tally.finding_count())));
+        let mut others = Row {
+            name: format!("({} other {noun}s)", number((rows.len() - limit) as u64)),
+            tally: Tally::default(),
+            outcome: rows[limit].outcome,
+        };
+        rows.drain(limit..)
+            .for_each(|row| others.tally.merge(&row.tally));
+        rows.push(others);
+    }
+    rows
+}
+
+/// What was detected in some files.
+pub(super) struct Reading<'a> {
+    /// The first of the files by name, and how many more.
+    pub files: String,
+    pub form: String,
+    pub notes: &'a [String],
+}
+
+/// Files that were read alike are told of once. Of more than `limit` readings, the commonest stay.
+pub(super) fn readings(report: &Report, limit: usize) -> Vec<Reading<'_>> {
+    let mut positions = HashMap::new();
+    let mut alike: Vec<(&FileReport, u64)> = Vec::new();
+    for file in &report.files {
+        let position = positions
+            .entry((file.format, file.shape, &file.notes))
+            .or_insert_with(|| {
+                alike.push((file, 0));
+                alike.len() - 1
+            });
+        alike[*position].1 += 1;
+    }
+    let mut others = 0;
+    if alike.len() > limit + 1 {
+        alike.sort_by_key(|&(_, count)| Reverse(count));
+        others = alike.drain(limit..).map(|(_, count)| count).sum();
+    }
+    let readings = alike.into_iter().map(|(file, count)| Reading {
+        files: match count {
+            1 => file.path.to_string(),
+            _ => format!("{} and {}", file.path, counted(count - 1, "more file")),
+        },
+        form: match file.shape {
+            Some(shape) => format!("{}, {shape}", file.format),
+            None => "no grids".into(),
+        },
+        notes: &file.notes,
+    });
+    let others = (others > 0).then(|| Reading {
+        files: counted(others, "other file"),
+        form: "the JSON report has the notes of each".into(),
+        notes: &[],
+    });
+    readings.chain(others).collect()
+}
+
+/// `17 to 36, mean 24.4`, if any record has clues.
+pub(super) fn clue_range(report: &Report) -> Option<String> {
+    let (least, most) = (
+        report.clues.keys().next()?,
+        report.clues.keys().next_back()?,
+    );
+    if least == most {
+        return Some(format!("{least} in every grid"));
+    }
+    let sums = report
+        .clues
+        .iter()
+        .map(|(&clues, &count)| clues as f64 * count as f64);
+    let mean = sums.sum::<f64>() / report.clues.values().sum::<u64>() as f64;
+    Some(format!("{least} to {most}, mean {mean:.1}"))
+}
+
+/// A bar of the clue histogram.
+pub(super) struct Bar {
+    pub label: String,
+    pub records: u64,
+    /// As a share of the longest bar.
+    pub length: f64,
+}
+
+impl Bar {
+    /// The bar in characters. Only an empty one has none.
+    pub fn drawn(&self, mark: &str) -> String {
+        mark.repeat((self.length * 30.0).ceil() as usize)
+    }
+}
+
+/// At most `limit` bars over equal ranges of clues, and none if all grids have the same number.
+pub(super) fn clue_bars(report: &Report, limit: usize) -> Vec<Bar> {
+    let mut counts = report.clues.keys();
+    let (Some(&least), Some(&most)) = (counts.next(), counts.next_back()) else {
+        return Vec::new();
+    };
+    let step = (most - least + 1).div_ceil(limit);
+    let ranges = (least..=most)
+        .step_by(step)
+        .map(|low| (low, most.min(low + step - 1)));
+    let records = |(low, high)| report.clues.range(low..=high).map(|(_, count)| count).sum();
+    let longest: u64 = ranges.clone().map(records).fold(1, u64::max);
+    let bars = ranges.map(|(low, high)| Bar {
+        label: if low == high {
+            low.to_string()
+        } else {
+            format!("{low}-{high}")
+        },
+        records: records((low, high)),
+        length: records((low, high)) as f64 / longest as f64,
+    });
+    bars.collect()
+}
