@@ -3,18 +3,24 @@
 //! Code below this file is generic over the box: `H` rows by `W` columns. So a grid has `W` bands
 //! of `H` rows, and `H` stacks of `W` columns. Grids must be free of conflicts.
 
+mod candidate;
 mod invariant;
+mod lines;
 mod nibbles;
 mod openings;
+mod pins;
 mod search;
 #[cfg(test)]
 pub(crate) mod tests;
 mod transformation;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Shape};
 use crate::simd::{Backend, dispatch};
 
+use invariant::{Batch, LANES};
 use search::Search;
 pub(crate) use transformation::Transformation;
 
@@ -89,20 +95,62 @@ impl Canonicaliser {
         (from_form == to_form).then(|| there.then(&back.inverse()))
     }
 
-    /// A hash that isomorphic grids share, and other grids seldom do. It is not a stored format.
-    pub fn invariant(&mut self, cells: &[u8]) -> u64 {
-        use invariant::refine_colours;
-        specialised!(self, refine_colours(cells)).unwrap_or_else(|| {
-            let form = &mut [0; 81][..cells.len()];
-            self.minlex(cells, form);
-            xxhash_rust::xxh3::xxh3_64(form)
-        })
-    }
-
     fn minlex_and_transformation(&mut self, cells: &[u8]) -> (Vec<u8>, Transformation) {
         let mut form = vec![0; cells.len()];
         self.minlex(cells, &mut form);
         (form, self.search.transformation(cells.len().isqrt()))
+    }
+}
+
+/// Gives each grid a hash that its isomorphs share, and other grids seldom do.
+///
+/// The hashes are no stored format. They are made in batches, so [`Self::finish`] returns them.
+pub(crate) struct Invariants {
+    canonicaliser: Canonicaliser,
+    batch: Batch,
+    /// For each lane in use, where its hash goes.
+    waiting: Vec<usize>,
+    hashes: Vec<u64>,
+}
+
+impl Invariants {
+    pub fn new(shape: Shape, backend: Backend) -> Result<Self> {
+        Ok(Self {
+            canonicaliser: Canonicaliser::new(shape, backend)?,
+            batch: Batch::EMPTY,
+            waiting: Vec::with_capacity(LANES),
+            hashes: Vec::new(),
+        })
+    }
+
+    pub fn push(&mut self, cells: &[u8]) {
+        let canonicaliser = &mut self.canonicaliser;
+        if !cells.contains(&0) {
+            // Sizes of sets are the same in every full grid.
+            let form = &mut [0; 81][..cells.len()];
+            canonicaliser.minlex(cells, form);
+            return self.hashes.push(xxh3_64(form));
+        }
+        specialised!(canonicaliser, self.batch.set(self.waiting.len(), cells));
+        self.waiting.push(self.hashes.len());
+        self.hashes.push(0);
+        if self.waiting.len() == LANES {
+            self.flush();
+        }
+    }
+
+    /// The hashes, in the order of the grids.
+    pub fn finish(mut self) -> Vec<u64> {
+        self.flush();
+        self.hashes
+    }
+
+    fn flush(&mut self) {
+        let canonicaliser = &self.canonicaliser;
+        let hashes = specialised!(canonicaliser, self.batch.hashes());
+        for (index, hash) in self.waiting.drain(..).zip(hashes) {
+            self.hashes[index] = hash;
+        }
     }
 }
 

@@ -52,3 +52,13 @@ pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
         index
     })
 }
+
+/// Sorts two or three values without a branch.
+#[inline(always)]
+pub(super) fn sorted<T: Copy + Ord, const N: usize>(mut values: [T; N]) -> [T; N] {
+    for &at in &[0, 1, 0][..2 * N - 3] {
+        let (left, right) = (values[at], values[at + 1]);
+        (values[at], values[at + 1]) = (left.min(right), left.max(right));
+    }
+    values
+}

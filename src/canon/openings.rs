@@ -18,10 +18,9 @@ pub(super) struct Openings {
 }
 
 /// The best that one pair of rows can do.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Opening {
-    /// The smaller the rank, the smaller the second row.
-    pub rank: u16,
+#[derive(Clone, Copy)]
+struct Opening {
+    rank: u16,
     start: u16,
     count: u16,
 }
@@ -73,13 +72,11 @@ impl Openings {
         }
     }
 
+    /// A rank that orders the best second rows, and the column orders that give this link its best.
     #[inline(always)]
-    pub fn of(&self, link: Nibbles) -> Opening {
-        self.by_link[&link]
-    }
-
-    pub fn column_orders(&self, opening: Opening) -> &[Nibbles] {
-        &self.column_orders[opening.start.into()..][..opening.count.into()]
+    pub fn of(&self, link: Nibbles) -> (u16, &[Nibbles]) {
+        let Opening { rank, start, count } = self.by_link[&link];
+        (rank, &self.column_orders[start.into()..][..count.into()])
     }
 }
 

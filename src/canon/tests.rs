@@ -180,6 +180,24 @@ fn small_orders_equal_brute_force() {
 }
 
 #[test]
+fn grids_with_blank_or_full_lines_equal_brute_force() {
+    let random = &mut Random::new(6, 0);
+    for shape in shapes() {
+        let (order, (height, _)) = (shape.order(), shape.box_size().unwrap());
+        for round in 0..if order == 9 { 6 } else { 200 } {
+            let mut cells = random_grid(shape, shape.cell_count(), random);
+            let rows_at_once = if round % 2 == 0 { height } else { 1 };
+            for rows in cells.chunks_mut(rows_at_once * order) {
+                if random.below(2) == 0 {
+                    rows.fill(0);
+                }
+            }
+            assert_minlex(shape, &random_transformation(shape, random).apply(&cells));
+        }
+    }
+}
+
+#[test]
 fn symmetric_grids_equal_brute_force() {
     let block_grid = block_grid_where(|_, _, _| true);
     assert_eq!(brute_force(Shape::CLASSIC, &block_grid).1, 648);
@@ -188,6 +206,7 @@ fn symmetric_grids_equal_brute_force() {
         block_grid_where(|_, _, symbol| symbol == 1),
         block_grid_where(|_, _, symbol| symbol != 1),
         block_grid_where(|row, _, _| row >= 3),
+        block_grid_where(|_, column, _| column < 3),
         block_grid_where(|row, _, _| row % 3 == 0),
         block_grid_where(|row, column, _| row / 3 == column / 3),
         block_grid_where(|row, column, _| row % 3 == column % 3),
@@ -201,11 +220,12 @@ fn isomorphs_share_form_and_invariant_and_turn_into_each_other() {
     let random = &mut Random::new(3, 0);
     for shape in shapes() {
         let mut canonicaliser = Canonicaliser::new(shape, Backend::default()).unwrap();
-        let mut scalar = Canonicaliser::new(shape, Backend::SCALAR).unwrap();
+        let (mut originals, mut isomorphs) = (Vec::new(), Vec::new());
         for clues in (0..=shape.cell_count()).flat_map(|clues| [clues; 12]) {
             let from = random_grid(shape, clues, random);
             let to = random_transformation(shape, random).apply(&from);
-            assert_eq!(canonicaliser.invariant(&from), scalar.invariant(&to));
+            originals.push(from.clone());
+            isomorphs.push(to.clone());
             let found = canonicaliser.transformation(&from, &to).expect("isomorphs");
             assert_eq!(found.apply(&from), to);
             assert_eq!(found.inverse().apply(&to), from);
@@ -219,7 +239,19 @@ fn isomorphs_share_form_and_invariant_and_turn_into_each_other() {
                 );
             }
         }
+        // One more grid in front, so that each isomorph gets another lane than its original.
+        isomorphs.insert(0, vec![0; shape.cell_count()]);
+        let expected = invariants(shape, Backend::SCALAR, &originals);
+        for backend in Backend::available() {
+            assert_eq!(invariants(shape, backend, &isomorphs)[1..], expected);
+        }
     }
+}
+
+fn invariants(shape: Shape, backend: Backend, grids: &[Vec<u8>]) -> Vec<u64> {
+    let mut invariants = Invariants::new(shape, backend).unwrap();
+    grids.iter().for_each(|cells| invariants.push(cells));
+    invariants.finish()
 }
 
 #[test]
@@ -231,21 +263,23 @@ fn different_grids_have_no_transformation() {
 }
 
 #[test]
-fn the_invariant_separates_puzzles_with_one_regular_pattern() {
+fn the_invariant_separates_full_grids_and_puzzles_with_one_pattern() {
     let random = &mut Random::new(5, 0);
-    let mut canonicaliser = Canonicaliser::new(Shape::CLASSIC, Backend::default()).unwrap();
-    let pattern = block_grid_where(|row, column, _| row % 3 == column % 3);
-    let invariants: HashSet<_> = (0..1000)
-        .map(|_| {
-            let full = random_grid(Shape::CLASSIC, 81, random);
-            let cells = full
-                .iter()
-                .zip(&pattern)
-                .map(|(&cell, &kept)| cell * kept.min(1));
-            canonicaliser.invariant(&cells.collect::<Vec<_>>())
-        })
+    let full: Vec<_> = (0..500)
+        .map(|_| random_grid(Shape::CLASSIC, 81, random))
         .collect();
-    assert!(invariants.len() >= 995, "{}", invariants.len());
+    let pattern = block_grid_where(|row, column, _| row % 3 == column % 3);
+    let cut = |cells: &Vec<u8>| {
+        cells
+            .iter()
+            .zip(&pattern)
+            .map(|(&cell, &kept)| cell * kept.min(1))
+            .collect()
+    };
+    for grids in [&full, &full.iter().map(cut).collect()] {
+        let hashes = invariants(Shape::CLASSIC, Backend::default(), grids);
+        assert_eq!(HashSet::<u64>::from_iter(hashes).len(), grids.len());
+    }
 }
 
 /// The sizes of the classes of the full grids that start with `given`.

@@ -36,13 +36,13 @@ impl Journal {
     pub fn add(
         &mut self,
         layout: Layout,
-        mut records: Vec<u8>,
+        records: &[u8],
         base: Origin,
         reference: bool,
     ) -> Result<()> {
         if !records.is_empty() {
             let positions = self.len()..self.len() + (records.len() / layout.record()) as u64;
-            let page = self.store.put(&mut records)?;
+            let page = self.store.put(records)?;
             self.chunks.push(Chunk {
                 layout,
                 reference,

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Match, Origin};
-use crate::canon::Canonicaliser;
+use crate::canon::Invariants;
 use crate::grid::Shape;
 use crate::simd::Backend;
 
@@ -80,35 +80,62 @@ pub(super) fn split_record(record: &[u8], base: Origin) -> (Origin, &[u8]) {
     (origin, grids)
 }
 
+/// Hashes grids so that those which match share a hash.
+pub(super) enum Hasher {
+    Cells(Vec<u64>),
+    Invariants(Box<Invariants>),
+}
+
+impl Hasher {
+    fn new(invariant: bool, shape: Shape, backend: Backend) -> Self {
+        // `Matcher::add` reports a shape that has no invariants.
+        match invariant.then(|| Invariants::new(shape, backend)) {
+            Some(Ok(invariants)) => Self::Invariants(Box::new(invariants)),
+            _ => Self::Cells(Vec::new()),
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, cells: &[u8]) {
+        match self {
+            Self::Cells(hashes) => hashes.push(xxh3_64(cells)),
+            Self::Invariants(invariants) => invariants.push(cells),
+        }
+    }
+
+    pub fn finish(self) -> Vec<u64> {
+        match self {
+            Self::Cells(hashes) => hashes,
+            Self::Invariants(invariants) => invariants.finish(),
+        }
+    }
+}
+
 /// The keys of one chunk of input. Workers make these in parallel.
 pub(crate) struct Keys {
     pub(super) layout: Layout,
     pub(super) records: Vec<u8>,
-    /// For each record, a hash that it shares with its duplicates and, if asked for, isomorphs.
-    pub(super) hashes: Vec<u64>,
-    /// For each record with a solution, its number among these keys, and the solution's hash.
-    /// Puzzles are hashed as well, since of two isomorphs one may have been left undecided.
-    pub(super) solution_hashes: Vec<(u64, u64)>,
-    canonicaliser: Option<Box<Canonicaliser>>,
+    /// Hashed at level `Solution` too, since of two isomorphs one may have been left undecided.
+    pub(super) puzzles: Hasher,
+    pub(super) solutions: Hasher,
+    /// The records that have a solution, counted from 0.
+    pub(super) solved: Vec<u64>,
 }
 
 impl Keys {
     pub fn new(level: Match, shape: Shape, backend: Backend) -> Self {
-        // `Matcher::add` reports a shape that has no canonicaliser.
-        let canonicaliser = (level != Match::Exact).then(|| Canonicaliser::new(shape, backend));
         Self {
             layout: Layout { level, shape },
             records: Vec::new(),
-            hashes: Vec::new(),
-            solution_hashes: Vec::new(),
-            canonicaliser: canonicaliser.and_then(Result::ok).map(Box::new),
+            puzzles: Hasher::new(level != Match::Exact, shape, backend),
+            solutions: Hasher::new(level == Match::Solution, shape, backend),
+            solved: Vec::new(),
         }
     }
 
     /// Makes room for this many more records, which saves copying as they come.
     pub fn reserve(&mut self, records: usize) {
         self.records.reserve(records * self.layout.record());
-        self.hashes.reserve(records);
     }
 
     /// Adds a record. `index` and `line` count from the chunk's base. At level `Solution`, a puzzle
@@ -117,21 +144,19 @@ impl Keys {
         self.records
             .extend_from_slice(bytemuck::bytes_of(&[index, line]));
         self.layout.pack(cells, &mut self.records);
-        let mut hash = |cells| match &mut self.canonicaliser {
-            Some(canonicaliser) => canonicaliser.invariant(cells),
-            None => xxh3_64(cells),
-        };
-        if self.layout.level == Match::Solution {
-            if let Some(solution) = solution {
+        self.puzzles.push(cells);
+        match (self.layout.level, solution) {
+            (Match::Solution, Some(solution)) => {
+                self.solved
+                    .push((self.records.len() / self.layout.record()) as u64);
                 self.layout.pack(solution, &mut self.records);
-                // Inverted, so that a full grid is no suspect for being its own solution.
-                self.solution_hashes
-                    .push((self.hashes.len() as u64, !hash(solution)));
-            } else {
+                self.solutions.push(solution);
+            }
+            (Match::Solution, None) => {
                 self.records
                     .resize(self.records.len() + self.layout.grid(), 0);
             }
+            _ => {}
         }
-        self.hashes.push(hash(cells));
     }
 }

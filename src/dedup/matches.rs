@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::buckets::{Bucket, Dealer};
 use super::journal::Journal;
 use super::resources::Memory;
-use super::store::{Bucket, Dealer, Store};
+use super::store::Store;
 use super::{Match, Origin};
 use crate::error::Result;
 use crate::grid::Shape;
@@ -93,11 +94,12 @@ impl Ranges {
         Bucket::merge(&mut self.buckets, more.buckets);
     }
 
-    /// The buckets with their positions, last first.
+    /// The buckets that are not empty, with their positions, last first.
     fn into_stack(self) -> impl Iterator<Item = (Range<u64>, Bucket)> {
         let start = move |index: usize| self.start + ((index as u64) << self.shift);
         let buckets = self.buckets.into_iter().enumerate().rev();
-        buckets.map(move |(index, bucket)| (start(index)..start(index + 1), bucket))
+        let filled = buckets.filter(|(_, bucket)| bucket.bytes() != 0);
+        filled.map(move |(index, bucket)| (start(index)..start(index + 1), bucket))
     }
 }
 
@@ -109,9 +111,9 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    const MAX_BUCKETS: u64 = 128;
+    const MAX_BUCKETS: u64 = 256;
 
-    pub fn new(store: Store, positions: Range<u64>, memory: usize) -> Self {
+    pub fn new(store: &Store, positions: Range<u64>, memory: usize) -> Self {
         let count = positions.end - positions.start;
         let shift = count
             .div_ceil(Self::MAX_BUCKETS)
@@ -147,9 +149,11 @@ pub(crate) struct Matches {
     journal: Journal,
     store: Store,
     memory: usize,
-    /// The next is last, in both of these.
+    /// The next is last.
     pending: Vec<(Range<u64>, Bucket)>,
-    sorted: Vec<Link>,
+    /// The open bucket, and the numbers from 1 of its links that are still to come, the next last.
+    links: Vec<Link>,
+    order: Vec<u32>,
 }
 
 impl Matches {
@@ -157,9 +161,10 @@ impl Matches {
         Self {
             journal,
             store: memory.store(),
-            memory: (memory.working / 2).max(2 * size_of::<Link>()),
+            memory: (memory.working / 2).clamp(256, 1 << 30),
             pending: ranges.into_stack().collect(),
-            sorted: Vec::new(),
+            links: Vec::new(),
+            order: Vec::new(),
         }
     }
 
@@ -188,19 +193,26 @@ impl Matches {
 
     /// Sorts a bucket, or splits it if it is too large for that.
     fn open(&mut self, positions: Range<u64>, bucket: &Bucket) -> Result<()> {
-        if bucket.bytes() > self.memory as u64 {
-            let mut sorter = Sorter::new(self.store.clone(), positions, self.memory);
+        let slots = 2 * (positions.end - positions.start);
+        if bucket.bytes() + slots * size_of::<u32>() as u64 > self.memory as u64 {
+            let mut sorter = Sorter::new(&self.store, positions, self.memory);
             bucket.each_page(|page| links(page).try_for_each(|link| sorter.push(link.into())))?;
             self.pending.extend(sorter.finish()?.into_stack());
             return Ok(());
         }
-        self.sorted
+        self.links.clear();
+        self.links
             .reserve_exact(bucket.bytes() as usize / size_of::<Link>());
         bucket.each_page(|page| {
-            self.sorted.extend(links(page));
+            self.links.extend(links(page));
             Ok(())
         })?;
-        self.sorted.sort_unstable_by_key(|link| !link.key);
+        // A position has at most one match and one overlap, so each link has a slot of its own.
+        self.order.resize(slots as usize, 0);
+        for (link, number) in self.links.iter().zip(1..) {
+            self.order[(2 * positions.end - 1 - (link.key >> 2)) as usize] = number;
+        }
+        self.order.retain(|&number| number != 0);
         Ok(())
     }
 }
@@ -210,14 +222,14 @@ impl Iterator for Matches {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        while self.sorted.is_empty() {
+        while self.order.is_empty() {
             let (positions, bucket) = self.pending.pop()?;
             if let Err(error) = self.open(positions, &bucket) {
                 self.pending.clear();
-                self.sorted.clear();
                 return Some(Err(error));
             }
         }
-        self.sorted.pop().map(|link| Ok(link.into()))
+        let number = self.order.pop()?;
+        Some(Ok(self.links[number as usize - 1].into()))
     }
 }

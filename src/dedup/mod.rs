@@ -12,6 +12,7 @@
 //! then by that of their solution. All that grows with the input lies in [`store`] pages, which go
 //! to temporary files once the memory for them is spent.
 
+mod buckets;
 mod groups;
 mod journal;
 mod keys;
@@ -91,11 +92,14 @@ impl Matcher {
             )));
         }
         let first = self.journal.len();
-        self.sieve.add((first..).zip(keys.hashes), reference)?;
-        let solutions = keys.solution_hashes.into_iter();
         self.sieve
-            .add(solutions.map(|(at, hash)| (first + at, hash)), reference)?;
-        self.journal.add(keys.layout, keys.records, base, reference)
+            .add((first..).zip(keys.puzzles.finish()), reference)?;
+        // Inverted, so that a full grid is no suspect for being its own solution.
+        let solutions = keys.solved.into_iter().zip(keys.solutions.finish());
+        self.sieve
+            .add(solutions.map(|(at, hash)| (first + at, !hash)), reference)?;
+        self.journal
+            .add(keys.layout, &keys.records, base, reference)
     }
 
     /// Finds the matches on the current rayon pool, polling `stop`.

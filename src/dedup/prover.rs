@@ -13,13 +13,14 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Match;
+use super::buckets::{Bucket, Dealer};
 use super::groups::{Groups, Member};
 use super::journal::{Chunk, Journal};
 use super::keys::Layout;
 use super::matches::{Found, Ranges, Sorter};
 use super::resources::Crew;
 use super::sieve::Suspects;
-use super::store::{Bucket, Dealer, Store};
+use super::store::Store;
 use crate::canon::Canonicaliser;
 use crate::error::Result;
 use crate::simd::Backend;
@@ -41,7 +42,6 @@ pub(super) struct Prover<'a> {
 }
 
 /// One level of matching, for one shape.
-#[derive(Clone)]
 struct Stage {
     level: Match,
     layout: Layout,
@@ -79,8 +79,8 @@ impl Stage {
     fn dealer(&self, entries: u64, depth: u64, crew: &Crew) -> EntryDealer {
         let (width, memory) = (self.width(), crew.memory_each() / 4);
         let wanted = (entries * width as u64 / BUCKET_BYTES).max(4 * crew.workers as u64);
-        let buckets = wanted.min((memory / width.max(MIN_PAGE)).clamp(4, 1024) as u64);
-        let dealer = Dealer::new(self.store.clone(), buckets as usize, width, memory);
+        let buckets = wanted.min((memory / width.max(MIN_PAGE)).clamp(4, 256) as u64);
+        let dealer = Dealer::new(&self.store, buckets as usize, width, memory);
         EntryDealer {
             dealer,
             seed: depth + 1,
@@ -130,7 +130,7 @@ impl Prover<'_> {
                 let results = self
                     .crew
                     .share(std::mem::take(&mut buckets).into_iter(), |jobs| {
-                        Worker::new(self, &stage, next, match_store.clone())?.run(jobs)
+                        Worker::new(self, &stage, next, &match_store)?.run(jobs)
                     })?;
                 for (found, passed_on) in results {
                     matches.merge(found);
@@ -198,7 +198,7 @@ impl<'a> Worker<'a> {
         prover: &Prover<'a>,
         stage: &'a Stage,
         next: Option<&Stage>,
-        store: Store,
+        store: &Store,
     ) -> Result<Self> {
         let crew = prover.crew;
         Ok(Self {

@@ -18,7 +18,7 @@ pub(super) struct Memory {
     pub suspects: usize,
     /// For tables and buffers. Each phase may use all of it.
     pub working: usize,
-    /// What is left for pages. It is never given back, as the allocator might not reuse it.
+    /// What is left for pages.
     pages: Arc<AtomicUsize>,
 }
 
@@ -33,9 +33,9 @@ impl Memory {
         }
     }
 
-    /// A store of its own for each phase lets the disk space go when the phase is over.
+    /// A store of its own for each phase lets its space go when the phase is over.
     pub fn store(&self) -> Store {
-        Store::new(self.pages.clone())
+        Store::new(&self.pages)
     }
 }
 

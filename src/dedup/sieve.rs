@@ -6,32 +6,33 @@
 //! ```text
 //! hash    | bucket: 8 | (unused) |     tag: 35 |
 //! entry   | tag: 35 | reference: 1 | position, wrapped: 28 |
-//! slot    | tag: 35 | (zero)        | who has the tag: 3 |
+//! slot    | start of the tag: 29 | who has it: 3 |        found by the tag's end
 //! ```
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::buckets::{Bucket, Dealer};
 use super::resources::{Crew, Memory};
-use super::store::{Bucket, Dealer};
 use crate::error::Result;
 
 /// Enough that ten million hashes make tables which fit the second-level cache.
 const BUCKETS: usize = 256;
 const POSITION_BITS: u32 = 28;
 const TAG_SHIFT: u32 = POSITION_BITS + 1;
-const TAG: u64 = u64::MAX << TAG_SHIFT;
 
-const CHECKED: u64 = 1;
-const REFERENCE: u64 = 2;
-const CHECKED_TWICE: u64 = 4;
+const CHECKED: u32 = 1;
+const REFERENCE: u32 = 2;
+const CHECKED_TWICE: u32 = 4;
+const BOTH: u32 = CHECKED | REFERENCE;
+const WHO: u32 = BOTH | CHECKED_TWICE;
 
 pub(super) struct Sieve(Dealer);
 
 impl Sieve {
     pub fn new(memory: &Memory) -> Self {
         Self(Dealer::new(
-            memory.store(),
+            &memory.store(),
             BUCKETS,
             size_of::<u64>(),
             memory.working / 2,
@@ -69,7 +70,7 @@ impl Sieve {
 
 /// An open-addressing table of tags.
 struct Table<'a> {
-    slots: Vec<u64>,
+    slots: Vec<u32>,
     within: bool,
     crew: &'a Crew<'a>,
     suspects: &'a Suspects,
@@ -78,29 +79,35 @@ struct Table<'a> {
 impl Table<'_> {
     /// Sifts the entries whose tag starts with `part`, a number below the power of two `parts`.
     fn sift(&mut self, bucket: &Bucket, parts: u64, part: u64) -> Result<()> {
-        let most_slots = (self.crew.memory_each() / 2 / size_of::<u64>()).max(16);
+        let most_slots = (self.crew.memory_each() / 2 / size_of::<u32>()).max(16);
         let wanted_slots = (3 * bucket.bytes() / 8).next_power_of_two();
         self.slots.clear();
         self.slots
             .resize(wanted_slots.min(1 << most_slots.ilog2()) as usize, 0);
-        let in_part = |entry: &u64| ((entry >> 32) * parts) >> 32 == part;
-        let within = self.within;
-        let suspicious = |slot: u64| {
-            slot & (CHECKED | REFERENCE) == CHECKED | REFERENCE
-                || within && slot & CHECKED_TWICE != 0
-        };
+        let slots = &mut self.slots[..];
+        let in_part = move |entry: &u64| ((entry >> 32) * parts) >> 32 == part;
+        let counted = if self.within { CHECKED_TWICE } else { 0 };
+        let suspicious = move |slot: u32| slot & BOTH == BOTH || slot & counted != 0;
 
-        let (mut room, mut any_suspect) = (self.slots.len() * 3 / 4, false);
+        // A bit for each suspicious tag, wrapped. It spares most entries a second look-up.
+        let mut alarms = [0u64; 256];
+        let alarm = |entry: u64| ((entry >> 56) as usize, 1 << (entry >> 50 & 63));
+        let mut room = slots.len() * 3 / 4;
         let fits = bucket.all_pages(|page| {
             self.crew.poll()?;
             for entry in entries(page).filter(in_part) {
-                let slot = find(&mut self.slots, entry);
+                let slot = find(slots, entry);
                 let side = CHECKED << (entry >> POSITION_BITS & 1);
-                room -= usize::from(*slot == 0);
-                *slot |= entry & TAG | side | (*slot & side & CHECKED) * CHECKED_TWICE;
-                any_suspect |= suspicious(*slot);
-                if room == 0 {
-                    return Ok(false);
+                if *slot == 0 {
+                    *slot = short_tag(entry) | side;
+                    room -= 1;
+                    if room == 0 {
+                        return Ok(false);
+                    }
+                } else {
+                    *slot |= side | ((*slot & side & CHECKED) * CHECKED_TWICE);
+                    let (word, bit) = alarm(entry);
+                    alarms[word] |= bit * u64::from(suspicious(*slot));
                 }
             }
             Ok(true)
@@ -109,12 +116,13 @@ impl Table<'_> {
             self.sift(bucket, 2 * parts, 2 * part)?;
             return self.sift(bucket, 2 * parts, 2 * part + 1);
         }
-        if !any_suspect {
+        if alarms == [0; 256] {
             return Ok(());
         }
         bucket.each_page(|page| {
-            for entry in entries(page).filter(in_part) {
-                if suspicious(*find(&mut self.slots, entry)) {
+            for entry in entries(page) {
+                let (word, bit) = alarm(entry);
+                if alarms[word] & bit != 0 && in_part(&entry) && suspicious(*find(slots, entry)) {
                     self.suspects.insert(entry % (1 << POSITION_BITS));
                 }
             }
@@ -123,12 +131,17 @@ impl Table<'_> {
     }
 }
 
+#[inline(always)]
+fn short_tag(entry: u64) -> u32 {
+    (entry >> 32) as u32 & !WHO
+}
+
 /// The slot that has the entry's tag, or else the empty one where it belongs.
 #[inline(always)]
-fn find(slots: &mut [u64], entry: u64) -> &mut u64 {
+fn find(slots: &mut [u32], entry: u64) -> &mut u32 {
     let mask = slots.len() - 1;
     let mut index = (entry >> TAG_SHIFT) as usize & mask;
-    while slots[index] != 0 && (slots[index] ^ entry) & TAG != 0 {
+    while slots[index] != 0 && slots[index] & !WHO != short_tag(entry) {
         index = (index + 1) & mask;
     }
     &mut slots[index]

@@ -1,193 +1,185 @@
 //! Pages of bytes that stay in memory while the allowance lasts, and then go to a temporary file.
 //!
-//! The files have no name, so the system removes them however the process ends.
+//! The files have no name, so the system removes them however the process ends. Memory is mapped
+//! rather than allocated: it then really goes back when a store is dropped, and can come in huge
+//! pages, without which touching it first costs more than spilling does.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
+
+use memmap2::MmapMut;
 
 use crate::error::{Error, Result};
 
-/// Larger pages save no more system calls worth having, and crowd the cache.
-const MAX_PAGE: usize = 128 << 10;
+/// Workers write to different shards so as not to wait for each other. Each may open one file.
+const SHARDS: usize = 8;
+/// Each segment of a shard is twice as large as the one before, within these bounds.
+const SEGMENT: Range<usize> = 256 << 10..8 << 20;
 
-/// Makes pages. Its clones share one file, which is opened when it is first needed.
-#[derive(Clone)]
+/// Makes pages. Their space is freed when the store and all its pages are gone.
 pub(super) struct Store {
+    shards: Arc<[Arc<Shard>; SHARDS]>,
+    turn: Arc<AtomicUsize>,
+    shard: usize,
+}
+
+struct Shard {
+    /// The bytes that all stores together may still map.
     allowance: Arc<AtomicUsize>,
-    file: Arc<SpillFile>,
+    space: RwLock<Space>,
 }
 
 #[derive(Default)]
-pub(super) struct SpillFile(Mutex<Option<File>>);
-
-impl SpillFile {
-    fn with<T>(&self, work: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
-        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = match &mut *slot {
-            Some(file) => file,
-            None => slot.insert(tempfile::tempfile().map_err(Error::temporary)?),
-        };
-        work(file).map_err(Error::temporary)
-    }
+struct Space {
+    segments: Vec<MmapMut>,
+    /// The bytes in use in the last segment.
+    used: usize,
+    file: Option<File>,
 }
 
-pub(super) enum Page {
-    Held(Box<[u8]>),
-    Spilled {
-        file: Arc<SpillFile>,
-        offset: u64,
-        len: usize,
-    },
+pub(super) struct Page {
+    shard: Arc<Shard>,
+    /// None for the file.
+    segment: Option<u32>,
+    offset: u64,
+    len: usize,
 }
 
 impl Store {
-    pub fn new(allowance: Arc<AtomicUsize>) -> Self {
+    pub fn new(allowance: &Arc<AtomicUsize>) -> Self {
+        let shard = |_| {
+            Arc::new(Shard {
+                allowance: allowance.clone(),
+                space: RwLock::default(),
+            })
+        };
         Self {
-            allowance,
-            file: Arc::default(),
+            shards: Arc::new(std::array::from_fn(shard)),
+            turn: Arc::default(),
+            shard: 0,
         }
     }
 
-    /// Turns the bytes into a page, and leaves the vector empty.
-    pub fn put(&self, bytes: &mut Vec<u8>) -> Result<Page> {
-        let len = bytes.len();
-        let spend = |left: usize| left.checked_sub(len);
-        if self
-            .allowance
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend)
-            .is_ok()
-        {
-            return Ok(Page::Held(std::mem::take(bytes).into_boxed_slice()));
+    /// A handle for one more writer.
+    pub fn next_shard(&self) -> Self {
+        let shard = self.turn.fetch_add(1, Relaxed) % SHARDS;
+        Self {
+            shards: self.shards.clone(),
+            turn: self.turn.clone(),
+            shard,
         }
-        let offset = self.file.with(|file| {
-            let offset = file.seek(SeekFrom::End(0))?;
-            file.write_all(bytes).map(|()| offset)
-        })?;
-        bytes.clear();
-        Ok(Page::Spilled {
-            file: self.file.clone(),
+    }
+
+    pub fn put(&self, bytes: &[u8]) -> Result<Page> {
+        let shard = &self.shards[self.shard];
+        let mut space = shard.lock();
+        let (segment, offset) = match space.hold(bytes, &shard.allowance) {
+            Some((segment, offset)) => (Some(segment as u32), offset as u64),
+            None => (None, space.spill(bytes).map_err(Error::temporary)?),
+        };
+        Ok(Page {
+            shard: shard.clone(),
+            segment,
             offset,
-            len,
+            len: bytes.len(),
         })
+    }
+}
+
+impl Space {
+    /// Copies the bytes into memory if there is room, and returns their segment and offset.
+    fn hold(&mut self, bytes: &[u8], allowance: &AtomicUsize) -> Option<(usize, usize)> {
+        let last_size = self.segments.last().map_or(0, |segment| segment.len());
+        if self.used + bytes.len() > last_size {
+            let wanted = (2 * last_size)
+                .clamp(SEGMENT.start, SEGMENT.end)
+                .max(bytes.len());
+            let spend = |left: usize| (left >= bytes.len()).then(|| left.saturating_sub(wanted));
+            let size = allowance
+                .fetch_update(Relaxed, Relaxed, spend)
+                .ok()?
+                .min(wanted);
+            let segment = MmapMut::map_anon(size).ok()?;
+            // Only a hint: the kernel may not have huge pages.
+            #[cfg(target_os = "linux")]
+            let _ = segment.advise(memmap2::Advice::HugePage);
+            self.segments.push(segment);
+            self.used = 0;
+        }
+        let offset = self.used;
+        self.used += bytes.len();
+        self.segments.last_mut()?[offset..self.used].copy_from_slice(bytes);
+        Some((self.segments.len() - 1, offset))
+    }
+
+    /// Appends the bytes to the file, and returns their offset.
+    fn spill(&mut self, bytes: &[u8]) -> io::Result<u64> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(tempfile::tempfile()?),
+        };
+        let offset = file.seek(SeekFrom::End(0))?;
+        file.write_all(bytes).map(|()| offset)
+    }
+}
+
+impl Shard {
+    fn lock(&self) -> RwLockWriteGuard<'_, Space> {
+        self.space.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read(&self, segment: Option<u32>, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        #[cfg(unix)]
+        let space = self.space.read().unwrap_or_else(PoisonError::into_inner);
+        // Elsewhere a read moves the file's cursor.
+        #[cfg(not(unix))]
+        let space = self.lock();
+        if let Some(segment) = segment {
+            let held = &space.segments[segment as usize][offset as usize..];
+            bytes.copy_from_slice(&held[..bytes.len()]);
+            return Ok(());
+        }
+        read_at(
+            space.file.as_ref().expect("a spilled page has a file"),
+            offset,
+            bytes,
+        )
+    }
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(not(unix))]
+fn read_at(mut file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    io::Read::read_exact(&mut file, bytes)
+}
+
+impl Drop for Shard {
+    fn drop(&mut self) {
+        let segments = std::mem::take(&mut self.lock().segments);
+        let unmapped = segments.into_iter().map(|segment| segment.len()).sum();
+        self.allowance.fetch_add(unmapped, Relaxed);
     }
 }
 
 impl Page {
     pub fn len(&self) -> usize {
-        match self {
-            Self::Held(bytes) => bytes.len(),
-            Self::Spilled { len, .. } => *len,
-        }
+        self.len
     }
 
-    pub fn read<'a>(&'a self, range: Range<usize>, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
-        match self {
-            Self::Held(bytes) => Ok(&bytes[range]),
-            Self::Spilled { file, offset, .. } => {
-                buffer.resize(range.len().max(buffer.len()), 0);
-                let bytes = &mut buffer[..range.len()];
-                file.with(|file| {
-                    file.seek(SeekFrom::Start(offset + range.start as u64))?;
-                    file.read_exact(bytes)
-                })?;
-                Ok(bytes)
-            }
-        }
-    }
-}
-
-/// Entries of one width, in no particular order. None straddles two pages.
-#[derive(Default)]
-pub(super) struct Bucket(Vec<Page>);
-
-impl Bucket {
-    pub fn bytes(&self) -> u64 {
-        self.0.iter().map(|page| page.len() as u64).sum()
-    }
-
-    /// Visits the pages for as long as `visit` returns true, and says whether it always did.
-    pub fn all_pages(&self, mut visit: impl FnMut(&[u8]) -> Result<bool>) -> Result<bool> {
-        let mut buffer = Vec::new();
-        for page in &self.0 {
-            if !visit(page.read(0..page.len(), &mut buffer)?)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    pub fn each_page(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        self.all_pages(|page| visit(page).map(|()| true)).map(drop)
-    }
-
-    /// Adds each of `more` to the bucket with the same index.
-    pub fn merge(buckets: &mut Vec<Self>, more: Vec<Self>) {
-        buckets.resize_with(buckets.len().max(more.len()), Self::default);
-        for (bucket, more) in buckets.iter_mut().zip(more) {
-            bucket.0.extend(more.0);
-        }
-    }
-}
-
-/// Deals entries of one width into buckets.
-pub(super) struct Dealer {
-    store: Store,
-    page: usize,
-    /// Each bucket's unfinished page.
-    tails: Vec<Vec<u8>>,
-    buckets: Vec<Bucket>,
-}
-
-impl Dealer {
-    /// The unfinished pages take at most `memory`, or one entry each if that is more.
-    pub fn new(store: Store, buckets: usize, width: usize, memory: usize) -> Self {
-        Self {
-            store,
-            page: ((memory / buckets).min(MAX_PAGE) / width).max(1) * width,
-            tails: vec![Vec::new(); buckets],
-            buckets: (0..buckets).map(|_| Bucket::default()).collect(),
-        }
-    }
-
-    /// The bucket that the high bits of a hash choose.
-    #[inline(always)]
-    pub fn bucket_of(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.tails.len() as u128) >> 64) as usize
-    }
-
-    /// Adds the entry that is made of these parts.
-    #[inline(always)]
-    pub fn push<const PARTS: usize>(&mut self, bucket: usize, parts: [&[u8]; PARTS]) -> Result<()> {
-        if self.tails[bucket].len() == self.tails[bucket].capacity().min(self.page) {
-            self.make_room(bucket)?;
-        }
-        let tail = &mut self.tails[bucket];
-        for part in parts {
-            tail.extend_from_slice(part);
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn make_room(&mut self, bucket: usize) -> Result<()> {
-        self.close_page(bucket)?;
-        self.tails[bucket].reserve_exact(self.page);
-        Ok(())
-    }
-
-    fn close_page(&mut self, bucket: usize) -> Result<()> {
-        let tail = &mut self.tails[bucket];
-        if !tail.is_empty() {
-            self.buckets[bucket].0.push(self.store.put(tail)?);
-        }
-        Ok(())
-    }
-
-    pub fn finish(mut self) -> Result<Vec<Bucket>> {
-        (0..self.tails.len()).try_for_each(|bucket| self.close_page(bucket))?;
-        Ok(self.buckets)
+    pub fn read<'a>(&self, range: Range<usize>, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+        buffer.resize(range.len().max(buffer.len()), 0);
+        let (offset, bytes) = (self.offset + range.start as u64, &mut buffer[..range.len()]);
+        self.shard
+            .read(self.segment, offset, bytes)
+            .map_err(Error::temporary)?;
+        Ok(bytes)
     }
 }

@@ -254,7 +254,7 @@ fn equal_hashes_prove_nothing() {
         let cells = random_grid(Shape::CLASSIC, 25, &mut Random::new(3, index.into()));
         keys.push(index, index, &cells, None);
     }
-    keys.hashes.fill(0);
+    keys.puzzles = keys::Hasher::Cells(vec![0; 100]);
     matcher.add(keys, Origin { id: 0, line: 0 }, false).unwrap();
     assert_eq!(matcher.finish(&|| false).unwrap().count(), 0);
 }
