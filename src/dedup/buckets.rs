@@ -4,10 +4,17 @@ use super::store::{Page, Store};
 use crate::error::Result;
 use crate::simd::Prefetch;
 
+/// Smaller pages would cost more in system calls than dealing twice does.
+const MIN_PAGE: usize = 8 << 10;
 /// Larger pages save no more system calls worth having, and crowd the cache.
 const MAX_PAGE: usize = 32 << 10;
 /// A cache line between unfinished pages keeps their ends from all falling into one cache set.
 const GAP: usize = 64;
+
+/// How many buckets are worth dealing entries of this width into at once.
+pub(super) fn most_buckets(memory: usize, width: usize) -> u64 {
+    (memory / width.max(MIN_PAGE)).clamp(4, 256) as u64
+}
 
 /// Entries of one width, in no particular order. None straddles two pages.
 #[derive(Default)]

@@ -84,13 +84,13 @@ impl Groups {
         self.capacity = capacity;
     }
 
-    /// Notes a member of the group with this key, unless that would be one group too many.
+    /// Notes a member and returns the number of its group, unless that would be one too many.
     #[inline(always)]
-    pub fn insert(&mut self, key: &[u8], member: Member) -> bool {
+    pub fn insert(&mut self, key: &[u8], member: Member) -> Option<usize> {
         let hash = xxh3_64(key);
         let group = match self.find_hashed(hash, key) {
             Some(group) => group,
-            None if self.firsts.len() == self.capacity => return false,
+            None if self.firsts.len() == self.capacity => return None,
             None => {
                 let group = self.firsts.len();
                 self.keys.extend_from_slice(key);
@@ -104,7 +104,7 @@ impl Groups {
         if member.word < first.word {
             *first = member;
         }
-        true
+        Some(group)
     }
 
     /// The number of the group with this key.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::buckets::{Bucket, Dealer};
+use super::buckets::{Bucket, Dealer, most_buckets};
 use super::journal::Journal;
 use super::resources::Memory;
 use super::store::Store;
@@ -111,15 +111,13 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    const MAX_BUCKETS: u64 = 256;
-
     pub fn new(store: &Store, positions: Range<u64>, memory: usize) -> Self {
         let count = positions.end - positions.start;
         let shift = count
-            .div_ceil(Self::MAX_BUCKETS)
+            .div_ceil(most_buckets(memory, size_of::<Link>()))
             .next_power_of_two()
             .ilog2();
-        let buckets = (count >> shift) as usize + 1;
+        let buckets = count.div_ceil(1 << shift).max(1) as usize;
         let dealer = Dealer::new(store, buckets, size_of::<Link>(), memory);
         Self {
             start: positions.start,

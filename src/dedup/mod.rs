@@ -20,9 +20,11 @@ mod matches;
 mod prover;
 mod resources;
 mod sieve;
+mod stage;
 mod store;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use crate::canon;
 use crate::error::{Error, Result};
@@ -35,6 +37,9 @@ pub(crate) use matches::{Evidence, Found, Matches};
 use prover::Prover;
 use resources::{Crew, Memory};
 use sieve::Sieve;
+
+/// With less, pages would be so small that their index outgrew what they saved.
+const MIN_MEMORY: usize = 1 << 20;
 
 named_enum! {
     /// What counts as the same record. Each level includes those before it.
@@ -71,7 +76,10 @@ pub(crate) struct Matcher {
 impl Matcher {
     /// With `within`, checked records are matched with each other, not only with references.
     pub fn new(level: Match, within: bool, memory: usize, backend: Backend) -> Self {
-        let memory = Memory::new(memory);
+        Self::with_memory(level, within, Memory::new(memory.max(MIN_MEMORY)), backend)
+    }
+
+    fn with_memory(level: Match, within: bool, memory: Memory, backend: Backend) -> Self {
         Self {
             level,
             within,

@@ -43,7 +43,7 @@ impl Sieve {
     pub fn add(&mut self, hashes: impl Iterator<Item = (u64, u64)>, reference: bool) -> Result<()> {
         let side = u64::from(reference) << POSITION_BITS;
         for (position, hash) in hashes {
-            let entry = hash << TAG_SHIFT | side | position % (1 << POSITION_BITS);
+            let entry = hash << TAG_SHIFT | side | (position % (1 << POSITION_BITS));
             self.0
                 .push(self.0.bucket_of(hash), [&entry.to_ne_bytes()])?;
         }

@@ -30,7 +30,7 @@ fn matcher(
     within: bool,
     memory: usize,
 ) -> Matcher {
-    let mut matcher = Matcher::new(level, within, memory, Backend::default());
+    let mut matcher = Matcher::with_memory(level, within, Memory::new(memory), Backend::default());
     let mut start = 0;
     for (part, reference) in [
         (&records[..references], true),
