@@ -1,22 +1,29 @@
 //! Counts solutions up to a limit, within a budget of steps. `docs/solver.md` has the overview.
 
+mod classic;
+mod general;
+mod problem;
 mod public;
-mod sweep;
-mod tally;
+#[cfg(test)]
+mod tests;
 
 use crate::error::{Error, Result};
 use crate::grid::Shape;
 use crate::simd::Backend;
 
+use classic::{Batch, Classic};
+use general::Quick;
+use problem::{Attempt, Limits, Problem, Tally};
 pub use public::Solved;
-use sweep::Sweep;
-use tally::{Flow, Problem, Stop, Tally};
 
-/// The steps that one puzzle may take unless the user says otherwise.
-pub(crate) const DEFAULT_BUDGET: u64 = 10_000_000;
+/// The steps that one puzzle may take unless the user says otherwise: a few seconds' work.
+pub(crate) const DEFAULT_BUDGET: u64 = 30_000_000;
 
 /// The largest order that can be solved: a set of symbols is one `u64`.
 pub(crate) const MAX_ORDER: usize = 64;
+
+/// No 9×9 Sudoku with fewer clues has exactly one solution (McGuire, Tugemann and Civario, 2012).
+const FEWEST_CLASSIC_CLUES: usize = 17;
 
 /// How many solutions a puzzle has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +32,16 @@ pub(crate) enum Count {
     Solutions(u64),
     /// The budget ran out.
     Undecided,
+}
+
+impl Count {
+    fn of(attempt: &Attempt) -> Self {
+        if attempt.gave_up {
+            Self::Undecided
+        } else {
+            Self::Solutions(attempt.found)
+        }
+    }
 }
 
 /// A clue that a puzzle does not need.
@@ -38,29 +55,38 @@ pub(crate) enum Spare {
     Undecided,
 }
 
+/// The engine that sees every puzzle. What it gives up on goes to [`general::take_over`].
+enum FirstEngine {
+    Classic(Box<Classic>),
+    Quick(Box<Quick>),
+}
+
 /// Solves puzzles of one shape. It owns its scratch space, so each thread needs its own.
 ///
 /// Grids are cells in row order, 0 for a blank. One with a conflict has no solutions. Every call
 /// has the whole budget for each puzzle, and no answer depends on the puzzles seen before it.
 pub(crate) struct Solver {
-    cell_count: usize,
+    shape: Shape,
     budget: u64,
-    engine: Box<Sweep>,
-    tally: Tally,
+    first: FirstEngine,
+    attempts: Vec<Attempt>,
 }
 
 impl Solver {
-    pub fn new(shape: Shape, _backend: Backend, budget: u64) -> Result<Self> {
+    pub fn new(shape: Shape, backend: Backend, budget: u64) -> Result<Self> {
         if shape.order() > MAX_ORDER {
             return Err(Error::invalid(format!(
                 "cannot solve a {shape}: the largest order for solving is {MAX_ORDER}"
             )));
         }
         Ok(Self {
-            cell_count: shape.cell_count(),
+            shape,
             budget,
-            engine: Box::new(Sweep::new(shape)),
-            tally: Tally::default(),
+            first: match shape {
+                Shape::CLASSIC => FirstEngine::Classic(Box::new(Classic::new(backend))),
+                _ => FirstEngine::Quick(Box::new(Quick::new(shape))),
+            },
+            attempts: Vec::new(),
         })
     }
 
@@ -72,44 +98,62 @@ impl Solver {
         puzzles: &[u8],
         limit: u64,
         counts: &mut Vec<Count>,
-        mut solutions: Option<&mut Vec<u8>>,
+        solutions: Option<&mut Vec<u8>>,
     ) {
-        if let Some(solutions) = &mut solutions {
+        let size = self.shape.cell_count();
+        let limits = self.limits(limit, solutions.is_some().into());
+        let solutions = solutions.map_or(&mut [][..], |solutions| {
             solutions.resize(puzzles.len(), 0);
-        }
-        for (index, cells) in puzzles.chunks_exact(self.cell_count).enumerate() {
-            self.begin(limit, solutions.is_some().into());
-            counts.push(self.search(cells, None));
-            if let Some(solutions) = &mut solutions {
-                let kept = &self.tally.kept;
-                solutions[index * self.cell_count..][..kept.len()].copy_from_slice(kept);
-            }
-        }
+            solutions
+        });
+        let attempts = self.search(
+            puzzles.len() / size,
+            |index| Problem::plain(&puzzles[index * size..][..size]),
+            limits,
+            |index, _, cells| solutions[index * size..][..size].copy_from_slice(cells),
+        );
+        counts.extend(attempts.iter().map(Count::of));
     }
 
     pub fn count(&mut self, puzzle: &[u8], limit: u64) -> Count {
-        self.begin(limit, 0);
-        self.search(puzzle, None)
+        let limits = self.limits(limit, 0);
+        Count::of(&self.search(1, |_| Problem::plain(puzzle), limits, |_, _, _| ())[0])
     }
 
     /// Up to `limit` different solutions: the ones that counting finds first.
     pub fn solutions(&mut self, puzzle: &[u8], limit: usize) -> Vec<Vec<u8>> {
-        self.begin(limit as u64, limit as u64);
-        self.search(puzzle, None);
-        let kept = self.tally.kept.chunks_exact(self.cell_count);
-        kept.map(<[u8]>::to_vec).collect()
+        let mut solutions = Vec::new();
+        let keep = |_, nth, cells: &[u8]| {
+            solutions.truncate(nth as usize);
+            solutions.push(cells.to_vec());
+        };
+        let limits = self.limits(limit as u64, limit as u64);
+        self.search(1, |_| Problem::plain(puzzle), limits, keep);
+        solutions
     }
 
     /// The first clue that can go from a puzzle whose only solution is `solution`.
     pub fn spare_clue(&mut self, puzzle: &[u8], solution: &[u8]) -> Spare {
-        self.begin(1, 0);
-        let mut rest = puzzle.to_vec();
-        for cell in (0..puzzle.len()).filter(|&cell| puzzle[cell] != 0) {
-            rest[cell] = 0;
-            match self.search(&rest, Some((cell, solution[cell]))) {
-                Count::Solutions(0) => return Spare::Clue(cell),
-                Count::Solutions(_) => rest[cell] = puzzle[cell],
-                Count::Undecided => return Spare::Undecided,
+        let classic = self.shape == Shape::CLASSIC;
+        let clues: Vec<_> = (0..puzzle.len()).filter(|&at| puzzle[at] != 0).collect();
+        if classic && clues.len() <= FEWEST_CLASSIC_CLUES {
+            return Spare::None;
+        }
+        // One budget covers all the clues. A 9×9 puzzle's are tried side by side, but for the
+        // first few: one of those can usually go if any can.
+        let mut limits = self.limits(1, 0);
+        let (first, rest) = clues.split_at(clues.len().min(4));
+        let together = if classic { puzzle.len() } else { 1 };
+        for cells in first.chunks(together).chain(rest.chunks(together)) {
+            let problem = |index| Problem::without(puzzle, cells[index], solution[cells[index]]);
+            let attempts = self.search(cells.len(), problem, limits, |_, _, _| ());
+            for (&cell, attempt) in cells.iter().zip(attempts) {
+                if attempt.gave_up || attempt.steps > limits.steps {
+                    return Spare::Undecided;
+                } else if attempt.found == 0 {
+                    return Spare::Clue(cell);
+                }
+                limits.steps -= attempt.steps;
             }
         }
         Spare::None
@@ -117,27 +161,57 @@ impl Solver {
 
     /// Whether some solution does not have `value` in the blank `cell`; `None` when undecided.
     pub fn has_solution_without(&mut self, puzzle: &[u8], cell: usize, value: u8) -> Option<bool> {
-        self.begin(1, 0);
-        match self.search(puzzle, Some((cell, value))) {
-            Count::Solutions(found) => Some(found > 0),
-            Count::Undecided => None,
+        let problem = |_| Problem::without(puzzle, cell, value);
+        let attempt = self.search(1, problem, self.limits(1, 0), |_, _, _| ())[0];
+        (!attempt.gave_up).then_some(attempt.found > 0)
+    }
+
+    fn limits(&self, solutions: u64, keep: u64) -> Limits {
+        let steps = self.budget;
+        Limits {
+            solutions,
+            steps,
+            keep,
         }
     }
 
-    fn begin(&mut self, limit: u64, keep: u64) {
-        self.tally.limit = limit;
-        self.tally.keep = keep;
-        self.tally.steps_left = self.budget;
-    }
-
-    fn search(&mut self, cells: &[u8], without: Option<(usize, u8)>) -> Count {
-        self.tally.restart();
-        if self.tally.limit == 0 {
-            return Count::Solutions(0);
+    /// Takes each of `count` problems through the engines until one decides it.
+    ///
+    /// `keep` gets a problem's index, a solution's number and its cells. An engine that takes over
+    /// numbers the solutions from 0 again.
+    fn search<'a>(
+        &mut self,
+        count: usize,
+        problem: impl Fn(usize) -> Problem<'a>,
+        limits: Limits,
+        mut keep: impl FnMut(usize, u64, &[u8]),
+    ) -> &[Attempt] {
+        self.attempts.clear();
+        self.attempts.resize(count, Attempt::default());
+        if limits.solutions == 0 {
+            return &self.attempts;
         }
-        match self.engine.run(Problem { cells, without }, &mut self.tally) {
-            Flow::Break(Stop::Budget) => Count::Undecided,
-            _ => Count::Solutions(self.tally.found),
+        if let FirstEngine::Classic(classic) = &mut self.first {
+            classic.run(&mut Batch {
+                problem: &problem,
+                limits,
+                keep: &mut keep,
+                attempts: &mut self.attempts,
+            });
         }
+        for (index, attempt) in self.attempts.iter_mut().enumerate() {
+            let mut tally = Tally {
+                limits,
+                attempt,
+                keep: &mut |nth, cells| keep(index, nth, cells),
+            };
+            if let FirstEngine::Quick(quick) = &mut self.first {
+                quick.run(problem(index), &mut tally);
+            }
+            if tally.attempt.gave_up && tally.attempt.steps < limits.steps {
+                general::take_over(self.shape, problem(index), &mut tally);
+            }
+        }
+        &self.attempts
     }
 }

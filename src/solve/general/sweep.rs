@@ -3,9 +3,15 @@
 //! The only state is the set of symbols used in each unit, and candidates are worked out afresh in
 //! sweeps over the blanks. With nothing to set up, this is the quickest way through a small grid.
 
-use super::MAX_ORDER;
-use super::tally::{Flow, Problem, Tally};
 use crate::grid::Shape;
+use crate::solve::MAX_ORDER;
+use crate::solve::problem::{Flow, Problem, Tally};
+
+/// The steps after which a search without a solution is left to clause learning.
+const PATIENCE: u64 = 8_000;
+
+/// A guess costs one step, and one more for this many cells that are open.
+const CELLS_PER_STEP: usize = 4;
 
 /// A cell's unit in each of three families. A kind with fewer families repeats its last.
 type Units = [u8; 3];
@@ -96,13 +102,13 @@ impl Sweep {
         self.used.clear(self.order);
         self.blanks.clear();
         let mut clashes = 0;
-        for (cell, (&value, &units)) in problem.cells.iter().zip(&self.units).enumerate() {
+        for (cell, &units) in self.units.iter().enumerate() {
+            let (value, struck) = problem.at(cell);
             if value == 0 {
-                let struck = problem.without.filter(|&(at, _)| at == cell);
                 self.blanks.push(Blank {
                     cell: cell as u16,
                     units,
-                    allowed: self.all_symbols() ^ struck.map_or(0, |(_, value)| 1 << (value - 1)),
+                    allowed: self.all_symbols() ^ struck,
                     symbols: 0,
                 });
             } else {
@@ -120,12 +126,12 @@ impl Sweep {
         }
         let open = &self.blanks[..self.open];
         let Some(index) = (0..open.len()).min_by_key(|&at| open[at].symbols.count_ones()) else {
-            return tally.add(|out| self.append_solution(puzzle, out));
+            return tally.add(|| self.solution(puzzle));
         };
         let (last, mut choices) = (self.open - 1, open[index].symbols);
         self.blanks.swap(index, last);
         while choices != 0 {
-            tally.spend(1)?;
+            tally.spend(1 + (last / CELLS_PER_STEP) as u64, PATIENCE)?;
             self.fill(last, choices & choices.wrapping_neg());
             self.search(puzzle, tally)?;
             for blank in &self.blanks[self.open..=last] {
@@ -203,11 +209,11 @@ impl Sweep {
         true
     }
 
-    fn append_solution(&self, puzzle: &[u8], out: &mut Vec<u8>) {
-        let start = out.len();
-        out.extend_from_slice(puzzle);
+    fn solution(&self, puzzle: &[u8]) -> Vec<u8> {
+        let mut cells = puzzle.to_vec();
         for blank in &self.blanks {
-            out[start + usize::from(blank.cell)] = blank.symbols.trailing_zeros() as u8 + 1;
+            cells[usize::from(blank.cell)] = blank.symbols.trailing_zeros() as u8 + 1;
         }
+        cells
     }
 }
