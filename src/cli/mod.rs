@@ -1,6 +1,7 @@
 //! The `sudokulint` command: the only code that prints or exits. One file per command.
 
 mod args;
+mod completions;
 mod signals;
 mod streams;
 
@@ -27,7 +28,10 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Print shell completions, or the manual page
+    Completions(completions::Args),
+}
 
 /// How a command ended. The values are the exit statuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +42,9 @@ enum Status {
 }
 
 fn run(command: Command) -> Result<Status> {
-    match command {}
+    match command {
+        Command::Completions(args) => completions::run(args),
+    }
 }
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.

@@ -2,7 +2,14 @@
 //!
 //! Every format streams: findings are read one at a time, since there may be millions on disk.
 
+mod csv;
+mod escaped;
+mod github;
+mod html;
+mod html_findings;
 mod json;
+mod junit;
+mod markdown;
 mod summary;
 mod text;
 mod text_grid;
@@ -111,7 +118,11 @@ pub(crate) fn write(
     match format {
         Format::Text => text::write(report, listing, style, out),
         Format::Json => json::write(report, listing, out),
-        _ => Err(io::ErrorKind::Unsupported.into()),
+        Format::Csv => csv::write(report, listing, out),
+        Format::Junit => junit::write(report, listing, out),
+        Format::Github => github::write(report, listing, out),
+        Format::Markdown => markdown::write(report, listing, out),
+        Format::Html => html::write(report, listing, out),
     }?;
     out.flush()
 }
@@ -144,3 +155,8 @@ impl fmt::Display for Report {
         outcome.or_else(|error| writeln!(out, "error: the report is cut short: {error}"))
     }
 }
+
+#[cfg(test)]
+mod samples;
+#[cfg(test)]
+mod tests;

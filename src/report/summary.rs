@@ -242,25 +242,31 @@ pub(super) struct Reading<'a> {
 /// Files that were read alike are told of once. Of more than `limit` readings, the commonest stay.
 pub(super) fn readings(report: &Report, limit: usize) -> Vec<Reading<'_>> {
     let mut positions = HashMap::new();
-    let mut alike: Vec<(&FileReport, u64)> = Vec::new();
+    let mut alike: Vec<(&FileReport, Vec<&str>)> = Vec::new();
     for file in &report.files {
-        let position = positions
-            .entry((file.format, file.shape, &file.notes))
-            .or_insert_with(|| {
-                alike.push((file, 0));
-                alike.len() - 1
-            });
-        alike[*position].1 += 1;
+        let key = (file.format, file.shape, &file.notes);
+        let position = positions.entry(key).or_insert_with(|| {
+            alike.push((file, Vec::new()));
+            alike.len() - 1
+        });
+        alike[*position].1.push(&file.path);
     }
     let mut others = 0;
     if alike.len() > limit + 1 {
-        alike.sort_by_key(|&(_, count)| Reverse(count));
-        others = alike.drain(limit..).map(|(_, count)| count).sum();
+        alike.sort_by_key(|(_, paths)| Reverse(paths.len()));
+        others = alike
+            .drain(limit..)
+            .map(|(_, paths)| paths.len() as u64)
+            .sum();
     }
-    let readings = alike.into_iter().map(|(file, count)| Reading {
-        files: match count {
-            1 => file.path.to_string(),
-            _ => format!("{} and {}", file.path, counted(count - 1, "more file")),
+    let readings = alike.into_iter().map(|(file, paths)| Reading {
+        files: match paths.len() {
+            ..=3 => paths.join(", "),
+            count => format!(
+                "{} and {} more",
+                paths[..2].join(", "),
+                number(count as u64 - 2)
+            ),
         },
         form: match file.shape {
             Some(shape) => format!("{}, {shape}", file.format),

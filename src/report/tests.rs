@@ -1,0 +1,255 @@
+//! `SNAPSHOTS=overwrite cargo test --lib report` rewrites the snapshots.
+
+use snapbox::Data;
+
+use super::samples::{self, HOSTILE};
+use super::*;
+use crate::escape::printable;
+use crate::finding::{Code, Entry};
+use crate::grid::Shape;
+
+fn styled(report: &Report, format: Format, style: Style) -> String {
+    let mut out = Vec::new();
+    write(report, format, style, &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+fn plain(report: &Report, format: Format) -> String {
+    styled(report, format, Style::default())
+}
+
+#[track_caller]
+fn assert_snapshot(name: &str, text: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("src/report/snapshots")
+        .join(name);
+    let text = text
+        .replace(env!("CARGO_PKG_VERSION"), "VERSION")
+        .replace(include_str!("html.css"), "STYLES\n");
+    snapbox::assert_data_eq!(
+        text,
+        Data::read_from(&path, Some(snapbox::data::DataFormat::Text)).raw()
+    );
+}
+
+#[test]
+fn every_format_matches_its_snapshots() {
+    for &format in Format::ALL {
+        assert_snapshot(
+            &format!("clean.{format}"),
+            &plain(&samples::clean(), format),
+        );
+        assert_snapshot(
+            &format!("faulty.{format}"),
+            &plain(&samples::faulty(), format),
+        );
+    }
+}
+
+#[test]
+fn grids_are_marked_with_colour_and_without() {
+    let style = Style {
+        draw_grids: true,
+        quiet: true,
+        ..Style::default()
+    };
+    let drawn = styled(&samples::faulty(), Format::Text, style);
+    assert_snapshot("drawn.text", &drawn);
+
+    for quiet in [true, false] {
+        let [uncoloured, coloured] = [false, true].map(|color| {
+            styled(
+                &samples::faulty(),
+                Format::Text,
+                Style {
+                    color,
+                    quiet,
+                    ..style
+                },
+            )
+        });
+        assert!(coloured.contains("\x1b[1;31m[1]\x1b[0m"));
+        let sequences = ["0", "1", "2", "1;31", "1;32", "1;33"].map(|ink| format!("\x1b[{ink}m"));
+        let stripped = sequences
+            .iter()
+            .fold(coloured, |text, ink| text.replace(ink, ""));
+        assert_eq!(stripped, uncoloured);
+    }
+}
+
+#[test]
+fn quiet_text_is_empty_for_a_pass_alone() {
+    let quiet = Style {
+        quiet: true,
+        ..Style::default()
+    };
+    let mut report = samples::clean();
+    assert_eq!(styled(&report, Format::Text, quiet), "");
+    samples::add(&mut report, 0, Entry::new(Code::BadLength, "80 cells"));
+    assert_eq!(
+        styled(&report, Format::Text, quiet),
+        "clean.txt:1202: bad-length: 80 cells\n"
+    );
+}
+
+#[test]
+fn no_format_makes_a_failure_look_like_a_pass() {
+    let mut reports = [(); 3].map(|()| samples::clean());
+    samples::add(&mut reports[0], 0, Entry::new(Code::BadLength, "80 cells"));
+    reports[1].errors.push(Error::Interrupted);
+    reports[2].stopped_early = true;
+    let signs = [
+        (
+            Format::Text,
+            ["not listed", "error: interrupted", "stopped early"],
+        ),
+        (Format::Json, ["\"passed\": false"; 3]),
+        (
+            Format::Csv,
+            [",omitted,", ",error,,interrupted", ",stopped-early,"],
+        ),
+        (Format::Junit, ["<failure ", "<error ", "<error "]),
+        (Format::Github, ["::error "; 3]),
+        (
+            Format::Markdown,
+            ["**Failed", "** interrupted", "**Could not finish"],
+        ),
+        (
+            Format::Html,
+            ["<h1>Failed", ">interrupted<", "<h1>Could not finish"],
+        ),
+    ];
+    assert_eq!(signs.map(|(format, _)| format), Format::ALL);
+    for (format, signs) in signs {
+        for quiet in [false, true] {
+            let style = Style {
+                quiet,
+                max_findings: Some(0),
+                ..Style::default()
+            };
+            for (report, sign) in reports.iter().zip(signs) {
+                let text = styled(report, format, style);
+                assert!(text.contains(sign) && !text.contains("Passed"), "{text}");
+                assert!(!styled(&samples::clean(), format, style).contains(sign));
+            }
+        }
+    }
+}
+
+#[test]
+fn no_format_lets_control_characters_through() {
+    for &format in Format::ALL {
+        let style = Style {
+            draw_grids: true,
+            ..Style::default()
+        };
+        for line in styled(&samples::faulty(), format, style).lines() {
+            assert_eq!(printable(line), line, "{format}");
+            assert!(!line.starts_with("::x"), "{format}");
+        }
+    }
+}
+
+#[test]
+fn parsers_read_hostile_text_back() {
+    let report = samples::faulty();
+    let json: serde_json::Value = serde_json::from_str(&plain(&report, Format::Json)).unwrap();
+    assert_eq!(json["findings"][4]["message"], HOSTILE);
+    assert_eq!(json["groups"][1]["value"], HOSTILE);
+
+    let table = plain(&report, Format::Csv);
+    let rows = ::csv::Reader::from_reader(table.as_bytes()).into_records();
+    let rows: Vec<_> = rows.map(Result::unwrap).collect();
+    let guarded = format!("'{}", printable(HOSTILE));
+    assert_eq!([&rows[4][0], &rows[4][5]], [&guarded; 2]);
+
+    let xml = plain(&report, Format::Junit);
+    let xml = roxmltree::Document::parse(&xml).unwrap();
+    let named = |name| {
+        xml.descendants()
+            .filter(move |node| node.has_tag_name(name))
+    };
+    assert_eq!(
+        named("failure").nth(4).unwrap().attribute("message"),
+        Some(&*printable(HOSTILE))
+    );
+    for (element, figure) in [
+        ("testcase", "tests"),
+        ("failure", "failures"),
+        ("error", "errors"),
+    ] {
+        let count = named(element).count().to_string();
+        assert_eq!(xml.root_element().attribute(figure), Some(&*count));
+    }
+}
+
+#[test]
+fn thousands_of_files_make_a_short_text_that_shows_the_faulty_one() {
+    let files = (0..5000).map(|index| {
+        samples::file(
+            &format!("{index}.sdk"),
+            Some(Shape::CLASSIC),
+            1,
+            &[&format!("title {index}")],
+        )
+    });
+    let mut report = samples::of_files(files.collect());
+    samples::add(&mut report, 4321, Entry::new(Code::BadLength, "80 cells"));
+    let text = report.to_string();
+    assert!(text.lines().count() < 150, "{text}");
+    assert!(text.contains("failed  4321.sdk\n"), "{text}");
+    assert!(
+        text.contains("4,960  4,960        0          0  passed  (4,960 other files)"),
+        "{text}"
+    );
+}
+
+#[test]
+fn markdown_fits_in_a_job_summary_and_says_what_is_left_out() {
+    let mut report = samples::clean();
+    for _ in 0..5000 {
+        samples::add(&mut report, 0, Entry::new(Code::BadLength, "<".repeat(100)));
+    }
+    let text = plain(&report, Format::Markdown);
+    let rest = 5000 - text.matches("| clean.txt:").count() as u64;
+    assert!((900_000..1 << 20).contains(&text.len()));
+    assert!(text.contains(&format!("\n{} findings not listed", words::number(rest))));
+
+    report.files[0].notes.push("x".repeat(2 << 20));
+    let text = plain(&report, Format::Markdown);
+    assert!(text.len() < 1 << 20 && text.contains("**Failed") && text.contains("does not fit"));
+}
+
+#[test]
+fn a_failed_write_is_an_error() {
+    for &format in Format::ALL {
+        assert!(
+            samples::clean().write(format, &mut [0; 10][..]).is_err(),
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn the_extension_names_the_format() {
+    assert_eq!(
+        Format::of_path(Path::new("out/a.b.XML")).unwrap(),
+        Format::Junit
+    );
+    for name in ["report", "report.pdf", "json"] {
+        assert!(
+            Format::of_path(Path::new(name))
+                .unwrap_err()
+                .to_string()
+                .contains(name)
+        );
+    }
+}
+
+#[test]
+fn the_schema_names_every_code() {
+    let schema = include_str!("../../docs/report.schema.json");
+    let schema: serde_json::Value = serde_json::from_str(schema).unwrap();
+    let names: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
+    assert_eq!(schema["$defs"]["code"]["enum"], serde_json::json!(names));
+}
