@@ -1,18 +1,18 @@
 //! Counts solutions up to a limit, within a budget of steps. `docs/solver.md` has the overview.
 
-mod classic;
-mod general;
+mod lanes;
+mod learning;
+mod lines;
 mod problem;
 mod public;
 #[cfg(test)]
 mod tests;
 
 use crate::error::{Error, Result};
-use crate::grid::Shape;
+use crate::grid::{Shape, Unit};
 use crate::simd::Backend;
 
-use classic::{Batch, Classic};
-use general::Quick;
+use lanes::{Batch, Classic, Lanes, Singles};
 use problem::{Attempt, Limits, Problem, Tally};
 pub use public::Solved;
 
@@ -55,10 +55,12 @@ pub(crate) enum Spare {
     Undecided,
 }
 
-/// The engine that sees every puzzle. What it gives up on goes to [`general::take_over`].
+/// The engine that sees every puzzle. What it gives up on goes to clause learning.
 enum FirstEngine {
-    Classic(Box<Classic>),
-    Quick(Box<Quick>),
+    Classic(Lanes<Classic>),
+    Singles(Lanes<Singles>),
+    Lines(Unit),
+    Learning,
 }
 
 /// Solves puzzles of one shape. It owns its scratch space, so each thread needs its own.
@@ -82,9 +84,11 @@ impl Solver {
         Ok(Self {
             shape,
             budget,
-            first: match shape {
-                Shape::CLASSIC => FirstEngine::Classic(Box::new(Classic::new(backend))),
-                _ => FirstEngine::Quick(Box::new(Quick::new(shape))),
+            first: match *shape.units() {
+                [unit] => FirstEngine::Lines(unit),
+                _ if shape == Shape::CLASSIC => FirstEngine::Classic(Lanes::new(Classic, backend)),
+                _ if shape.order() > Singles::MAX_ORDER => FirstEngine::Learning,
+                _ => FirstEngine::Singles(Lanes::new(Singles::new(shape), backend)),
             },
             attempts: Vec::new(),
         })
@@ -134,16 +138,19 @@ impl Solver {
 
     /// The first clue that can go from a puzzle whose only solution is `solution`.
     pub fn spare_clue(&mut self, puzzle: &[u8], solution: &[u8]) -> Spare {
-        let classic = self.shape == Shape::CLASSIC;
         let clues: Vec<_> = (0..puzzle.len()).filter(|&at| puzzle[at] != 0).collect();
-        if classic && clues.len() <= FEWEST_CLASSIC_CLUES {
+        if self.shape == Shape::CLASSIC && clues.len() <= FEWEST_CLASSIC_CLUES {
             return Spare::None;
         }
-        // One budget covers all the clues. A 9×9 puzzle's are tried side by side, but for the
-        // first few: one of those can usually go if any can.
+        // One budget covers all the clues. Small grids try a few and then the rest side by side,
+        // since one of the first can usually go if any can. Large ones cannot afford a wasted try.
         let mut limits = self.limits(1, 0);
         let (first, rest) = clues.split_at(clues.len().min(4));
-        let together = if classic { puzzle.len() } else { 1 };
+        let together = if self.shape.order() <= 9 {
+            puzzle.len()
+        } else {
+            1
+        };
         for cells in first.chunks(together).chain(rest.chunks(together)) {
             let problem = |index| Problem::without(puzzle, cells[index], solution[cells[index]]);
             let attempts = self.search(cells.len(), problem, limits, |_, _, _| ());
@@ -191,13 +198,16 @@ impl Solver {
         if limits.solutions == 0 {
             return &self.attempts;
         }
-        if let FirstEngine::Classic(classic) = &mut self.first {
-            classic.run(&mut Batch {
-                problem: &problem,
-                limits,
-                keep: &mut keep,
-                attempts: &mut self.attempts,
-            });
+        let batch = &mut Batch {
+            problem: &problem,
+            limits,
+            keep: &mut keep,
+            attempts: &mut self.attempts,
+        };
+        match &mut self.first {
+            FirstEngine::Classic(lanes) => lanes.run(batch),
+            FirstEngine::Singles(lanes) => lanes.run(batch),
+            FirstEngine::Lines(_) | FirstEngine::Learning => {}
         }
         for (index, attempt) in self.attempts.iter_mut().enumerate() {
             let mut tally = Tally {
@@ -205,11 +215,11 @@ impl Solver {
                 attempt,
                 keep: &mut |nth, cells| keep(index, nth, cells),
             };
-            if let FirstEngine::Quick(quick) = &mut self.first {
-                quick.run(problem(index), &mut tally);
-            }
-            if tally.attempt.gave_up && tally.attempt.steps < limits.steps {
-                general::take_over(self.shape, problem(index), &mut tally);
+            let handed_on = tally.attempt.gave_up && tally.attempt.steps < limits.steps;
+            if let FirstEngine::Lines(unit) = self.first {
+                lines::count(self.shape, unit, problem(index), &mut tally);
+            } else if handed_on || matches!(self.first, FirstEngine::Learning) {
+                learning::count(self.shape, problem(index), &mut tally);
             }
         }
         &self.attempts

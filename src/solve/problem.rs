@@ -2,9 +2,6 @@
 
 use std::ops::ControlFlow;
 
-/// The steps that each solution found adds to an engine's patience.
-const STEPS_PER_SOLUTION: u64 = 256;
-
 /// A puzzle, perhaps with one cell that must differ from a value.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Problem<'a> {
@@ -43,15 +40,6 @@ pub(super) struct Limits {
     pub keep: u64,
 }
 
-impl Limits {
-    /// The steps of an engine that has a stronger one behind it: it goes on while it finds solutions.
-    #[inline(always)]
-    pub fn allowance(self, patience: u64, found: u64) -> u64 {
-        let earned = found.saturating_mul(STEPS_PER_SOLUTION);
-        self.steps.min(patience.saturating_add(earned))
-    }
-}
-
 /// How far one engine got with one problem.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Attempt {
@@ -83,9 +71,8 @@ pub(super) struct Tally<'a> {
 }
 
 impl Tally<'_> {
-    pub fn spend(&mut self, steps: u64, patience: u64) -> Flow {
-        let allowance = self.limits.allowance(patience, self.attempt.found);
-        go_on_if(self.attempt.spend(steps, allowance))
+    pub fn spend(&mut self, steps: u64) -> Flow {
+        go_on_if(self.attempt.spend(steps, self.limits.steps))
     }
 
     /// Counts a solution. `cells` is called only if it is to be kept.

@@ -135,7 +135,7 @@ fn mixed_puzzles(shape: Shape, count: u64) -> Vec<Vec<u8>> {
     (0..count).map(puzzle).collect()
 }
 
-/// Runs the second engine alone, which in small grids has little left to it otherwise.
+/// Runs clause learning alone, which in small grids has little left to it otherwise.
 fn learnt_solutions(shape: Shape, problem: Problem, limit: u64) -> Vec<Vec<u8>> {
     let mut solutions = Vec::new();
     let mut tally = Tally {
@@ -143,7 +143,7 @@ fn learnt_solutions(shape: Shape, problem: Problem, limit: u64) -> Vec<Vec<u8>> 
         attempt: &mut Attempt::default(),
         keep: &mut |_, cells| solutions.push(cells.to_vec()),
     };
-    general::take_over(shape, problem, &mut tally);
+    learning::count(shape, problem, &mut tally);
     assert!(!tally.attempt.gave_up);
     solutions
 }
@@ -306,6 +306,7 @@ fn large_grids_are_decided_within_the_default_budget() {
     for (shape, percent_kept) in [
         (shape(Kind::Sudoku, 16), 40),
         (shape(Kind::Sudoku, 25), 45),
+        (shape(Kind::Sudoku, 32), 52),
         (shape(Kind::Sudoku, 36), 10),
         (shape(Kind::Latin, 30), 55),
         (shape(Kind::Latin, 64), 0),

@@ -1,8 +1,8 @@
 //! Row-Latin and column-Latin squares. Their lines are independent, so counting needs no search.
 
+use super::MAX_ORDER;
+use super::problem::{Problem, Tally, members};
 use crate::grid::{Shape, Unit};
-use crate::solve::MAX_ORDER;
-use crate::solve::problem::{Problem, Tally, members};
 
 pub(super) fn count(shape: Shape, unit: Unit, problem: Problem, tally: &mut Tally) {
     let mut total: u64 = 1;

@@ -58,7 +58,7 @@ impl<'a> Walk<'a> {
         while !self.vacant.is_empty() && tally.attempt.steps < pause {
             let group = self.vacant[self.random.below(self.vacant.len())] as usize;
             let weighed = u64::from(possible[group].count_ones());
-            tally.spend(1 + weighed / CHOICES_PER_STEP, u64::MAX)?;
+            tally.spend(1 + weighed / CHOICES_PER_STEP)?;
             self.serve(group, possible[group]);
         }
         Flow::Continue(())

@@ -1,26 +1,16 @@
-//! One round of deductions on a board in every lane, without a branch.
+//! One round of deductions on a 9×9 board in every lane, without a branch.
 //!
 //! A triad is the three cells that a box shares with a row or a column. A band has 3×3 row triads,
 //! and each digit takes one in every row and every box of the band: a permutation. Keeping only the
 //! triads that some permutation uses removes a placed digit from its row, and covers locked
 //! candidates of both sorts. Stacks and column triads are treated the same way.
 
-use super::board::{CARRIES, FIELD, FULL, LOWEST, WORDS};
+use super::Round;
+use super::classic::{CARRIES, FIELD, FULL, LOWEST, WORDS};
 use super::words::Words;
 
 type Square<V> = [[V; 3]; 3];
 
-/// What a round showed, as sets of lanes.
-pub(super) struct Round {
-    /// The board has no solution.
-    pub dead: u32,
-    /// Unless dead: every cell had one candidate, and no rule is broken.
-    pub solved: u32,
-    /// The round removed nothing.
-    pub unchanged: u32,
-}
-
-/// Runs a round on `boards`, which holds word 0 of every lane, then word 1, and so on.
 #[inline(always)]
 pub(super) fn round<V: Words>(cpu: V::Cpu, boards: &mut [u32]) -> Round {
     let boards = &mut boards[..WORDS * V::LANES];
@@ -92,9 +82,9 @@ pub(super) fn round<V: Words>(cpu: V::Cpu, boards: &mut [u32]) -> Round {
     });
 
     Round {
-        dead: !fields.zero_lanes(!alive & fields.carries),
-        solved: fields.zero_lanes(open),
-        unchanged: fields.zero_lanes(changed),
+        dead: !(!alive & fields.carries).zero_lanes(),
+        solved: open.zero_lanes(),
+        unchanged: changed.zero_lanes(),
     }
 }
 
@@ -133,12 +123,6 @@ impl<V: Words> Fields<V> {
     fn where_any(&self, digits: V) -> V {
         let carries = (digits + self.full) & self.carries;
         carries - (carries >> (FIELD - 1))
-    }
-
-    /// The lanes that are zero: only those become negative on subtraction.
-    #[inline(always)]
-    fn zero_lanes(&self, words: V) -> u32 {
-        (words - (self.lowest >> (2 * FIELD))).top_bits()
     }
 }
 

@@ -9,7 +9,7 @@ pub(super) const MAX_LANES: usize = 16;
 
 /// A vector of `u32`. Making one takes a CPU token, so having one proves that its operations run.
 /// Arithmetic wraps.
-pub(super) trait Words:
+pub(in crate::solve) trait Words:
     Copy
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
@@ -30,6 +30,14 @@ pub(super) trait Words:
     fn store(self, words: &mut [u32]);
     /// The top bit of each lane, lane 0 lowest.
     fn top_bits(self) -> u32;
+    /// All ones in the lanes that are zero, and zero in the others.
+    fn where_zero(self) -> Self;
+
+    /// The set of lanes that are zero.
+    #[inline(always)]
+    fn zero_lanes(self) -> u32 {
+        self.where_zero().top_bits()
+    }
 }
 
 /// The vectors of a back end.
@@ -68,6 +76,11 @@ impl Words for std::num::Wrapping<u32> {
     fn top_bits(self) -> u32 {
         self.0 >> 31
     }
+
+    #[inline(always)]
+    fn where_zero(self) -> Self {
+        -Self(u32::from(self.0 == 0))
+    }
 }
 
 /// Defines a vector type from its intrinsics, which the token `$cpu` must all allow.
@@ -77,6 +90,7 @@ macro_rules! vector {
         $name:ident($raw:ty; $lanes:literal) for $cpu:ty,
         splat: $splat:expr,
         top_bits: |$lanes_in:ident| $top_bits:expr,
+        where_zero: |$tested:ident| $where_zero:expr,
         operators: [$($operator:ident::$method:ident = $intrinsic:ident),+],
         shifts: [$($shift:ident::$shift_method:ident = |$words:ident, $bits:ident| $shifted:expr),+] $(,)?
     ) => {
@@ -110,6 +124,13 @@ macro_rules! vector {
                 let $lanes_in = self.0;
                 // SAFETY: `self` was made with a token that proves the features.
                 unsafe { $top_bits as _ }
+            }
+
+            #[inline(always)]
+            fn where_zero(self) -> Self {
+                let $tested = self.0;
+                // SAFETY: `self` was made with a token that proves the features.
+                Self(unsafe { $where_zero })
             }
         }
 
@@ -178,6 +199,7 @@ mod x86 {
         X4(__m128i; 4) for Sse2,
         splat: _mm_set1_epi32,
         top_bits: |words| _mm_movemask_ps(_mm_castsi128_ps(words)),
+        where_zero: |words| _mm_cmpeq_epi32(words, _mm_setzero_si128()),
         operators: [
             BitAnd::bitand = _mm_and_si128,
             BitOr::bitor = _mm_or_si128,
@@ -195,6 +217,7 @@ mod x86 {
         X8(__m256i; 8) for Avx2,
         splat: _mm256_set1_epi32,
         top_bits: |words| _mm256_movemask_ps(_mm256_castsi256_ps(words)),
+        where_zero: |words| _mm256_cmpeq_epi32(words, _mm256_setzero_si256()),
         operators: [
             BitAnd::bitand = _mm256_and_si256,
             BitOr::bitor = _mm256_or_si256,
@@ -212,6 +235,7 @@ mod x86 {
         X16(__m512i; 16) for Avx512,
         splat: _mm512_set1_epi32,
         top_bits: |words| _mm512_movepi32_mask(words),
+        where_zero: |words| _mm512_movm_epi32(_mm512_testn_epi32_mask(words, words)),
         operators: [
             BitAnd::bitand = _mm512_and_epi32,
             BitOr::bitor = _mm512_or_epi32,
@@ -244,6 +268,7 @@ mod neon {
         top_bits: |words| {
             vaddvq_u32(vshlq_u32(vshrq_n_u32::<31>(words), vld1q_s32([0, 1, 2, 3].as_ptr())))
         },
+        where_zero: |words| vceqzq_u32(words),
         operators: [
             BitAnd::bitand = vandq_u32,
             BitOr::bitor = vorrq_u32,

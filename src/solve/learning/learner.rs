@@ -83,7 +83,7 @@ impl<'a> Learner<'a> {
         let pause = tally.attempt.steps.saturating_add(steps);
         self.longest = 0;
         loop {
-            tally.spend(self.work / WORK_PER_STEP, u64::MAX)?;
+            tally.spend(self.work / WORK_PER_STEP)?;
             self.work %= WORK_PER_STEP;
             if let Err(conflict) = self.propagate() {
                 let Some(&consistent) = self.trail.guesses.last() else {
