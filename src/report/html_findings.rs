@@ -76,14 +76,8 @@ fn write_card(finding: &Finding, out: &mut impl Write) -> io::Result<()> {
     for (index, drawing) in drawings.iter().enumerate() {
         write!(out, "\n<figure style=\"--order:{}\">", drawing.order)?;
         write_grid(drawing, out)?;
-        if drawings.len() > 1 {
-            write!(
-                out,
-                "<figcaption>{}</figcaption>",
-                words::caption(finding, index)
-            )?;
-        }
-        write!(out, "</figure>")?;
+        let caption = words::caption(finding, index);
+        write!(out, "<figcaption>{caption}</figcaption></figure>")?;
     }
     writeln!(out, "</div></article>")
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::text::Ink;
 use super::{Style, words};
 use crate::escape::printable;
-use crate::finding::{Drawing, Finding};
+use crate::finding::{Drawing, Finding, Role};
 
 /// Grids stand side by side as far as they fit in this many columns.
 const PAGE_WIDTH: usize = 80;
@@ -23,7 +23,7 @@ pub(super) fn write(finding: &Finding, style: Style, out: &mut impl Write) -> io
         .iter()
         .map(|drawing| draw(drawing, style))
         .collect();
-    if pictures.len() > 1 {
+    if drawings.iter().any(|drawing| drawing.role != Role::Puzzle) {
         for (index, picture) in pictures.iter_mut().enumerate() {
             picture.add_caption(words::caption(finding, index));
         }

@@ -48,7 +48,7 @@ pub(super) fn code_counts(tally: &Tally) -> String {
 
 pub(super) fn omitted(count: u64) -> String {
     format!(
-        "{} not listed; --max-findings sets how many are",
+        "{} not listed; raise --max-findings to see more",
         counted(count, "finding")
     )
 }
@@ -80,7 +80,7 @@ pub(super) fn caption(finding: &Finding, index: usize) -> &'static str {
         Role::GivenSolution => "its given solution",
         Role::Solution if follows_its_like => "another solution",
         Role::Solution => "a solution",
-        Role::Twin => "the record it matches",
+        Role::Twin => "its match",
     }
 }
 
