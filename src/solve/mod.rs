@@ -16,7 +16,7 @@ use lanes::{Batch, Classic, Lanes, Singles};
 use problem::{Attempt, Limits, Problem, Tally};
 pub use public::Solved;
 
-/// The steps that one puzzle may take unless the user says otherwise: a few seconds' work.
+/// The steps that one puzzle may take unless the user says otherwise: some seconds' work.
 pub(crate) const DEFAULT_BUDGET: u64 = 30_000_000;
 
 /// The largest order that can be solved: a set of symbols is one `u64`.

@@ -123,7 +123,7 @@ macro_rules! vector {
             fn top_bits(self) -> u32 {
                 let $lanes_in = self.0;
                 // SAFETY: `self` was made with a token that proves the features.
-                unsafe { $top_bits as _ }
+                (unsafe { $top_bits }) as _
             }
 
             #[inline(always)]
