@@ -1,7 +1,11 @@
 //! The `sudokulint` command: the only code that prints or exits. One file per command.
 
 mod args;
+mod classify;
 mod completions;
+mod construct;
+mod generate;
+mod matrix_source;
 mod signals;
 mod streams;
 
@@ -29,6 +33,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Generate(generate::Generate),
+    Construct(construct::Construct),
+    Classify(classify::Classify),
     /// Print shell completions, or the manual page
     Completions(completions::Args),
 }
@@ -43,6 +50,9 @@ enum Status {
 
 fn run(command: Command) -> Result<Status> {
     match command {
+        Command::Generate(command) => command.run(),
+        Command::Construct(command) => command.run(),
+        Command::Classify(command) => command.run(),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -1,0 +1,80 @@
+//! Makes batches of records on a pool, and hands them over in order with few in flight.
+
+use std::collections::VecDeque;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use rayon::ThreadPoolBuilder;
+
+use super::plan::{Plan, Record};
+use crate::error::{Error, Result};
+
+const BATCHES_PER_THREAD: usize = 4;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Workers `add` records to a batch; the calling thread `deliver`s it. When a record fails, just
+/// those before it are delivered.
+pub(super) fn run<Batch: Default + Send>(
+    plan: &Plan,
+    count: u64,
+    add: impl Fn(&mut Batch, Record) -> Result<()> + Sync,
+    mut deliver: impl FnMut(Batch) -> Result<()>,
+    mut progress: impl FnMut(u64) -> ControlFlow<()>,
+) -> Result<()> {
+    let threads = match plan.settings.threads {
+        0 => std::thread::available_parallelism().map_or(1, NonZero::get),
+        threads => threads,
+    };
+    let threads = (threads.min(rayon::max_num_threads()) as u64)
+        .min(count)
+        .max(1) as usize;
+    let window = threads * BATCHES_PER_THREAD;
+    let size = plan.batch_size().min(count / window as u64).max(1);
+    let pool = (ThreadPoolBuilder::new().num_threads(threads).build())
+        .map_err(|error| Error::invalid(format!("cannot start {threads} threads: {error}")))?;
+
+    let (stop, add) = (&AtomicBool::new(false), &add);
+    pool.in_place_scope(|scope| {
+        let _stop_workers = RaiseOnDrop(stop);
+        let mut started = (0..count).step_by(size as usize).map(|start| {
+            let (sender, receiver) = mpsc::sync_channel(1);
+            scope.spawn(move |_| {
+                let mut batch = Batch::default();
+                let numbers = start..start + size.min(count - start);
+                let outcome = plan.make(numbers, stop, |record| add(&mut batch, record));
+                // Nobody listens once the run has failed.
+                let _ = sender.send((batch, outcome));
+            });
+            (start, receiver)
+        });
+        let mut report = |done| match progress(done) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::Interrupted),
+        };
+        let mut pending: VecDeque<_> = started.by_ref().take(window).collect();
+        while let Some((done, receiver)) = pending.front() {
+            report(*done)?;
+            match receiver.recv_timeout(PROGRESS_INTERVAL) {
+                Ok((batch, outcome)) => deliver(batch).and(outcome)?,
+                Err(RecvTimeoutError::Timeout) => continue,
+                // The worker panicked, and the scope passes that on.
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            pending.pop_front();
+            pending.extend(started.next());
+        }
+        report(count)
+    })
+}
+
+/// The scope waits for its workers, so they must be told to stop however it is left.
+struct RaiseOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for RaiseOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,188 @@
+//! A generator's settings once checked, and the steps from a record's number to its cells.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::blank::keep_clues;
+use super::corrupt::plant_conflict;
+use super::dig::Digger;
+use super::{GenerateMode, Generator, sample};
+use crate::error::{Error, Result};
+use crate::grid::{Kind, Shape};
+use crate::random::Random;
+use crate::solve;
+
+pub(super) struct Plan<'a> {
+    pub settings: &'a Generator,
+    /// The clue counts that a record may have.
+    pub allowed: RangeInclusive<usize>,
+    /// Each record aims for one of these, drawn at random.
+    aims: RangeInclusive<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Record<'a> {
+    pub puzzle: &'a [u8],
+    pub solution: &'a [u8],
+    pub corrupted: bool,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(settings: &'a Generator) -> Result<Self> {
+        let Generator {
+            shape,
+            mode,
+            corrupt,
+            ..
+        } = *settings;
+        if !(0.0..=1.0).contains(&corrupt) {
+            return Err(Error::invalid(format!(
+                "--corrupt {corrupt} is no share from 0 to 1; write 0.05 for 5%"
+            )));
+        }
+        if corrupt > 0.0 && shape.order() == 1 {
+            return Err(Error::invalid(
+                "--corrupt cannot plant a conflict in a single cell",
+            ));
+        }
+        if mode.needs_solver() && shape.order() > solve::MAX_ORDER {
+            return Err(Error::invalid(format!(
+                "--mode {mode} needs the solver, whose largest order is {}; give --mode partial or grid",
+                solve::MAX_ORDER
+            )));
+        }
+
+        let possible = possible_clues(shape, mode);
+        let allowed = match &settings.clues {
+            Some(wanted) => narrow(wanted, &possible, settings)?,
+            None => possible,
+        };
+        let cells = shape.cell_count();
+        let aims = match mode {
+            GenerateMode::Minimal => 0..=0,
+            GenerateMode::Partial | GenerateMode::Unique if settings.clues.is_none() => {
+                cells * 3 / 10..=cells / 2
+            }
+            _ => allowed.clone(),
+        };
+        Ok(Self {
+            settings,
+            allowed,
+            aims,
+        })
+    }
+
+    /// How many records make a few milliseconds of work. It has no effect on what they are.
+    pub fn batch_size(&self) -> u64 {
+        let Generator { shape, mode, .. } = *self.settings;
+        let budget: usize = if mode.needs_solver() {
+            1 << 15
+        } else {
+            1 << 20
+        };
+        (budget / shape.order().pow(3)).clamp(1, 4096) as u64
+    }
+
+    /// Makes these records, unless `stop` is raised meanwhile.
+    pub fn make(
+        &self,
+        numbers: Range<u64>,
+        stop: &AtomicBool,
+        mut take: impl FnMut(Record) -> Result<()>,
+    ) -> Result<()> {
+        let Generator {
+            shape,
+            seed,
+            mode,
+            corrupt,
+            ..
+        } = *self.settings;
+        let mut digger = mode
+            .needs_solver()
+            .then(|| Digger::new(self, stop))
+            .transpose()?;
+        let mut solution = vec![0; shape.cell_count()];
+        let mut puzzle = solution.clone();
+        for number in numbers {
+            if stop.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
+            }
+            let random = &mut Random::new(seed, number);
+            let aim = self.aims.start() + random.below(self.aims.end() - self.aims.start() + 1);
+            if let Some(digger) = &mut digger {
+                digger.make(aim, random, &mut solution, &mut puzzle)?;
+            } else {
+                sample::fill(shape, random, &mut solution);
+                keep_clues(&solution, aim, random, &mut puzzle);
+            }
+            // Drawn last, so that the other records are those of a clean run.
+            let corrupted = ((random.bits() >> 11) as f64) < corrupt * (1_u64 << 53) as f64;
+            if corrupted {
+                plant_conflict(shape, &solution, random, &mut puzzle);
+            }
+            take(Record {
+                puzzle: &puzzle,
+                solution: &solution,
+                corrupted,
+            })?;
+        }
+        Ok(())
+    }
+}
+
+impl GenerateMode {
+    fn needs_solver(self) -> bool {
+        matches!(self, Self::Unique | Self::Minimal)
+    }
+}
+
+/// Clue counts outside this range are known not to exist. Those inside may still be out of reach.
+fn possible_clues(shape: Shape, mode: GenerateMode) -> RangeInclusive<usize> {
+    let (order, cells) = (shape.order(), shape.cell_count());
+    let fewest_for_one_solution = match shape.kind() {
+        Kind::RowLatin | Kind::ColumnLatin => cells - order,
+        _ if shape == Shape::CLASSIC => 17,
+        // Two symbols without a clue could trade places.
+        _ => order - 1,
+    };
+    match mode {
+        GenerateMode::Grid => cells..=cells,
+        GenerateMode::Partial => 0..=cells,
+        GenerateMode::Unique => fewest_for_one_solution..=cells,
+        // A full line has a clue to spare.
+        GenerateMode::Minimal => fewest_for_one_solution..=cells - order,
+    }
+}
+
+fn narrow(
+    wanted: &RangeInclusive<usize>,
+    possible: &RangeInclusive<usize>,
+    Generator { shape, mode, .. }: &Generator,
+) -> Result<RangeInclusive<usize>> {
+    let (fewest, most) = (*possible.start(), *possible.end());
+    let limit = if wanted.is_empty() {
+        return Err(Error::invalid(format!(
+            "--clues {} is an empty range",
+            written(wanted)
+        )));
+    } else if *wanted.end() < fewest {
+        format!("at least {fewest}")
+    } else if *wanted.start() > most {
+        format!("at most {most}")
+    } else {
+        return Ok(fewest.max(*wanted.start())..=most.min(*wanted.end()));
+    };
+    Err(Error::invalid(format!(
+        "cannot reach --clues {}: with --mode {mode}, a {shape} has {limit} clues",
+        written(wanted)
+    )))
+}
+
+/// A range as `--clues` takes it.
+pub(super) fn written(range: &RangeInclusive<usize>) -> String {
+    match (range.start(), range.end()) {
+        (start, end) if start == end => start.to_string(),
+        (start, &usize::MAX) => format!("{start}.."),
+        (start, end) => format!("{start}..{end}"),
+    }
+}
