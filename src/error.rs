@@ -39,6 +39,13 @@ impl Error {
         Self::Invalid(message.into())
     }
 
+    pub(crate) fn input(path: &str, cause: impl ToString) -> Self {
+        Self::Input {
+            path: path.to_owned(),
+            message: cause.to_string(),
+        }
+    }
+
     pub(crate) fn write(path: impl ToString, source: io::Error) -> Self {
         let path = path.to_string();
         Self::Write { path, source }

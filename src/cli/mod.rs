@@ -1,18 +1,27 @@
 //! The `sudokulint` command: the only code that prints or exits. One file per command.
 
+mod answers;
 mod args;
+mod check;
 mod classify;
 mod completions;
 mod construct;
+mod corpus;
 mod generate;
 mod matrix_source;
+mod progress;
+mod score;
 mod signals;
+mod solve;
 mod streams;
 
 use std::ffi::OsString;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
 
 use clap::{Parser, Subcommand};
 
+use crate::check::Question;
 use crate::error::Result;
 
 /// Validate Sudoku and Latin-square corpora as fast as they can be read.
@@ -33,6 +42,26 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Validate corpora and report
+    ///
+    /// Checks that no row, column or box holds a symbol twice, and that any solutions which come
+    /// with the puzzles are right. Only filled cells are judged: valid does not mean solvable,
+    /// unless you add --solvable or --unique-solution. Format, order and symbols are detected.
+    Check(Box<check::CheckArgs>),
+    /// Print a solution, or the number of solutions, for each record
+    ///
+    /// One line a record, in order. A record without an answer prints its finding's code. Of
+    /// several solutions any one is printed: `check --unique-solution` finds such puzzles.
+    Solve(solve::SolveArgs),
+    /// Print the minlex form of each record
+    ///
+    /// One line a record, in order. Two grids are isomorphic exactly when their forms are equal.
+    /// A record that is malformed or has a conflict prints its finding's code.
+    Canon(answers::AnswerArgs),
+    /// Grade a solver's or a model's answers
+    ///
+    /// Answers are graded by the rules, so any correct solution counts.
+    Score(score::ScoreArgs),
     Generate(generate::Generate),
     Construct(construct::Construct),
     Classify(classify::Classify),
@@ -53,8 +82,29 @@ fn run(command: Command) -> Result<Status> {
         Command::Generate(command) => command.run(),
         Command::Construct(command) => command.run(),
         Command::Classify(command) => command.run(),
+        Command::Check(args) => check::run(*args),
+        Command::Solve(args) => solve::run(args),
+        Command::Canon(args) => answers::run(Question::Minlex, args),
+        Command::Score(args) => score::run(args),
         Command::Completions(args) => completions::run(args),
     }
+}
+
+/// Turns an error into a message and status 2, and so too a panic, which would be a bug.
+fn run_guarded(command: Command) -> Status {
+    // The Parquet reader turns its library's panics into errors, so a panic is only noted here.
+    static PANIC: Mutex<String> = Mutex::new(String::new());
+    panic::set_hook(Box::new(|info| {
+        drop(PANIC.lock().map(|mut text| *text = info.to_string()))
+    }));
+    match panic::catch_unwind(AssertUnwindSafe(|| run(command))) {
+        Ok(Ok(status)) => return status,
+        Ok(Err(error)) => streams::print_error(&error),
+        Err(_) => drop(PANIC.lock().map(|text| {
+            streams::print_error(&format_args!("this is a bug in sudokulint: {text}"))
+        })),
+    }
+    Status::Failed
 }
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
@@ -63,10 +113,7 @@ fn run(command: Command) -> Result<Status> {
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     signals::install();
     let status = match Cli::try_parse_from(arguments) {
-        Ok(cli) => run(cli.command).unwrap_or_else(|error| {
-            streams::print_error(&error);
-            Status::Failed
-        }),
+        Ok(cli) => run_guarded(cli.command),
         Err(usage) => match usage.print() {
             Ok(()) if !usage.use_stderr() => Status::Passed,
             _ => Status::Failed,

@@ -1,7 +1,26 @@
-//! Runs a job over a corpus: the thread pool, the ordered merge and progress.
+//! Runs a job over a corpus, on all cores, with results that do not depend on them.
+//!
+//! `scan` is what all jobs share: it opens the inputs one after another, has workers read their
+//! pieces, and hands the results over in input order. The jobs are `checker`, `answers` and `score`.
 
+mod answers;
+mod check_job;
+mod checker;
+mod deferred;
+mod groups;
+mod ledger;
 mod report;
+mod run;
+mod scan;
+mod score;
+mod sorter;
 mod spool;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use answers::write_answers;
+pub use checker::Checker;
 pub use report::Report;
 pub(crate) use report::{FileReport, FindingList, Group, Matching, RunFigures};
+pub(crate) use scan::{Corpus, Progress, Watcher};
+pub(crate) use score::{Predictions, Score, Scores, score};

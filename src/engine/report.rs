@@ -90,7 +90,49 @@ impl FindingList {
     }
 }
 
+/// Every check, in the order in which reports list them.
+const CHECKS: [&str; 10] = [
+    "rules",
+    "complete",
+    "clues",
+    "solution",
+    "solvable",
+    "unique-solution",
+    "minimal",
+    "duplicates",
+    "against",
+    "records",
+];
+
 impl Report {
+    pub(super) fn new(checks: Vec<&'static str>, ignored: Codes, run: RunFigures) -> Self {
+        Self {
+            checks: CHECKS
+                .into_iter()
+                .filter(|name| checks.contains(name))
+                .collect(),
+            tally: Tally::default(),
+            clues: BTreeMap::new(),
+            files: Vec::new(),
+            groups: None,
+            matching: None,
+            findings: FindingList::default(),
+            stopped_early: false,
+            ignored,
+            notes: Vec::new(),
+            errors: Vec::new(),
+            run,
+        }
+    }
+
+    /// Lists a check that runs because of what an input holds.
+    pub(super) fn add_check(&mut self, check: &str) {
+        self.checks = CHECKS
+            .into_iter()
+            .filter(|name| *name == check || self.checks.contains(name))
+            .collect();
+    }
+
     /// Whether every input was read to its end and there is no finding.
     pub fn passed(&self) -> bool {
         self.tally.finding_count() == 0 && self.errors.is_empty() && !self.stopped_early

@@ -1,16 +1,15 @@
 //! A list of byte strings that moves to a temporary file when it outgrows its memory.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::sync::{Mutex, PoisonError};
+use std::io::{self, BufReader, Read};
 
 use crate::error::{Error, Result};
+use crate::shared_file::SharedFile;
 
 #[derive(Debug)]
 pub(crate) struct Spool {
     memory: usize,
     /// The older frames. The file has no name, so it is gone however the process ends.
-    spilled: Option<Mutex<File>>,
+    spilled: Option<SharedFile>,
     /// The newer frames, each behind its length.
     recent: Vec<u8>,
     frame_count: u64,
@@ -43,20 +42,18 @@ impl Spool {
     fn spill(&mut self) -> io::Result<()> {
         let file = match &mut self.spilled {
             Some(file) => file,
-            none => none.insert(Mutex::new(tempfile::tempfile()?)),
+            none => none.insert(SharedFile::new(tempfile::tempfile()?)),
         };
-        let file = file.get_mut().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::End(0))?;
-        file.write_all(&self.recent)?;
+        file.append(&self.recent)?;
         self.recent.clear();
         Ok(())
     }
 
     /// Every frame, oldest first.
     pub fn frames(&self) -> impl Iterator<Item = Result<Vec<u8>>> + Send + '_ {
-        let spilled = SharedReader {
-            file: self.spilled.as_ref(),
-            position: 0,
+        let spilled: Box<dyn Read + Send> = match &self.spilled {
+            Some(file) => Box::new(file.reader_at(0)),
+            None => Box::new(io::empty()),
         };
         let mut bytes = BufReader::with_capacity(1 << 16, spilled).chain(self.recent.as_slice());
         let mut next_frame = move || {
@@ -67,23 +64,6 @@ impl Spool {
             Ok(frame)
         };
         (0..self.frame_count).map(move |_| next_frame().map_err(Error::temporary))
-    }
-}
-
-/// Keeps its own position, so that several reports can read one spool.
-struct SharedReader<'a> {
-    file: Option<&'a Mutex<File>>,
-    position: u64,
-}
-
-impl Read for SharedReader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(file) = self.file else { return Ok(0) };
-        let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.position))?;
-        let count = file.read(buffer)?;
-        self.position += count as u64;
-        Ok(count)
     }
 }
 

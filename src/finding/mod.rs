@@ -124,15 +124,13 @@ impl Entry {
     ) -> Self {
         let order = shape.order();
         if order <= MAX_DRAWN_ORDER {
-            let mut line = Vec::new();
-            alphabet.write(cells, &mut line);
             let index =
                 |&(row, column): &(u8, u8)| usize::from(row - 1) * order + usize::from(column - 1);
             self.drawings.push(Drawing {
                 role,
                 order,
                 box_size: shape.box_size(),
-                line: String::from_utf8_lossy(&line).into_owned(),
+                line: alphabet.line(cells),
                 marked: self.cells.iter().map(index).collect(),
             });
         }

@@ -13,6 +13,7 @@ pub(crate) struct Alphabet {
     first_number: Option<i64>,
     /// The names and blanks that are one byte long.
     coding: Coding,
+    is_bytewise: bool,
 }
 
 impl Alphabet {
@@ -44,7 +45,9 @@ impl Alphabet {
                     .all(|(name, step)| name.parse().ok() == first.checked_add(step))
             });
         let coding = single_byte_coding(&names, &blanks);
+        let is_bytewise = names.iter().all(|name| name.len() == 1);
         Ok(Self {
+            is_bytewise,
             names,
             blanks,
             first_number,
@@ -83,7 +86,12 @@ impl Alphabet {
 
     /// Whether every symbol is one byte, so that a grid can be judged as it is written.
     pub fn is_bytewise(&self) -> bool {
-        self.names.iter().all(|name| name.len() == 1)
+        self.is_bytewise
+    }
+
+    /// Whether cells can be written without separators.
+    pub fn has_one_character_symbols(&self) -> bool {
+        self.is_bytewise() || self.names.iter().all(|name| name.chars().nth(1).is_none())
     }
 
     /// The symbols and blanks that are one byte long.
@@ -134,14 +142,20 @@ impl Alphabet {
         if self.is_bytewise() && blank.len() == 1 {
             return out.extend(cells.iter().map(|&value| self.coding.mark(value)));
         }
-        let is_long = |name: &str| name.chars().nth(1).is_some();
-        let spaced = is_long(blank) || self.names.iter().any(|name| is_long(name));
+        let spaced = blank.chars().nth(1).is_some() || !self.has_one_character_symbols();
         for (index, &value) in cells.iter().enumerate() {
             if spaced && index > 0 {
                 out.push(b' ');
             }
             out.extend(self.name(value).as_bytes());
         }
+    }
+
+    /// What `write` appends, as text.
+    pub fn line(&self, cells: &[u8]) -> String {
+        let mut line = Vec::new();
+        self.write(cells, &mut line);
+        String::from_utf8_lossy(&line).into_owned()
     }
 
     /// The same symbols, written with `.` for a blank.

@@ -36,6 +36,8 @@ pub(crate) trait Scan: Copy {
     fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool;
     /// The index of the first of these bytes, or the text's length.
     fn find<const N: usize>(self, text: &[u8], needles: [u8; N]) -> usize;
+    /// Replaces each byte, which must be ASCII, by the table's entry for its low nibble.
+    fn translate(self, bytes: &mut [u8], table: &[u8; 16]);
 }
 
 impl Scan for Scalar {
@@ -50,6 +52,13 @@ impl Scan for Scalar {
         text.iter()
             .position(|byte| needles.contains(byte))
             .unwrap_or(text.len())
+    }
+
+    #[inline]
+    fn translate(self, bytes: &mut [u8], table: &[u8; 16]) {
+        bytes
+            .iter_mut()
+            .for_each(|byte| *byte = table[usize::from(*byte & 15)]);
     }
 }
 
@@ -88,6 +97,15 @@ impl<S: Simd> Scan for S {
             start += S::LANES;
         }
         start + Scalar.find(&text[start..], needles)
+    }
+
+    #[inline(always)]
+    fn translate(self, bytes: &mut [u8], table: &[u8; 16]) {
+        let mut vectors = bytes.chunks_exact_mut(S::LANES);
+        for vector in &mut vectors {
+            self.store(self.shuffle(self.table(table), self.load(vector)), vector);
+        }
+        Scalar.translate(vectors.into_remainder(), table);
     }
 }
 

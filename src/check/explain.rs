@@ -1,0 +1,240 @@
+//! Writes out one record's findings: the cells, the message and the evidence.
+
+use super::Judge;
+use crate::finding::{Code, Entry, Role};
+use crate::grid::{Alphabet, Shape, Unit};
+use crate::input::{Defect, Notation, Record};
+use crate::rules::{Conflict, conflict_code, first_conflict};
+use crate::solve::{Solver, Spare};
+
+/// The most cells that a message names.
+const NAMED_CELLS: usize = 8;
+
+impl Judge {
+    /// The finding behind one of the codes that `judge` gave this record. Its place is left open.
+    pub fn explain(&mut self, record: &Record<'_>, notation: &Notation, code: Code) -> Entry {
+        let malformed = |defect: Defect, subject| {
+            Entry::new(code, defect.message(subject, notation))
+                .with_cells(notation.shape, defect.cell().as_slice())
+        };
+        let puzzle = match record.puzzle {
+            Ok(grid) => notation.coding.decode(grid),
+            Err(defect) => return malformed(defect, "puzzle"),
+        };
+        let case = Case {
+            code,
+            shape: notation.shape,
+            alphabet: &self.alphabet,
+            puzzle,
+        };
+        match (code, record.solution, &mut self.solver) {
+            (Code::SolutionMalformed, Some(Err(defect)), _) => malformed(defect, "solution"),
+            (
+                Code::SolutionIncomplete | Code::SolutionConflict | Code::SolutionMismatch,
+                Some(Ok(grid)),
+                _,
+            ) => case.given_solution(&notation.coding.decode(grid)),
+            (Code::MultipleSolutions, _, Some(solver)) => case.two_solutions(solver),
+            (Code::NotMinimal, _, Some(solver)) => case.spare_clue(solver),
+            (Code::NoSolution, ..) => case.entry(
+                "the clues obey the rules, but no solution fits them".into(),
+                &[],
+            ),
+            (Code::Undecided, ..) => case.entry(
+                format!(
+                    "no verdict within {} search steps; --budget allows more",
+                    self.checks.budget
+                ),
+                &[],
+            ),
+            (Code::Incomplete, ..) => {
+                let blanks = cells_where(&case.puzzle, |_, value| value == 0);
+                case.entry(format!("blank at {}", case.list(&blanks)), &blanks)
+            }
+            (Code::ClueCount, ..) => {
+                let (least, most) = self
+                    .checks
+                    .clues
+                    .clone()
+                    .map_or((0, 0), |range| range.into_inner());
+                let wanted = if least == most {
+                    least.to_string()
+                } else {
+                    format!("{least} to {most}")
+                };
+                case.entry(
+                    format!(
+                        "{} clues, expected {wanted}",
+                        cells_where(&case.puzzle, |_, value| value != 0).len()
+                    ),
+                    &[],
+                )
+            }
+            _ => {
+                let (message, cells) =
+                    case.conflict(&case.puzzle, |unit| conflict_code(unit) == code);
+                case.entry(message, &cells)
+            }
+        }
+    }
+}
+
+fn cells_where(grid: &[u8], test: impl Fn(usize, u8) -> bool) -> Vec<usize> {
+    (0..grid.len())
+        .filter(|&index| test(index, grid[index]))
+        .collect()
+}
+
+/// A well-formed record and one of its codes.
+struct Case<'a> {
+    code: Code,
+    shape: Shape,
+    alphabet: &'a Alphabet,
+    puzzle: Vec<u8>,
+}
+
+impl Case<'_> {
+    fn entry(&self, message: String, cells: &[usize]) -> Entry {
+        self.draw(
+            Entry::new(self.code, message).with_cells(self.shape, cells),
+            Role::Puzzle,
+            &self.puzzle,
+        )
+    }
+
+    fn draw(&self, entry: Entry, role: Role, grid: &[u8]) -> Entry {
+        entry.with_drawing(role, self.shape, self.alphabet, grid)
+    }
+
+    fn list(&self, cells: &[usize]) -> String {
+        let names: Vec<_> = cells
+            .iter()
+            .take(NAMED_CELLS)
+            .map(|&index| self.shape.cell(index).to_string())
+            .collect();
+        match cells.len() - names.len() {
+            0 => names.join(", "),
+            more => format!("{} and {more} more", names.join(", ")),
+        }
+    }
+
+    /// The first conflict in the first of the units that `is_meant` takes.
+    fn conflict(&self, grid: &[u8], is_meant: impl Fn(Unit) -> bool) -> (String, Vec<usize>) {
+        let mut units = self
+            .shape
+            .units()
+            .iter()
+            .copied()
+            .filter(|&unit| is_meant(unit));
+        let Some(Conflict {
+            unit,
+            number,
+            cells,
+        }) = units.find_map(|unit| first_conflict(self.shape, unit, grid))
+        else {
+            return ("the file changed while it was read".into(), Vec::new());
+        };
+        let noun = match unit {
+            Unit::Row => "row",
+            Unit::Column => "column",
+            Unit::Box => "box",
+        };
+        let (symbol, [first, second]) = (
+            self.alphabet.name(grid[cells[0]]),
+            cells.map(|index| self.shape.cell(index)),
+        );
+        let mut message = format!(
+            "{symbol} twice in {noun} {}, at {first} and {second}",
+            number + 1
+        );
+        if let (Unit::Box, Some((rows, columns))) = (unit, self.shape.box_size())
+            && let Ok(turned) = Shape::sudoku(columns, rows)
+            && turned
+                .units()
+                .iter()
+                .all(|&unit| first_conflict(turned, unit, grid).is_none())
+        {
+            message += &format!(
+                "; it fails with {rows}x{columns} boxes but would pass with --box {columns}x{rows}, so it may be transposed"
+            );
+        }
+        (message, cells.to_vec())
+    }
+
+    fn given_solution(&self, solution: &[u8]) -> Entry {
+        let (message, cells) = match self.code {
+            Code::SolutionIncomplete => {
+                let blanks = cells_where(solution, |_, value| value == 0);
+                (
+                    format!("the solution is blank at {}", self.list(&blanks)),
+                    blanks,
+                )
+            }
+            Code::SolutionConflict => {
+                let (message, cells) = self.conflict(solution, |_| true);
+                (format!("the solution has {message}"), cells)
+            }
+            _ => {
+                let changed = cells_where(&self.puzzle, |index, clue| {
+                    clue != 0 && clue != solution[index]
+                });
+                let first = changed.first().copied().unwrap_or(0);
+                let found = if solution[first] == 0 {
+                    "a blank"
+                } else {
+                    self.alphabet.name(solution[first])
+                };
+                let mut message = format!(
+                    "the solution has {found} at {}, where the clue is {}",
+                    self.shape.cell(first),
+                    self.alphabet.name(self.puzzle[first])
+                );
+                if changed.len() > 1 {
+                    message += &format!("; it also differs at {}", self.list(&changed[1..]));
+                }
+                (message, changed)
+            }
+        };
+        self.draw(self.entry(message, &cells), Role::GivenSolution, solution)
+    }
+
+    fn two_solutions(&self, solver: &mut Solver) -> Entry {
+        let [first, second] = &solver.solutions(&self.puzzle, 2)[..] else {
+            return self.entry("more than one solution".into(), &[]);
+        };
+        let differing = cells_where(first, |index, value| value != second[index]);
+        let line = |grid: &[u8]| self.alphabet.line(grid);
+        let mut message = format!(
+            "more than one solution; two of them differ at {}",
+            self.list(&differing)
+        );
+        if self.shape.order() <= 16 {
+            message += &format!(": {} and {}", line(first), line(second));
+        }
+        let entry = Entry::new(self.code, message).with_cells(self.shape, &differing);
+        [first, second].into_iter().fold(
+            self.draw(entry, Role::Puzzle, &self.puzzle),
+            |entry, grid| self.draw(entry, Role::Solution, grid),
+        )
+    }
+
+    fn spare_clue(&self, solver: &mut Solver) -> Entry {
+        match solver
+            .solutions(&self.puzzle, 1)
+            .first()
+            .map(|solution| solver.spare_clue(&self.puzzle, solution))
+        {
+            Some(Spare::Clue(index)) => {
+                let (symbol, cell) = (
+                    self.alphabet.name(self.puzzle[index]),
+                    self.shape.cell(index),
+                );
+                self.entry(
+                    format!("the clue {symbol} at {cell} can go, and the solution stays unique"),
+                    &[index],
+                )
+            }
+            _ => self.entry("a clue can go, and the solution stays unique".into(), &[]),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! `solve` and `canon`: one line of text for each record, in order.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use super::scan::{Demands, Event, Job, Source, Task, scan};
+use super::{Corpus, Watcher};
+use crate::check::{Answer, Answerer, Question};
+use crate::error::{Error, Result};
+use crate::grid::Alphabet;
+use crate::input::{Batch, Input, ReadOptions};
+use crate::pool::Pool;
+
+/// How a run of answers ended.
+#[derive(Debug, Default)]
+pub(crate) struct Answered {
+    /// The records that got a finding's code instead.
+    pub unanswered: u64,
+    pub notes: Vec<String>,
+    pub errors: Vec<Error>,
+}
+
+struct AnswerJob(Question);
+
+impl Job for AnswerJob {
+    type Worker = (Answerer, Alphabet);
+    type Output = (Vec<u8>, u64);
+
+    fn new_worker(&self, source: &Source) -> Result<Self::Worker> {
+        let notation = &source.description.notation;
+        // Minlex forms are compared across files, so they never take on a file's symbols.
+        let alphabet = match self.0 {
+            Question::Minlex => Alphabet::from_options(notation.shape.order(), None, None)?,
+            _ => notation.alphabet.dotted(),
+        };
+        Ok((Answerer::new(self.0, notation)?, alphabet))
+    }
+
+    fn new_output(&self, _: &Source) -> Self::Output {
+        Default::default()
+    }
+
+    fn process(
+        &self,
+        (answerer, alphabet): &mut Self::Worker,
+        batch: &Batch<'_>,
+        (text, unanswered): &mut Self::Output,
+    ) {
+        answerer.answer(batch, |answer| {
+            match answer {
+                Answer::Grid(cells) => alphabet.write(cells, text),
+                Answer::Count(count) => drop(write!(text, "{count}")),
+                Answer::None(code) => {
+                    text.extend(code.name().as_bytes());
+                    *unanswered += 1;
+                }
+            }
+            text.push(b'\n');
+        });
+    }
+
+    fn demands(&self) -> Demands {
+        Demands {
+            is_heavy: true,
+            needs_raw: false,
+        }
+    }
+}
+
+/// Hands the lines to `write`, some at a time.
+pub(crate) fn write_answers(
+    question: Question,
+    inputs: Vec<Input<'_>>,
+    corpus: &Corpus,
+    watcher: Watcher<'_>,
+    write: &mut (dyn FnMut(&[u8]) -> Result<()> + Send),
+) -> Result<Answered> {
+    let mut answered = Answered::default();
+    let options = ReadOptions {
+        solution_column: Some("none".into()),
+        ..corpus.read.clone()
+    };
+    let tasks = Task::all(corpus.list(inputs, &mut answered.notes)?, options);
+    Task::refuse_shared_stdin(&tasks)?;
+    scan(
+        &AnswerJob(question),
+        tasks,
+        corpus,
+        &Pool::new(corpus.threads)?,
+        watcher,
+        |event| {
+            match event {
+                Event::Piece((text, unanswered), _) => {
+                    answered.unanswered += unanswered;
+                    if let Err(error) = write(&text) {
+                        return ControlFlow::Break(Err(error));
+                    }
+                }
+                Event::Unreadable(error) | Event::End(Some(error)) => answered.errors.push(error),
+                Event::Begin(_) | Event::End(None) => {}
+            }
+            ControlFlow::Continue(())
+        },
+    )?;
+    Ok(answered)
+}

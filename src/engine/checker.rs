@@ -1,0 +1,240 @@
+//! The library's way to check corpora.
+
+use std::io::Read;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use bumpalo::Bump;
+
+use super::{Corpus, Report, Watcher};
+use crate::check::{Checks, Judge, Proof};
+use crate::dedup::Match;
+use crate::error::Result;
+use crate::finding::{Code, Finding};
+use crate::grid::{Alphabet, Grid, Kind};
+use crate::input::{Batch, Input, InputFormat, Notation, Origin, Record, Wants};
+use crate::rules::Verdicts;
+use crate::simd::Backend;
+
+/// Checks grids, buffers, streams and files. Without options it checks the rules, and any
+/// solutions that come with the puzzles; format, order and symbols are detected.
+///
+/// ```
+/// use sudokulint::{Checker, Code, Proof};
+///
+/// let corpus = "puzzle,level\n1...34..2.4....1,easy\n1..134..2.4.....,easy\n";
+/// let report = Checker::new().proof(Proof::Solvable).check_bytes(corpus.as_bytes())?;
+///
+/// assert!(!report.passed());
+/// assert_eq!(report.count(Code::RowConflict), 1);
+/// for finding in report.findings() {
+///     assert_eq!(finding?.line(), Some(3));
+/// }
+/// # Ok::<(), sudokulint::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Checker {
+    pub(crate) corpus: Corpus,
+    pub(crate) checks: Checks,
+    pub(crate) solutions: Option<PathBuf>,
+    pub(crate) duplicates: bool,
+    pub(crate) against: Vec<PathBuf>,
+    pub(crate) match_level: Match,
+    pub(crate) memory: usize,
+    pub(crate) expected_records: Option<u64>,
+    pub(crate) max_findings: u64,
+    pub(crate) fail_fast: bool,
+    pub(crate) keep: Option<PathBuf>,
+    pub(crate) reject: Option<PathBuf>,
+}
+
+impl Default for Checker {
+    fn default() -> Self {
+        Self {
+            corpus: Corpus::default(),
+            checks: Checks::default(),
+            solutions: None,
+            duplicates: false,
+            against: Vec::new(),
+            match_level: Match::default(),
+            memory: 1 << 30,
+            expected_records: None,
+            max_findings: 1000,
+            fail_fast: false,
+            keep: None,
+            reject: None,
+        }
+    }
+}
+
+/// Defines a builder method for each `fn name(arguments) { statement on checker }`.
+macro_rules! setters {
+    ($checker:ident; $($(#[$doc:meta])+ fn $name:ident($($argument:ident: $type:ty),*) $body:block)+) => {$(
+        $(#[$doc])+
+        pub fn $name(self, $($argument: $type),*) -> Self {
+            let mut $checker = self;
+            $body;
+            $checker
+        }
+    )+};
+}
+
+impl Checker {
+    /// A checker with the command's defaults, except that it reads files rather than map them: a
+    /// mapped file that shrinks raises a signal, which a library must not handle.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! { checker;
+        /// Which units are judged. The default is Sudoku.
+        fn kind(kind: Kind) { checker.corpus.read.grid.kind = kind }
+        /// The order, instead of detecting it.
+        fn size(order: usize) { checker.corpus.read.grid.size = Some(order) }
+        /// The box, instead of the squarest one.
+        fn box_size(rows: usize, columns: usize) { checker.corpus.read.grid.box_size = Some((rows, columns)) }
+        /// The symbols, as a string (`0123456789ABCDEF`) or a range (`2..10`).
+        fn symbols(symbols: &str) { checker.corpus.read.grid.symbols = Some(symbols.into()) }
+        /// The mark of a blank cell.
+        fn blank(mark: &str) { checker.corpus.read.grid.blank = Some(mark.into()) }
+        /// The format, instead of detecting it.
+        fn input_format(format: InputFormat) { checker.corpus.read.format = format }
+        /// The puzzles' column: a name, a dotted JSON path or a position from 1.
+        fn column(column: &str) { checker.corpus.read.column = Some(column.into()) }
+        /// The solutions' column, or `none` to leave solutions unchecked.
+        fn solution_column(column: &str) { checker.corpus.read.solution_column = Some(column.into()) }
+        /// Whether a blank cell is a finding.
+        fn complete(complete: bool) { checker.checks.complete = complete }
+        /// The numbers of clues that pass.
+        fn clues(range: RangeInclusive<usize>) { checker.checks.clues = Some(range) }
+        /// What the solver must prove of each puzzle.
+        fn proof(proof: Proof) { checker.checks.proof = Some(proof) }
+        /// The search steps for each record, after which it is [`Code::Undecided`].
+        fn budget(steps: u64) { checker.checks.budget = steps }
+        /// Whether a record that matches an earlier one is a finding.
+        fn duplicates(duplicates: bool) { checker.duplicates = duplicates }
+        /// Adds a collection that no record may match.
+        fn against(path: impl Into<PathBuf>) { checker.against.push(path.into()) }
+        /// What counts as a match. The default is [`Match::Isomorphic`].
+        fn match_level(level: Match) { checker.match_level = level }
+        /// The bytes that matching may hold before it spills to temporary files. The default is 1 GiB.
+        fn memory(bytes: usize) { checker.memory = bytes }
+        /// Adds a code that is neither counted nor a failure.
+        fn ignore(code: Code) { checker.checks.ignored |= code.into() }
+        /// Whether an input without records passes.
+        fn allow_empty(allow: bool) { checker.corpus.allow_empty = allow }
+        /// How many findings are listed; 1,000 by default. All are counted.
+        fn max_findings(count: u64) { checker.max_findings = count }
+        /// Whether to stop after the first record that fails.
+        fn fail_fast(stop: bool) { checker.fail_fast = stop }
+        /// The number of threads. The default, 0, is one for each core.
+        fn threads(count: usize) { checker.corpus.threads = count }
+        /// The instruction set, instead of the fastest one.
+        fn backend(backend: Backend) { checker.corpus.read.backend = backend }
+    }
+
+    /// The findings of one grid. It brings its own shape, and is matched with nothing.
+    ///
+    /// ```
+    /// use sudokulint::{Checker, Grid};
+    ///
+    /// let grid: Grid = "1..134..2.4.....".parse()?;
+    /// let findings = Checker::new().check_grid(&grid)?;
+    /// assert_eq!(findings[0].message(), "1 twice in row 1, at r1c1 and r1c4");
+    /// # Ok::<(), sudokulint::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When a proof is asked for above order 64.
+    pub fn check_grid(&self, grid: &Grid) -> Result<Vec<Finding>> {
+        let alphabet = Alphabet::from_options(grid.shape().order(), None, None)?;
+        let notation = Notation::new(grid.shape(), alphabet, self.corpus.read.backend, Vec::new())
+            .for_numbers();
+        let (arena, record) = (Bump::new(), Record::new(0, &[], Ok(grid.cells())));
+        let mut batch = Batch::new(
+            &notation,
+            &arena,
+            Wants {
+                capacity: 1,
+                raw: false,
+            },
+        );
+        batch.push(record);
+        let (mut judge, mut verdicts) = (Judge::new(&self.checks, &notation)?, Verdicts::default());
+        judge.judge(&batch, &mut verdicts, None);
+        let explain = |code| {
+            let mut entry = judge.explain(&record, &notation, code);
+            (entry.place.path, entry.place.record) = ("(grid)".into(), Some(1));
+            Finding(entry)
+        };
+        Ok(verdicts.codes[0].iter().map(explain).collect())
+    }
+
+    /// Checks a corpus in memory, in any format.
+    ///
+    /// # Errors
+    /// When the options are wrong, or the corpus is empty, cut off or in no format that is read.
+    pub fn check_bytes(&self, bytes: &[u8]) -> Result<Report> {
+        self.check_one(Input {
+            name: "(bytes)".into(),
+            origin: Origin::Bytes(bytes),
+        })
+    }
+
+    /// Checks a stream, in any format, in bounded memory.
+    ///
+    /// ```
+    /// let stream = std::io::Cursor::new("1...34..2.4....1\n");
+    /// assert!(sudokulint::Checker::new().check_reader(stream)?.passed());
+    /// # Ok::<(), sudokulint::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::check_bytes`], and when reading fails.
+    pub fn check_reader(&self, reader: impl Read + Send) -> Result<Report> {
+        self.check_one(Input {
+            name: "(reader)".into(),
+            origin: Origin::Reader(Box::new(reader)),
+        })
+    }
+
+    /// Checks a file or a folder. `-` is standard input.
+    ///
+    /// ```
+    /// let report = sudokulint::Checker::new().check_path("data/puzzles.txt")?;
+    /// assert_eq!(report.totals().valid, 1000);
+    /// # Ok::<(), sudokulint::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::check_reader`].
+    pub fn check_path(&self, path: impl AsRef<Path>) -> Result<Report> {
+        self.check_one(Input::path(path.as_ref()))
+    }
+
+    /// Checks files and folders as one corpus. One that cannot be read goes into
+    /// [`Report::errors`] and fails the report, and the others are still checked.
+    ///
+    /// # Errors
+    /// When the options are wrong, or there is no path.
+    pub fn check_paths(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Report> {
+        let inputs: Vec<_> = paths
+            .into_iter()
+            .map(|path| Input::path(path.as_ref()))
+            .collect();
+        if inputs.is_empty() && !self.corpus.allow_empty {
+            return Err(crate::Error::invalid("there is no path to check"));
+        }
+        Ok(self.run(inputs, &[], Watcher::default())?.0)
+    }
+
+    fn check_one(&self, input: Input<'_>) -> Result<Report> {
+        let (mut report, _) = self.run(vec![input], &[], Watcher::default())?;
+        if report.errors.is_empty() {
+            Ok(report)
+        } else {
+            Err(report.errors.swap_remove(0))
+        }
+    }
+}

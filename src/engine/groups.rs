@@ -1,0 +1,97 @@
+//! `--group-by`: figures for each value of a column, up to a fixed number of values.
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::escape::text_of;
+
+/// Values beyond the first so many share one group, so that an id column cannot fill the memory.
+const MAX_GROUPS: usize = 1000;
+const OTHER: &str = "(other)";
+const MAX_VALUE_BYTES: usize = 256;
+
+/// The group of each record of one piece.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct GroupColumn {
+    /// In the order of their first records.
+    values: Vec<String>,
+    /// Each record's index into `values`.
+    ids: Vec<u32>,
+    #[serde(skip)]
+    known: HashMap<Vec<u8>, u32>,
+}
+
+impl GroupColumn {
+    pub fn extend(&mut self, values: &[&[u8]]) {
+        for value in values {
+            let value = &value[..value.len().min(MAX_VALUE_BYTES)];
+            self.ids
+                .push(*self.known.entry_ref(value).or_insert_with(|| {
+                    self.values.push(text_of(value));
+                    self.values.len() as u32 - 1
+                }));
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Groups<T> {
+    known: HashMap<String, usize>,
+    figures: Vec<T>,
+    other: Option<T>,
+}
+
+impl<T: Default> Groups<T> {
+    /// Has `add` count each item in its record's group. Surplus records are left out.
+    pub fn add<I>(
+        &mut self,
+        column: &GroupColumn,
+        items: impl Iterator<Item = I>,
+        add: impl Fn(&mut T, I),
+    ) {
+        let mut slots: Vec<Option<usize>> = Vec::new();
+        for (&id, item) in column.ids.iter().zip(items) {
+            if id as usize == slots.len() {
+                slots.push(self.slot(&column.values[id as usize]));
+            }
+            add(
+                slots[id as usize].map_or_else(
+                    || self.other.get_or_insert_default(),
+                    |slot| &mut self.figures[slot],
+                ),
+                item,
+            );
+        }
+    }
+
+    fn slot(&mut self, value: &str) -> Option<usize> {
+        if self.figures.len() < MAX_GROUPS && !self.known.contains_key(value) {
+            self.known.insert(value.to_owned(), self.figures.len());
+            self.figures.push(T::default());
+        }
+        self.known.get(value).copied()
+    }
+
+    /// Numbers by their value, then other text, then the overflow.
+    pub fn into_sorted(mut self) -> Vec<(String, T)> {
+        let mut groups: Vec<_> = self
+            .known
+            .into_iter()
+            .map(|(value, slot)| (value, std::mem::take(&mut self.figures[slot])))
+            .collect();
+        let number = |value: &str| {
+            value
+                .parse::<f64>()
+                .ok()
+                .filter(|number| number.is_finite())
+                .unwrap_or(f64::INFINITY)
+        };
+        groups.sort_by(|(left, _), (right, _)| {
+            number(left)
+                .total_cmp(&number(right))
+                .then_with(|| left.cmp(right))
+        });
+        groups.extend(self.other.map(|figures| (OTHER.to_owned(), figures)));
+        groups
+    }
+}

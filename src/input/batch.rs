@@ -1,0 +1,155 @@
+//! The one type through which every input hands records to the checks.
+
+use bumpalo::Bump;
+
+use super::notation::Parsed;
+use super::{Defect, Notation};
+
+/// What the reader of a batch needs besides the grids.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wants {
+    /// The most records in a batch.
+    pub capacity: usize,
+    /// Each record's own bytes, to write it out again.
+    pub raw: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Record<'a> {
+    /// Counted from 0 at the start of the piece.
+    pub line: u32,
+    pub raw: &'a [u8],
+    pub puzzle: Parsed<'a>,
+    /// Set for all of an input's records, or for none. So is `group`.
+    pub solution: Option<Parsed<'a>>,
+    pub group: Option<&'a [u8]>,
+}
+
+impl<'a> Record<'a> {
+    #[inline(always)]
+    pub fn new(line: u32, raw: &'a [u8], puzzle: Parsed<'a>) -> Self {
+        Self {
+            line,
+            raw,
+            puzzle,
+            solution: None,
+            group: None,
+        }
+    }
+}
+
+/// Consecutive records, column by column. Grids are borrowed from the input where it has them
+/// plain, and from the arena otherwise. The optional columns are either empty or whole.
+pub(crate) struct Batch<'a> {
+    pub notation: &'a Notation,
+    pub arena: &'a Bump,
+    pub wants: Wants,
+    /// A malformed record has a blank grid here.
+    pub puzzles: Vec<&'a [u8]>,
+    pub solutions: Vec<&'a [u8]>,
+    pub lines: Vec<u32>,
+    pub raws: Vec<&'a [u8]>,
+    pub groups: Vec<&'a [u8]>,
+    /// By record index, rising.
+    pub defects: Vec<(usize, Defect)>,
+    pub solution_defects: Vec<(usize, Defect)>,
+    /// The bytes that the next batch will come from, to be fetched meanwhile.
+    pub upcoming: &'a [u8],
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(notation: &'a Notation, arena: &'a Bump, wants: Wants) -> Self {
+        Self {
+            notation,
+            arena,
+            wants,
+            puzzles: Vec::new(),
+            solutions: Vec::new(),
+            lines: Vec::new(),
+            raws: Vec::new(),
+            groups: Vec::new(),
+            defects: Vec::new(),
+            solution_defects: Vec::new(),
+            upcoming: &[],
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.puzzles.len()
+    }
+
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        self.wants.capacity.saturating_sub(self.puzzles.len())
+    }
+
+    pub fn clear(&mut self) {
+        for column in [
+            &mut self.puzzles,
+            &mut self.solutions,
+            &mut self.raws,
+            &mut self.groups,
+        ] {
+            column.clear();
+        }
+        self.lines.clear();
+        self.defects.clear();
+        self.solution_defects.clear();
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, record: Record<'a>) {
+        let (index, notation) = (self.puzzles.len(), self.notation);
+        let grid_or_blank = |parsed: Parsed<'a>, defects: &mut Vec<_>| {
+            parsed.unwrap_or_else(|defect| {
+                defects.push((index, defect));
+                notation.blank_grid()
+            })
+        };
+        self.puzzles
+            .push(grid_or_blank(record.puzzle, &mut self.defects));
+        if let Some(solution) = record.solution {
+            self.solutions
+                .push(grid_or_blank(solution, &mut self.solution_defects));
+        }
+        self.lines.push(record.line);
+        if self.wants.raw {
+            self.raws.push(record.raw);
+        }
+        if let Some(group) = record.group {
+            self.groups.push(group);
+        }
+    }
+
+    /// Adds records of `stride` bytes, on consecutive lines, that each start with a plain grid.
+    #[inline(always)]
+    pub fn push_run(&mut self, text: &'a [u8], stride: usize, first_line: u32) {
+        let (cell_count, records) = (self.notation.shape.cell_count(), text.chunks_exact(stride));
+        self.lines
+            .extend(first_line..first_line + records.len() as u32);
+        if self.wants.raw {
+            self.raws.extend(records.clone());
+        }
+        self.puzzles
+            .extend(records.map(|record| &record[..cell_count]));
+    }
+
+    pub fn record(&self, index: usize) -> Record<'a> {
+        let parsed = |grid, defects: &[(usize, Defect)]| match defects
+            .binary_search_by_key(&index, |entry| entry.0)
+        {
+            Ok(position) => Err(defects[position].1),
+            Err(_) => Ok(grid),
+        };
+        Record {
+            line: self.lines[index],
+            raw: self.raws.get(index).copied().unwrap_or_default(),
+            puzzle: parsed(self.puzzles[index], &self.defects),
+            solution: self
+                .solutions
+                .get(index)
+                .map(|&grid| parsed(grid, &self.solution_defects)),
+            group: self.groups.get(index).copied(),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Settles a file of multi-line grids.
+
+use std::io;
+use std::sync::Arc;
+
+use super::sketch::Sketch;
+use super::symbols::Census;
+use super::text::{Method, Reading, Sample};
+use super::{SAMPLE_RECORDS, commonest, refuse_column_options};
+use crate::grid::{Kind, MAX_ORDER};
+use crate::input::format::grids::{EmptyRows, Grids, LineKind};
+use crate::input::format::lines::before_remark;
+use crate::input::notation::Style;
+use crate::input::text::{is_filler, lines, trim};
+use crate::input::tokens::{is_rule, split_row};
+use crate::input::{Description, InputFormat};
+
+/// The cells of a line that may be a row. Empty cells at its edges count.
+fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> (Style, Vec<&'a [u8]>) {
+    let (style, mut cells) = sample.sketcher.cells(line);
+    if line.starts_with(b"\t") || line.ends_with(b"\t") {
+        let mut tokens = Vec::new();
+        split_row(line, &mut tokens);
+        if tokens.iter().all(|token| token.len() <= 3) && tokens.len() > cells.len() {
+            cells = tokens;
+            return (Style::Separated, cells);
+        }
+    }
+    (style, cells)
+}
+
+/// The order, if the lines are rows of grids rather than whole grids.
+pub(super) fn find_order(sample: &Sample<'_>, is_forced: bool) -> Option<usize> {
+    // A record of 81 cells, where most lines are such, settles it at once.
+    let is_long_word = |line: &&&[u8]| before_remark(trim(line)).len() > 64;
+    if !is_forced && sample.lines.iter().filter(is_long_word).count() * 2 > sample.lines.len() {
+        return None;
+    }
+    let lines = sample
+        .lines
+        .iter()
+        .filter(|line| !is_rule(trim(line)))
+        .map(|line| cells_of(sample, line));
+    let sketches: Vec<(Sketch, bool)> = lines
+        .map(|(style, cells)| {
+            (
+                sample.sketcher.sketch_cells(style, &cells),
+                cells.last().is_some_and(|cell| cell.is_empty()),
+            )
+        })
+        .collect();
+    let is_row = |sketch: &Sketch| {
+        (1..=MAX_ORDER + 1).contains(&sketch.cells) && sketch.needs <= sketch.cells.max(9)
+    };
+    let count = |cells: usize| {
+        sketches
+            .iter()
+            .filter(|(sketch, _)| is_row(sketch) && sketch.cells == cells)
+            .count()
+    };
+    // Weighted by cells, so that size lines lose.
+    let width = commonest(
+        sketches
+            .iter()
+            .filter(|(sketch, _)| is_row(sketch))
+            .flat_map(|(sketch, _)| std::iter::repeat_n(sketch.cells, sketch.cells.min(16))),
+    )?;
+    let rows: Vec<_> = sketches
+        .iter()
+        .filter(|(sketch, _)| is_row(sketch) && sketch.cells == width)
+        .collect();
+
+    let all_end_empty = width > 2
+        && rows
+            .iter()
+            .all(|(sketch, ends_empty)| *ends_empty && sketch.top < width);
+    let has_trailing_separator = all_end_empty
+        && (rows.len().is_multiple_of(width - 1) || !rows.len().is_multiple_of(width));
+    let order = width - usize::from(has_trailing_separator);
+    match sample.options.order() {
+        Some(given) if is_forced => Some(given),
+        Some(given) => (given > 1
+            && count(given).max(count(given + 1)) > count(given * given)
+            && order.abs_diff(given) <= 1
+            && rows.len() * 2 >= given)
+            .then_some(given),
+        None => {
+            (order <= MAX_ORDER && (is_forced || are_rows(sample, order, &rows))).then_some(order)
+        }
+    }
+}
+
+/// A line of 16 cells is a 4×4 grid or a row of a 16×16 one. Its symbols tell which.
+fn are_rows(sample: &Sample<'_>, order: usize, rows: &[&(Sketch, bool)]) -> bool {
+    let tops: Vec<usize> = rows
+        .iter()
+        .map(|(sketch, _)| sketch.top)
+        .filter(|&top| top > 0)
+        .collect();
+    let most = |test: &dyn Fn(usize) -> bool| {
+        tops.iter().filter(|&&top| test(top)).count() * 2 > tops.len()
+    };
+    let (side, is_enough) = (order.isqrt(), rows.len() * 2 >= order && rows.len() > 1);
+    let could_be_records =
+        side * side == order && (order >= 16 || sample.options.grid.kind != Kind::Sudoku);
+    is_enough
+        && match order {
+            _ if could_be_records && tops.is_empty() => order == 9 && rows.len().is_multiple_of(9),
+            ..=9 => {
+                !could_be_records || tops.iter().filter(|&&top| top > side).count() * 4 > tops.len()
+            }
+            _ => tops.is_empty() || most(&|top| top > side + 1 && top * 2 >= order),
+        }
+}
+
+pub(super) fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
+    refuse_column_options(sample.options, "multi-line grids")?;
+    let order = sample.options.order().unwrap_or(order);
+    let is_content =
+        |line: &&[u8]| !is_filler(trim(line)) || (line.contains(&b'\t') && trim(line).is_empty());
+    let all = lines(sample.text)
+        .map(|line| line.content)
+        .filter(is_content)
+        .map(|line| (line, cells_of(sample, line)));
+    let rows = all.filter_map(|(line, (style, mut cells))| {
+        cells.pop_if(|last| last.is_empty());
+        cells.resize(
+            cells
+                .len()
+                .max(if style == Style::Separated && cells.len() + 1 == order {
+                    order
+                } else {
+                    0
+                }),
+            &[],
+        );
+        let is_drawn = is_rule(trim(line)) && cells.iter().any(|cell| !cell.is_empty());
+        (cells.len() == order
+            && !is_drawn
+            && sample.sketcher.sketch_cells(style, &cells).needs <= order.max(9))
+        .then_some(cells)
+    });
+
+    let (mut census, mut grid) = (Census::new(order), Vec::new());
+    let (mut has_empty_cells, mut are_empty) = (false, Vec::new());
+    for row in rows.take(SAMPLE_RECORDS * order) {
+        let empty = row.iter().filter(|cell| cell.is_empty()).count();
+        has_empty_cells |= 0 < empty && empty < order;
+        are_empty.push(empty == order);
+        grid.extend(row);
+        if grid.len() == order * order {
+            census.add_puzzle(&std::mem::take(&mut grid));
+        }
+    }
+    census.add_solution(&grid);
+    let has_spacers = are_empty.len() > order + 1
+        && are_empty
+            .iter()
+            .skip(order)
+            .step_by(order + 1)
+            .all(|&is_empty| is_empty);
+    let empty_rows = match has_empty_cells || are_empty.iter().all(|&is_empty| is_empty) {
+        false => EmptyRows::Gaps,
+        true if has_spacers => EmptyRows::RowsAndSpacers,
+        true => EmptyRows::Rows,
+    };
+
+    let mut reader = Grids {
+        notation: census.settle(sample.options)?,
+        empty_rows,
+        has_captions: false,
+    };
+    let mut kinds = sample
+        .lines
+        .iter()
+        .map(|line| reader.kind_of(line, &mut Vec::new()));
+    reader.has_captions = kinds.find(|kind| !matches!(kind, LineKind::Rule | LineKind::Filler))
+        == Some(LineKind::Row);
+    let description = Description {
+        first_line: Some(1),
+        ..Description::new(InputFormat::Grid, &reader.notation)
+    };
+    Ok(Reading {
+        description,
+        start: 0,
+        method: Method::Split(Arc::new(reader)),
+    })
+}

@@ -1,0 +1,180 @@
+//! What a piece of text looks like, before its order and symbols are known.
+
+use crate::grid::{Alphabet, Kind, MAX_ORDER, parse_integer, parse_symbols};
+use crate::input::defect::is_exponent_number;
+use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
+use crate::input::notation::{Style, without_text_guard};
+use crate::input::text::{characters, trim};
+use crate::input::tokens::{group_length, is_rule, rows, split_groups, split_row};
+use crate::input::{MAX_RECORD_BYTES, ReadOptions};
+
+/// The marks that are blank only in a file that uses them so.
+pub(super) const OWN_BLANKS: &[u8] = b"_*-?xX";
+
+/// The rank of a token that is no cell at any order.
+const NO_CELL: usize = MAX_ORDER + 1;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sketch {
+    pub style: Style,
+    pub cells: usize,
+    /// The lowest order at which nearly all cells are symbols or blanks.
+    pub needs: usize,
+    /// The highest rank of a symbol; 0 if there is none.
+    pub top: usize,
+    pub is_exponent: bool,
+}
+
+impl Sketch {
+    /// The order, if the text is a grid.
+    pub fn order(&self) -> Option<usize> {
+        let order = self.cells.isqrt();
+        (order * order == self.cells
+            && (1..=MAX_ORDER).contains(&order)
+            && self.needs <= order
+            && !self.is_exponent)
+            .then_some(order)
+    }
+
+    /// Whether the text is a grid of this order, or what damage has left of one.
+    pub fn is_near(&self, order: usize) -> bool {
+        self.is_exponent
+            || (self.cells.abs_diff(order * order) * 4 <= order * order && self.needs <= order)
+    }
+
+    /// Whether the text is a grid of some order, or what damage has left of one.
+    pub fn is_grid_like(&self) -> bool {
+        self.is_exponent
+            || (self.cells > MAX_CELL_LIKE_TITLE && self.needs <= (self.cells.isqrt() + 1).max(9))
+    }
+}
+
+/// Makes sketches with what the options say about symbols.
+pub(super) struct Sketcher {
+    symbols: Option<Alphabet>,
+    blank: Option<Vec<u8>>,
+    /// Below order 4, ids and ratings look like grids, so those orders must be asked for.
+    pub min_order: usize,
+}
+
+impl Sketcher {
+    pub fn new(options: &ReadOptions) -> Self {
+        let grid = &options.grid;
+        let names = grid
+            .symbols
+            .as_deref()
+            .and_then(|symbols| parse_symbols(symbols).ok());
+        Self {
+            symbols: names.and_then(|names| Alphabet::new(names, grid.blank.as_deref()).ok()),
+            blank: grid.blank.clone().map(String::into_bytes),
+            min_order: options
+                .order()
+                .unwrap_or(if grid.kind == Kind::Sudoku { 4 } else { 1 })
+                .min(4),
+        }
+    }
+
+    pub fn sketch(&self, text: &[u8]) -> Sketch {
+        let (style, cells) = self.cells(text);
+        Sketch {
+            is_exponent: is_exponent_number(text),
+            ..self.sketch_cells(style, &cells)
+        }
+    }
+
+    pub fn sketch_cells(&self, style: Style, cells: &[&[u8]]) -> Sketch {
+        let has_digits = cells.iter().any(|cell| matches!(cell, [b'1'..=b'9']));
+        let (mut counts, mut top) = ([0; NO_CELL + 1], 0);
+        for cell in cells {
+            let rank = self.rank(cell, has_digits);
+            // One long word outweighs any number of small numbers beside it.
+            counts[rank] += if cell.len() > MAX_CELL_LIKE_TITLE {
+                cells.len()
+            } else {
+                1
+            };
+            top = top.max(if rank == NO_CELL { 0 } else { rank });
+        }
+        let mut beyond: usize = counts.iter().sum();
+        let needs = counts.iter().position(|count| {
+            beyond -= count;
+            beyond * 5 <= cells.len()
+        });
+        Sketch {
+            style,
+            cells: cells.len(),
+            needs: needs.unwrap_or(NO_CELL),
+            top,
+            is_exponent: false,
+        }
+    }
+
+    /// The text's cells, as far as they can be told without the order.
+    pub fn cells<'t>(&self, text: &'t [u8]) -> (Style, Vec<&'t [u8]>) {
+        let has_space_blanks = self.blank.as_deref() == Some(b" ");
+        let text = if has_space_blanks {
+            text
+        } else {
+            without_text_guard(trim(text))
+        };
+        if text.len() > MAX_RECORD_BYTES {
+            return (Style::Plain, Vec::new());
+        }
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"._*-?".contains(byte);
+        if has_space_blanks || text.iter().all(is_plain) {
+            return (Style::Plain, characters(text).collect());
+        }
+        let (mut cells, mut tokens, mut parts) = (Vec::new(), Vec::new(), 0);
+        let has_rows = rows(text).nth(1).is_some();
+        for row in rows(text).filter(|row| !(has_rows && is_rule(trim(row)))) {
+            split_row(row, &mut tokens);
+            parts += tokens.len();
+            if are_groups(&tokens) {
+                split_groups(&mut tokens);
+            }
+            cells.extend_from_slice(&tokens);
+        }
+        // A stray mark or two in a plain grid are bad symbols, not separators.
+        let plain: Vec<_> = characters(text).collect();
+        let is_damaged_plain =
+            parts <= 3 && plain.len() >= 16 && plain.len().isqrt().pow(2) == plain.len();
+        match is_damaged_plain
+            || (parts == 1 && !text.starts_with(b"[") && plain.len() == cells.len())
+        {
+            true => (Style::Plain, plain),
+            false => (Style::Separated, cells),
+        }
+    }
+
+    fn rank(&self, cell: &[u8], has_digits: bool) -> usize {
+        match (cell, &self.symbols) {
+            (_, Some(symbols)) if symbols.value_of(cell).is_some() => {
+                symbols.value_of(cell).map_or(0, usize::from)
+            }
+            ([] | [b'.' | b'0'], _) => 0,
+            ([mark], _) if OWN_BLANKS.contains(mark) => 0,
+            _ if self.blank.as_deref() == Some(cell) => 0,
+            (_, Some(_)) => NO_CELL,
+            ([digit @ b'1'..=b'9'], _) => usize::from(digit - b'0'),
+            ([letter], _) if letter.is_ascii_alphabetic() => {
+                usize::from(letter.to_ascii_uppercase() - b'A') + if has_digits { 10 } else { 1 }
+            }
+            _ => parse_integer(cell)
+                .filter(|&number| number >= -1)
+                .map_or(NO_CELL, |number| (number.max(0) as usize).min(NO_CELL)),
+        }
+    }
+}
+
+/// Whether tokens such as `530 070 000` are runs of cells, rather than numbers such as `01 16`.
+fn are_groups(tokens: &[&[u8]]) -> bool {
+    let is_number = |token: &&[u8]| {
+        let is_spelled_out = token.starts_with(b"-")
+            || (token.len() == 3 && token.ends_with(b".0") && tokens.len() > 3);
+        parse_integer(token).is_some_and(|number| {
+            is_spelled_out
+                || (tokens.len() >= 10 && token.len() < 3 && number <= tokens.len() as i64)
+        })
+    };
+    group_length(tokens).is_some() && !tokens.iter().all(is_number)
+}

@@ -1,0 +1,214 @@
+//! Settles a file's symbols and its blank, from the cells of its first records.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+
+use super::sketch::OWN_BLANKS;
+use crate::grid::{Alphabet, Kind, Shape, characters, numbers, parse_integer, parse_symbols};
+use crate::input::{Notation, ReadOptions, refusal};
+
+/// Symbols of one character, in the order that files use them.
+const MARKS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+/// How often each token occurs.
+pub(super) struct Census {
+    order: usize,
+    /// By byte. Numbers below 10 count as their digit.
+    marks: [usize; 256],
+    /// For each of [`OWN_BLANKS`], the puzzles that have it.
+    holders: [usize; OWN_BLANKS.len()],
+    larger_numbers: BTreeMap<i64, usize>,
+    /// Empty cells and `-1`.
+    other_blanks: usize,
+    puzzles: usize,
+    /// Puzzles with more zeros than a symbol can have.
+    zero_heavy: usize,
+    /// The cells are stored as integers, so letters cannot be their symbols.
+    is_numeric: bool,
+}
+
+impl Census {
+    pub fn new(order: usize) -> Self {
+        Self {
+            order,
+            marks: [0; 256],
+            holders: [0; _],
+            larger_numbers: BTreeMap::new(),
+            other_blanks: 0,
+            puzzles: 0,
+            zero_heavy: 0,
+            is_numeric: false,
+        }
+    }
+
+    pub fn for_numbers(self) -> Self {
+        Self {
+            is_numeric: true,
+            ..self
+        }
+    }
+
+    pub fn add_puzzle(&mut self, cells: &[&[u8]]) {
+        let counts = |census: &Self| {
+            std::array::from_fn::<_, { OWN_BLANKS.len() }, _>(|index| {
+                census.count(OWN_BLANKS[index])
+            })
+        };
+        let (zeros, blanks) = (self.count(b'0'), counts(self));
+        self.add_solution(cells);
+        for (index, (before, after)) in blanks.into_iter().zip(counts(self)).enumerate() {
+            self.holders[index] += usize::from(after > before);
+        }
+        self.puzzles += 1;
+        self.zero_heavy += usize::from(self.count(b'0') - zeros > self.order);
+    }
+
+    /// A solution shows the symbols, but says nothing of the blank.
+    pub fn add_solution(&mut self, cells: &[&[u8]]) {
+        for cell in cells {
+            match (cell, parse_integer(cell)) {
+                (&&[mark], _) => self.marks[usize::from(mark)] += 1,
+                ([], _) | (_, Some(-1)) => self.other_blanks += 1,
+                (_, Some(digit @ 0..=9)) => self.marks[usize::from(b'0') + digit as usize] += 1,
+                (_, Some(number)) => *self.larger_numbers.entry(number).or_default() += 1,
+                (_, None) => {}
+            }
+        }
+    }
+
+    fn count(&self, mark: u8) -> usize {
+        self.marks[usize::from(mark)]
+    }
+
+    /// How often a symbol occurs. Letters count in either case while one case is enough.
+    fn count_of(&self, name: &str) -> usize {
+        match *name.as_bytes() {
+            [letter] if letter.is_ascii_alphabetic() && self.order <= 36 => {
+                self.count(letter) + self.count(letter ^ 0x20)
+            }
+            [mark] => self.count(mark),
+            _ => name
+                .parse()
+                .ok()
+                .and_then(|number| self.larger_numbers.get(&number).copied())
+                .unwrap_or(0),
+        }
+    }
+
+    fn coverage(&self, names: &[String]) -> usize {
+        names
+            .iter()
+            .filter(|name| *name != "0")
+            .map(|name| self.count_of(name))
+            .sum()
+    }
+
+    /// `from_one` and `from_zero` differ only in their top symbol and in 0.
+    fn counts_from_zero(&self, shape: Shape, from_one: &[String]) -> bool {
+        let is_small_sudoku = shape.kind() == Kind::Sudoku && self.order <= 9;
+        // A stray top symbol in a large sample is a fault, and must not turn the zeros into blanks.
+        let lacks_top =
+            self.count_of(&from_one[self.order - 1]) * 20 * self.order <= self.coverage(from_one);
+        let has_other_blanks = self.count(b'.') + self.other_blanks > 0;
+        !is_small_sudoku
+            && lacks_top
+            && self.count(b'0') > 0
+            && (self.zero_heavy * 2 <= self.puzzles || has_other_blanks)
+    }
+
+    fn symbols(&self, shape: Shape, zero_is_blank: bool) -> Vec<String> {
+        let order = self.order;
+        let marks = |first: usize| MARKS.get(first..first + order).map(characters);
+        let mut families = vec![
+            (marks(1), marks(0)),
+            (marks(10), None),
+            (Some(numbers(1, order)), Some(numbers(0, order))),
+        ];
+        // Where only digits occur, the larger orders are more likely to go on with numbers.
+        if order > 35 || self.is_numeric {
+            families.reverse();
+        }
+        let families = families
+            .into_iter()
+            .filter_map(|(from_one, from_zero)| Some((from_one?, from_zero)));
+        let (from_one, from_zero) = families
+            .rev()
+            .max_by_key(|(names, _)| self.coverage(names))
+            .unwrap_or_default();
+        let mut names = from_zero
+            .filter(|_| !zero_is_blank && self.counts_from_zero(shape, &from_one))
+            .unwrap_or(from_one);
+        let letters = |first: u8| {
+            (first..first + 23)
+                .map(|letter| self.count(letter))
+                .sum::<usize>()
+        };
+        if order <= 36 && letters(b'a') > letters(b'A') {
+            names
+                .iter_mut()
+                .for_each(|name| name.make_ascii_lowercase());
+        }
+        names
+    }
+
+    /// A mark is the file's blank if it is the commonest one, and is used as blanks are: in most
+    /// puzzles, or many times in some. A stray one in a file of full grids stays a fault.
+    fn own_blank(&self, names: &[String]) -> Option<u8> {
+        let is_symbol = |mark: u8| {
+            names
+                .iter()
+                .any(|name| name.as_bytes().eq_ignore_ascii_case(&[mark]))
+        };
+        let usual = self.count(b'.')
+            + self.other_blanks
+            + if is_symbol(b'0') { 0 } else { self.count(b'0') };
+        let candidates = OWN_BLANKS
+            .iter()
+            .copied()
+            .zip(self.holders)
+            .filter(|&(mark, _)| !is_symbol(mark));
+        let (mark, holders) = candidates.max_by_key(|&(mark, _)| self.count(mark))?;
+        let count = self.count(mark);
+        (count > usual.max(1) && (holders * 2 > self.puzzles || count >= holders * self.order))
+            .then_some(mark)
+    }
+
+    /// The notation that the options and these counts come to.
+    pub fn settle(&self, options: &ReadOptions) -> io::Result<Arc<Notation>> {
+        if let Some(notation) = options.purpose.notation() {
+            return Ok(Arc::new(Notation::new(
+                notation.shape,
+                notation.alphabet.clone(),
+                options.backend,
+                Vec::new(),
+            )));
+        }
+        let grid = &options.grid;
+        let shape = grid.shape_of_order(self.order).map_err(refusal)?;
+        let names = match &grid.symbols {
+            Some(symbols) => parse_symbols(symbols).map_err(refusal)?,
+            None => self.symbols(shape, grid.blank.as_deref() == Some("0")),
+        };
+        let own_blank = self
+            .own_blank(&names)
+            .map(|mark| char::from(mark).to_string());
+        let alphabet = Alphabet::new(names, grid.blank.as_deref().or(own_blank.as_deref()))
+            .map_err(refusal)?;
+
+        let zeros_are_blank = self.count(b'0') > 0 && alphabet.value_of(b"0") == Some(0);
+        let blank = match alphabet.name(0) {
+            "." if zeros_are_blank && self.count(b'.') > 0 => "\".\" or \"0\"".to_owned(),
+            "." if zeros_are_blank => "\"0\"".to_owned(),
+            "." if self.other_blanks > self.count(b'.') => "-1 or an empty cell".to_owned(),
+            mark => format!("\"{mark}\""),
+        };
+        let note = format!("symbols {}, blank {blank}", alphabet.summary());
+        Ok(Arc::new(Notation::new(
+            shape,
+            alphabet,
+            options.backend,
+            vec![note],
+        )))
+    }
+}

@@ -1,0 +1,181 @@
+//! One grid a line.
+//!
+//! The fast path guesses that the next lines are as long as this one, and verifies the guess for
+//! each: every cell, and the line end. An odd line costs only itself.
+
+use std::io;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+
+use crate::finding::Code;
+use crate::input::batch::Record;
+use crate::input::notation::{Parsed, Style};
+use crate::input::split::{Cursor, Reader};
+use crate::input::text::{characters, is_filler, line_end_length, trim};
+use crate::input::{Batch, Defect, Notation};
+use crate::simd::{Scan, dispatch};
+
+/// What may stand between the cells and a remark.
+const REMARK_STARTS: [u8; 7] = *b" \t#;,:|";
+
+pub(crate) struct Lines {
+    pub notation: Arc<Notation>,
+    pub style: Style,
+    /// Blank lines and comments are records too.
+    pub counts_every_line: bool,
+}
+
+/// A plain line's first word, which is its cells unless it is damaged.
+pub(crate) fn before_remark(line: &[u8]) -> &[u8] {
+    &line[..line
+        .iter()
+        .position(|byte| REMARK_STARTS.contains(byte))
+        .unwrap_or(line.len())]
+}
+
+/// A line of separated cells, where only `#` can start a remark.
+pub(crate) fn before_comment(line: &[u8]) -> &[u8] {
+    &line[..memchr::memchr(b'#', line).unwrap_or(line.len())]
+}
+
+impl Lines {
+    #[inline(always)]
+    fn read_with<'a>(&self, cpu: impl Scan, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
+        let (cell_count, marks) = (self.notation.shape.cell_count(), &self.notation.marks);
+        while !cursor.rest.is_empty() && batch.room() > 0 {
+            let (text, line) = (cursor.rest, cursor.line);
+            let indent = text.iter().take_while(|&&byte| byte == b' ').count();
+            let (cells, after) = text[indent..].split_at(cell_count.min(text.len() - indent));
+            let is_plain = cpu.starts_with_run(&text[indent..], cell_count, marks);
+            match after {
+                [b'\n', ..] | [b'\r', b'\n', ..] if is_plain && indent == 0 => {
+                    let stride = cell_count + line_end_length(after);
+                    let count = match after[0] {
+                        b'\n' => self.count_alike(cpu, text, b"\n", batch.room()),
+                        _ => self.count_alike(cpu, text, b"\r\n", batch.room()),
+                    };
+                    batch.push_run(cursor.advance(count * stride, count as u32), stride, line);
+                }
+                [next, ..]
+                    if is_plain
+                        && (matches!(next, b'\r' | b'\n')
+                            || (self.style == Style::Plain && REMARK_STARTS.contains(next))) =>
+                {
+                    let remark = cpu.find(after, [b'\n', b'\r']);
+                    let length = indent + cell_count + remark + line_end_length(&after[remark..]);
+                    batch.push(Record::new(line, cursor.advance(length, 1), Ok(cells)));
+                }
+                _ => {
+                    let end = cpu.find(text, [b'\n', b'\r']);
+                    let first_word = cpu.find(&text[indent..], *b" \t#;,:|\n\r");
+                    let raw = cursor.advance(end + line_end_length(&text[end..]), 1);
+                    self.read_odd_line(
+                        Record::new(line, raw, Ok(&text[..end])),
+                        indent + first_word == end,
+                        batch,
+                    );
+                }
+            }
+        }
+    }
+
+    /// How many lines, up to `limit`, are a plain grid and this line end. The first one is.
+    #[inline(always)]
+    fn count_alike<const N: usize>(
+        &self,
+        cpu: impl Scan,
+        text: &[u8],
+        line_end: &[u8; N],
+        limit: usize,
+    ) -> usize {
+        let (cell_count, marks) = (
+            self.notation.shape.cell_count(),
+            self.notation.marks.clone(),
+        );
+        let (mut count, mut rest) = (1, &text[cell_count + N..]);
+        while count < limit
+            && rest.get(cell_count..cell_count + N) == Some(line_end)
+            && cpu.starts_with_run(rest, cell_count, &marks)
+        {
+            (count, rest) = (count + 1, &rest[cell_count + N..]);
+        }
+        count
+    }
+
+    /// `record` has the whole line in place of its puzzle.
+    fn read_odd_line<'a>(&self, record: Record<'a>, is_one_word: bool, batch: &mut Batch<'a>) {
+        let content = record.puzzle.unwrap_or_default();
+        let text = if self.notation.is_plain(content) {
+            content
+        } else {
+            trim(content)
+        };
+        if is_filler(text) && !self.counts_every_line && !self.notation.is_plain(text) {
+            return;
+        }
+        let mut puzzle = match is_one_word && self.style == Style::Plain {
+            true => self.notation.parse(text, Style::Plain, batch.arena),
+            false => self.parse(text, batch.arena),
+        };
+        if content.len() == record.raw.len() {
+            puzzle =
+                puzzle.map_err(|defect| defect.at_end_of_input(self.notation.shape.cell_count()));
+        }
+        batch.push(Record { puzzle, ..record });
+    }
+
+    /// Reads a trimmed line.
+    pub fn parse<'a>(&self, line: &'a [u8], arena: &'a Bump) -> Parsed<'a> {
+        let notation = &self.notation;
+        if self.style == Style::Separated {
+            let word = before_remark(line);
+            return notation.parse(
+                if notation.is_plain(word) {
+                    word
+                } else {
+                    before_comment(line)
+                },
+                self.style,
+                arena,
+            );
+        }
+        // A separator among the cells is a bad symbol, not the start of a remark, if the line
+        // has the right length with it.
+        let cell_count = notation.shape.cell_count();
+        let (count, length) = characters(line)
+            .take(cell_count)
+            .fold((0, 0), |(count, length), mark| {
+                (count + 1, length + mark.len())
+            });
+        let (cells, after) = line.split_at(length);
+        let word = before_remark(line);
+        let is_whole = count == cell_count
+            && after.first().is_none_or(|next| {
+                REMARK_STARTS.contains(next) || after.starts_with("\u{A0}".as_bytes())
+            })
+            && (word.len() >= length || after.is_empty() || notation.cell_share(cells) > 0.93);
+        match word {
+            _ if is_whole => notation.parse(cells, Style::Plain, arena),
+            _ if notation.cell_share(line) > 0.93 => Err(notation.wrong_length(line)),
+            [] => Err(notation.wrong_length(line)),
+            _ => notation.parse(word, Style::Plain, arena),
+        }
+    }
+}
+
+impl Reader for Lines {
+    fn notation(&self) -> &Arc<Notation> {
+        &self.notation
+    }
+
+    fn read<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) -> io::Result<()> {
+        dispatch!(self.notation.backend, |cpu| self
+            .read_with(cpu, cursor, batch));
+        Ok(())
+    }
+
+    fn too_long(&self) -> Record<'static> {
+        Record::new(0, &[], Err(Defect::TooLong(Code::BadLength)))
+    }
+}

@@ -1,0 +1,204 @@
+//! Turns files, streams and buffers into batches of records.
+//!
+//! ```text
+//! source   walk folders, map or read, unwrap gzip, zstd, zip and UTF-16   -> a feed of bytes
+//! detect   settle format, columns, shape and symbols from the first records -> a reader
+//! split    cut the feed between records                                    -> pieces
+//! format   read a piece, on any thread                                     -> batches
+//! ```
+//!
+//! A grid in a batch is well-formed: it has the right length, and only symbols and blanks. Any
+//! other record carries a [`Defect`]. Failures here are `io::Error`s, to which the engine adds the
+//! input's name.
+
+mod batch;
+mod defect;
+mod detect;
+mod format;
+mod notation;
+mod open;
+mod pair;
+mod piece;
+mod source;
+mod split;
+mod text;
+mod tokens;
+
+use std::io;
+use std::sync::Arc;
+
+use crate::grid::GridOptions;
+use crate::names::named_enum;
+use crate::simd::Backend;
+
+pub(crate) use batch::{Batch, Record, Wants};
+pub(crate) use defect::Defect;
+pub(crate) use notation::Notation;
+pub(crate) use open::open;
+pub(crate) use pair::pair;
+pub(crate) use piece::{Extent, Piece, Pieces, Skipped};
+pub(crate) use source::{Input, Origin, Selection, expand};
+
+/// The most bytes in a record. A longer one is a finding, and is never held whole.
+pub(crate) const MAX_RECORD_BYTES: usize = 1 << 20;
+
+named_enum! {
+    /// How an input holds its records.
+    #[derive(Default)]
+    pub enum InputFormat {
+        /// Detected from the content.
+        #[default]
+        Auto = "auto",
+        /// One grid a line.
+        Lines = "lines",
+        /// A table with any separator.
+        Csv = "csv",
+        /// One row of a grid a line.
+        Grid = "grid",
+        /// One JSON document.
+        Json = "json",
+        /// One JSON value a line.
+        JsonLines = "jsonl",
+        /// Apache Parquet.
+        Parquet = "parquet",
+        /// A NumPy array.
+        Npy = "npy",
+    }
+}
+
+/// What the caller says about how to read. What is left out is detected.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReadOptions {
+    pub grid: GridOptions,
+    pub format: InputFormat,
+    pub column: Option<String>,
+    /// `none` turns the solution check off.
+    pub solution_column: Option<String>,
+    pub group_by: Option<String>,
+    pub purpose: Purpose,
+    pub map_files: bool,
+    pub backend: Backend,
+}
+
+impl ReadOptions {
+    /// The options that name a column, with their values.
+    fn named_columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let solution = self
+            .solution_column
+            .as_deref()
+            .filter(|&name| name != "none");
+        let options = [
+            (
+                "--column",
+                self.column
+                    .as_deref()
+                    .filter(|_| !matches!(self.purpose, Purpose::References)),
+            ),
+            ("--solution-column", solution),
+            ("--group-by", self.group_by.as_deref()),
+        ];
+        options
+            .into_iter()
+            .filter_map(|(option, name)| Some((option, name?)))
+    }
+
+    /// The order, where it is known before the input is seen.
+    fn order(&self) -> Option<usize> {
+        let shape = self.purpose.notation().map(|notation| notation.shape);
+        shape
+            .or_else(|| self.grid.shape().ok().flatten())
+            .map(|shape| shape.order())
+    }
+}
+
+/// What an input's grids are for.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Purpose {
+    #[default]
+    Puzzles,
+    /// Puzzles, whose solution column holds a solver's answers in any notation.
+    PuzzlesWithAnswers,
+    /// Puzzles to compare others with. They need not have the others' `--column`.
+    References,
+    /// The solutions of puzzles that are written in this notation.
+    Solutions(Arc<Notation>),
+    /// Like solutions, but every line counts, so that an empty answer shifts no later one.
+    Answers(Arc<Notation>),
+}
+
+impl Purpose {
+    /// The notation that the puzzles' file has settled.
+    fn notation(&self) -> Option<&Notation> {
+        match self {
+            Self::Solutions(notation) | Self::Answers(notation) => Some(notation),
+            Self::Puzzles | Self::PuzzlesWithAnswers | Self::References => None,
+        }
+    }
+
+    fn counts_every_line(&self) -> bool {
+        matches!(self, Self::Answers(_))
+    }
+}
+
+/// What was settled about one input.
+#[derive(Clone, Debug)]
+pub(crate) struct Description {
+    pub format: InputFormat,
+    pub notation: Arc<Notation>,
+    pub has_solutions: bool,
+    /// The line where the first piece starts. None where there are no lines.
+    pub first_line: Option<u64>,
+    /// What a count line promises.
+    pub declared_count: Option<u64>,
+    /// The bytes of content, where known, for showing progress.
+    pub size: Option<u64>,
+    pub layout: Layout,
+    pub notes: Vec<String>,
+}
+
+impl Description {
+    fn new(format: InputFormat, notation: &Arc<Notation>) -> Self {
+        Self {
+            format,
+            notation: Arc::clone(notation),
+            has_solutions: false,
+            first_line: None,
+            declared_count: None,
+            size: None,
+            layout: Layout {
+                form: format.to_string(),
+                ..Layout::default()
+            },
+            notes: notation.notes.clone(),
+        }
+    }
+}
+
+/// What it takes to write an input's records to another file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    /// Inputs can share an output when this is equal.
+    pub form: String,
+    pub header: Vec<u8>,
+    /// Whether records follow each other without line ends.
+    pub is_packed: bool,
+    /// Set for UTF-16, whose records were read as UTF-8.
+    pub utf16: Option<ByteOrder>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ByteOrder {
+    Little,
+    Big,
+}
+
+/// An input that is ready to be read.
+pub(crate) struct Opened<'a> {
+    pub description: Description,
+    pub pieces: Box<dyn Pieces<'a> + 'a>,
+}
+
+/// An input that cannot be read as it is.
+fn refusal(message: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, message.to_string())
+}

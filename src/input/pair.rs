@@ -1,0 +1,133 @@
+//! Joins puzzles with the solutions or answers in a second file, record by record.
+
+use std::io;
+use std::sync::Arc;
+
+use super::batch::Record;
+use super::piece::Decoded;
+use super::{Defect, Extent, Notation, Opened, Piece, Pieces, Wants, refusal};
+
+/// Both files are decoded in order, in pieces of at most this many bytes.
+const MAX_PIECE: usize = 1 << 17;
+
+/// The puzzles, each with its partner's grid as its solution. The last piece gives the number of
+/// partners; puzzles beyond it have a missing solution.
+pub(crate) fn pair<'a>(
+    mut puzzles: Opened<'a>,
+    partners: Opened<'a>,
+    partner_name: Arc<str>,
+) -> Opened<'a> {
+    puzzles.description.has_solutions = true;
+    puzzles
+        .description
+        .notes
+        .push(format!("solutions from {partner_name}"));
+    let notation = Arc::clone(&puzzles.description.notation);
+    let partners = Partners {
+        name: partner_name,
+        current: Decoded::new(&notation),
+        opened: partners,
+        position: 0,
+        count: 0,
+    };
+    let pairs = Pairs {
+        puzzles: puzzles.pieces,
+        notation,
+        partners,
+        is_finished: false,
+    };
+    Opened {
+        description: puzzles.description,
+        pieces: Box::new(pairs),
+    }
+}
+
+struct Partners<'a> {
+    name: Arc<str>,
+    opened: Opened<'a>,
+    current: Decoded,
+    position: usize,
+    count: u64,
+}
+
+impl Partners<'_> {
+    fn next(&mut self) -> io::Result<Option<Record<'_>>> {
+        let wants = Wants {
+            capacity: 256,
+            raw: false,
+        };
+        let named = |error| refusal(format_args!("{}: {error}", self.name));
+        while self.position == self.current.len() {
+            let Some(piece) = self.opened.pieces.next(MAX_PIECE, wants).map_err(named)? else {
+                return Ok(None);
+            };
+            (self.current, self.position) = (Decoded::new(&self.opened.description.notation), 0);
+            piece
+                .read(wants, &mut |batch| self.current.push_batch(batch))
+                .map_err(named)?;
+        }
+        self.position += 1;
+        self.count += 1;
+        Ok(Some(self.current.record(self.position - 1)))
+    }
+
+    /// The number of partners, without empty lines after the last puzzle's.
+    fn finish(&mut self) -> io::Result<u64> {
+        let mut count = self.count;
+        while let Some(record) = self.next()? {
+            if !matches!(record.puzzle, Err(Defect::Length { found: 0, .. })) {
+                count = self.count;
+            }
+        }
+        Ok(count)
+    }
+}
+
+struct Pairs<'a> {
+    puzzles: Box<dyn Pieces<'a> + 'a>,
+    notation: Arc<Notation>,
+    partners: Partners<'a>,
+    is_finished: bool,
+}
+
+impl<'a> Pieces<'a> for Pairs<'a> {
+    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+        let mut pairs = Decoded::new(&self.notation);
+        let Some(piece) = self.puzzles.next(size.min(MAX_PIECE), wants)? else {
+            if std::mem::replace(&mut self.is_finished, true) {
+                return Ok(None);
+            }
+            pairs.extent = Extent {
+                partner_count: Some(self.partners.finish()?),
+                ..Extent::default()
+            };
+            return Ok(Some(Box::new(pairs)));
+        };
+        let theirs = Arc::clone(&self.partners.opened.description.notation);
+        let recoded: [u8; 256] =
+            std::array::from_fn(|byte| self.notation.coding.mark(theirs.coding.value(byte as u8)));
+        let (mut grid, mut failure) = (Vec::new(), None);
+        pairs.extent = piece.read(wants, &mut |batch| {
+            for index in 0..batch.len() {
+                let partner = match self.partners.next() {
+                    Ok(partner) if failure.is_none() => {
+                        partner.map_or(Err(Defect::Missing), |record| record.puzzle)
+                    }
+                    other => return failure = failure.take().or(other.err()),
+                };
+                grid.clear();
+                grid.extend(
+                    partner
+                        .unwrap_or_default()
+                        .iter()
+                        .map(|&byte| recoded[usize::from(byte)]),
+                );
+                pairs.push(Record {
+                    solution: Some(partner.map(|_| &grid[..])),
+                    ..batch.record(index)
+                });
+            }
+        })?;
+        failure.map_or(Ok(Some(Box::new(pairs))), Err)
+    }
+}

@@ -1,0 +1,158 @@
+//! Pieces: the units of work that an input is cut into.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+use serde::{Deserialize, Serialize};
+
+use super::batch::Record;
+use super::{Batch, Defect, Notation, Wants};
+
+/// Cuts an input into pieces, in order. This part is serial, so it does as little as it can.
+pub(crate) trait Pieces<'a>: Send {
+    /// The next piece, of about `size` bytes. `None` means that the input was read whole.
+    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>>;
+}
+
+/// Consecutive records that any thread can read.
+pub(crate) trait Piece: Send {
+    fn read(&self, wants: Wants, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent>;
+}
+
+/// What a piece covered, besides its records.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Extent {
+    pub bytes: u64,
+    pub lines: u64,
+    pub skipped: Skipped,
+    /// More bytes of the last record before, which is too long to be held whole.
+    pub overflow: Vec<u8>,
+    /// Set once a second file has ended: how many solutions or answers it had.
+    pub partner_count: Option<u64>,
+}
+
+/// Lines that are no record, and that the notes must own up to.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Skipped {
+    pub titles: u64,
+    pub first_title: Option<String>,
+    pub empty_rows: u64,
+    pub repeated_headers: u64,
+}
+
+impl Skipped {
+    pub fn merge(&mut self, later: Self) {
+        self.titles += later.titles;
+        self.first_title = self.first_title.take().or(later.first_title);
+        self.empty_rows += later.empty_rows;
+        self.repeated_headers += later.repeated_headers;
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let example = self
+            .first_title
+            .as_ref()
+            .map(|title| format!(", such as {title}"))
+            .unwrap_or_default();
+        let kinds = [
+            (self.titles, "title line", example),
+            (self.empty_rows, "empty row", String::new()),
+            (self.repeated_headers, "repeated header", String::new()),
+        ];
+        kinds
+            .into_iter()
+            .filter(|kind| kind.0 > 0)
+            .map(|(count, noun, example)| {
+                format!(
+                    "skipped {count} {noun}{}{example}",
+                    if count == 1 { "" } else { "s" }
+                )
+            })
+    }
+}
+
+type Stored = Result<Range<usize>, Defect>;
+
+struct StoredRecord {
+    line: u32,
+    raw: Range<usize>,
+    puzzle: Stored,
+    solution: Option<Stored>,
+    group: Option<Range<usize>>,
+}
+
+/// Records that had to be read in order, copied so that another thread can check them.
+pub(crate) struct Decoded {
+    notation: Arc<Notation>,
+    bytes: Vec<u8>,
+    records: Vec<StoredRecord>,
+    pub extent: Extent,
+}
+
+impl Decoded {
+    pub fn new(notation: &Arc<Notation>) -> Self {
+        Self {
+            notation: Arc::clone(notation),
+            bytes: Vec::new(),
+            records: Vec::new(),
+            extent: Extent::default(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    /// The bytes of memory in use.
+    pub fn weight(&self) -> usize {
+        self.bytes.len() + self.records.len() * size_of::<StoredRecord>()
+    }
+
+    pub fn push(&mut self, record: Record<'_>) {
+        let mut store = |bytes: &[u8]| {
+            self.bytes.extend_from_slice(bytes);
+            self.bytes.len() - bytes.len()..self.bytes.len()
+        };
+        self.records.push(StoredRecord {
+            line: record.line,
+            raw: store(record.raw),
+            puzzle: record.puzzle.map(&mut store),
+            solution: record.solution.map(|solution| solution.map(&mut store)),
+            group: record.group.map(store),
+        });
+    }
+
+    pub fn push_batch(&mut self, batch: &Batch<'_>) {
+        (0..batch.len()).for_each(|index| self.push(batch.record(index)));
+    }
+
+    pub fn record(&self, index: usize) -> Record<'_> {
+        let (record, load) = (&self.records[index], |range: Range<usize>| {
+            &self.bytes[range]
+        });
+        Record {
+            line: record.line,
+            raw: load(record.raw.clone()),
+            puzzle: record.puzzle.clone().map(load),
+            solution: record.solution.clone().map(|solution| solution.map(load)),
+            group: record.group.clone().map(load),
+        }
+    }
+}
+
+impl Piece for Decoded {
+    fn read(&self, wants: Wants, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
+        let arena = Bump::new();
+        let mut batch = Batch::new(&self.notation, &arena, wants);
+        for index in 0..self.len() {
+            batch.push(self.record(index));
+            if batch.room() == 0 || index + 1 == self.len() {
+                visit(&batch);
+                batch.clear();
+            }
+        }
+        Ok(self.extent.clone())
+    }
+}

@@ -1,0 +1,281 @@
+//! A window that moves along an input, whether it is mapped, borrowed or streamed.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use memmap2::Mmap;
+
+use crate::input::refusal;
+
+/// Streams are always read in steps of this size, so that a decoder which meets damage has
+/// delivered the same bytes whatever the size of the pieces.
+const READ_STEP: usize = 1 << 16;
+
+/// Mapped pages count as the process's memory until they are given back, in steps of this size.
+const RELEASE_STEP: usize = 4 << 20;
+
+/// How far back a release reaches. Slow workers may have touched released pages again.
+const RELEASE_REACH: usize = 64 << 20;
+
+pub(crate) struct Window<'w> {
+    pub bytes: &'w [u8],
+    /// The input ends with these bytes.
+    pub is_last: bool,
+    /// The input fails after these bytes; `Feed::failure` says how.
+    pub is_broken: bool,
+}
+
+pub(crate) enum Feed<'a> {
+    Borrowed(&'a [u8]),
+    Mapped {
+        map: Arc<Mmap>,
+        file: File,
+        position: usize,
+    },
+    Streamed(Stream<'a>),
+}
+
+type SpareBuffers = Arc<Mutex<Vec<Vec<u8>>>>;
+
+pub(crate) struct Stream<'a> {
+    reader: Box<dyn Read + Send + 'a>,
+    buffer: Vec<u8>,
+    unread: Range<usize>,
+    /// Set once the reader has ended.
+    end: Option<io::Result<()>>,
+    spares: SpareBuffers,
+}
+
+impl<'a> Feed<'a> {
+    pub fn stream(reader: impl Read + Send + 'a) -> Self {
+        let reader = Box::new(reader);
+        Self::Streamed(Stream {
+            reader,
+            buffer: Vec::new(),
+            unread: 0..0,
+            end: None,
+            spares: Arc::default(),
+        })
+    }
+
+    /// Maps a regular file, or streams it where that fails.
+    pub fn map(file: File) -> Self {
+        // SAFETY: another process may change the file. The readers then see other bytes, but
+        // index only within slices whose lengths are fixed. If it shrinks, the access raises
+        // SIGBUS, which is why only the command, which handles that, maps by default.
+        match unsafe { Mmap::map(&file) } {
+            Ok(map) => Self::Mapped {
+                map: Arc::new(map),
+                file,
+                position: 0,
+            },
+            Err(_) => Self::stream(file),
+        }
+    }
+
+    /// The next `size` bytes, or as many as there are. Fails only when there are none.
+    pub fn window(&mut self, size: usize) -> io::Result<Window<'_>> {
+        let (rest, is_broken) = match self {
+            Self::Borrowed(rest) => (*rest, false),
+            Self::Mapped {
+                map,
+                file,
+                position,
+            } => {
+                // A cut within the last page raises no signal: the lost bytes read as zeros.
+                if *position == map.len() && file.metadata()?.len() < map.len() as u64 {
+                    return Err(refusal("the file shrank while it was read"));
+                }
+                (&map[*position..], false)
+            }
+            Self::Streamed(stream) => {
+                stream.fill(size + 1);
+                if let (true, Some(Err(error))) = (stream.unread.is_empty(), &stream.end) {
+                    return Err(refusal(error));
+                }
+                (
+                    &stream.buffer[stream.unread.clone()],
+                    matches!(stream.end, Some(Err(_))),
+                )
+            }
+        };
+        let is_all = rest.len() <= size;
+        Ok(Window {
+            bytes: &rest[..rest.len().min(size)],
+            is_last: is_all && !is_broken,
+            is_broken: is_all && is_broken,
+        })
+    }
+
+    /// Why the input fails after a broken window.
+    pub fn failure(&self) -> io::Error {
+        match self {
+            Self::Streamed(Stream {
+                end: Some(Err(error)),
+                ..
+            }) => refusal(error),
+            _ => refusal("a record is longer than the limit of 1 MiB"),
+        }
+    }
+
+    /// Moves past the start of the last window.
+    pub fn skip(&mut self, length: usize) {
+        match self {
+            Self::Streamed(stream) => stream.unread.start += length,
+            _ => drop(self.take(length)),
+        }
+    }
+
+    /// Moves past the start of the last window, and hands it over.
+    pub fn take(&mut self, length: usize) -> Chunk<'a> {
+        match self {
+            Self::Borrowed(rest) => Chunk::Borrowed(rest.split_off(..length).unwrap_or_default()),
+            Self::Mapped { map, position, .. } => {
+                *position += length;
+                Chunk::Mapped {
+                    map: Arc::clone(map),
+                    range: *position - length..*position,
+                }
+            }
+            Self::Streamed(stream) => stream.take(length),
+        }
+    }
+}
+
+impl Stream<'_> {
+    fn fill(&mut self, size: usize) {
+        if self.unread.len() >= size || self.end.is_some() {
+            return;
+        }
+        self.buffer.copy_within(self.unread.clone(), 0);
+        self.unread = 0..self.unread.len();
+        while self.unread.end < size && self.end.is_none() {
+            let step = self.unread.end..self.unread.end + READ_STEP;
+            self.buffer.resize(self.buffer.len().max(step.end), 0);
+            match self.reader.read(&mut self.buffer[step]) {
+                Ok(0) => self.end = Some(Ok(())),
+                Ok(count) => self.unread.end += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => self.end = Some(Err(error)),
+            }
+        }
+    }
+
+    /// Copies whichever is shorter: the bytes taken, or those that stay.
+    fn take(&mut self, length: usize) -> Chunk<'static> {
+        let (taken, staying) = (
+            self.unread.start..self.unread.start + length,
+            self.unread.start + length..self.unread.end,
+        );
+        let mut spare = self
+            .spares
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop()
+            .unwrap_or_default();
+        let keeps_buffer = length <= staying.len() || self.buffer.len() > 2 * (length + READ_STEP);
+        let copied = if keeps_buffer {
+            taken.clone()
+        } else {
+            staying.clone()
+        };
+        spare.resize(spare.len().max(copied.len()), 0);
+        spare[..copied.len()].copy_from_slice(&self.buffer[copied.clone()]);
+        let spares = Arc::clone(&self.spares);
+        if keeps_buffer {
+            self.unread = staying;
+            if self.unread.len() < READ_STEP {
+                // The large buffer that held the sample is not needed again.
+                self.buffer = self.buffer[self.unread.clone()].to_vec();
+                self.unread = 0..self.unread.len();
+            }
+            return Chunk::Buffered {
+                buffer: spare,
+                range: 0..length,
+                spares,
+            };
+        }
+        self.unread = 0..staying.len();
+        Chunk::Buffered {
+            buffer: std::mem::replace(&mut self.buffer, spare),
+            range: taken,
+            spares,
+        }
+    }
+}
+
+impl Read for Feed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let bytes = self.window(buffer.len().min(READ_STEP))?.bytes;
+        let count = bytes.len();
+        buffer[..count].copy_from_slice(bytes);
+        self.skip(count);
+        Ok(count)
+    }
+}
+
+/// Bytes taken from a feed. Dropping them frees their memory.
+pub(crate) enum Chunk<'a> {
+    Borrowed(&'a [u8]),
+    Mapped {
+        map: Arc<Mmap>,
+        range: Range<usize>,
+    },
+    Buffered {
+        buffer: Vec<u8>,
+        range: Range<usize>,
+        spares: SpareBuffers,
+    },
+}
+
+impl Chunk<'_> {
+    pub fn load(&self) -> &[u8] {
+        match self {
+            Self::Borrowed(bytes) => bytes,
+            Self::Buffered { buffer, range, .. } => &buffer[range.clone()],
+            Self::Mapped { map, range } => {
+                // One call is cheaper than a fault for every few pages, and the CPU drops
+                // prefetches of pages that are not mapped yet. Old kernels refuse, which is fine.
+                #[cfg(target_os = "linux")]
+                let _ = map.advise_range(memmap2::Advice::PopulateRead, range.start, range.len());
+                &map[range.clone()]
+            }
+        }
+    }
+}
+
+impl Drop for Chunk<'_> {
+    fn drop(&mut self) {
+        match self {
+            Self::Borrowed(_) => {}
+            Self::Buffered { buffer, spares, .. } => {
+                spares
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push(std::mem::take(buffer));
+            }
+            Self::Mapped { map, range }
+                if range.start / RELEASE_STEP < range.end / RELEASE_STEP =>
+            {
+                let end = range.start / RELEASE_STEP * RELEASE_STEP;
+                release(map, end.saturating_sub(RELEASE_REACH)..end);
+            }
+            Self::Mapped { .. } => {}
+        }
+    }
+}
+
+#[cfg(unix)]
+fn release(map: &Mmap, range: Range<usize>) {
+    // SAFETY: the mapping is a read-only view of a file, so a page that is touched again is
+    // brought back with the same content.
+    let _ = unsafe {
+        map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len())
+    };
+}
+
+/// Other systems trim a process's clean pages by themselves.
+#[cfg(not(unix))]
+fn release(_: &Mmap, _: Range<usize>) {}

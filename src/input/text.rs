@@ -1,0 +1,116 @@
+//! Lines and white space, in bytes that need not be UTF-8.
+
+pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
+const NO_BREAK_SPACE: &[u8] = b"\xC2\xA0";
+
+/// One physical line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line<'a> {
+    /// Without the line end.
+    pub content: &'a [u8],
+    /// With it.
+    pub raw: &'a [u8],
+}
+
+impl Line<'_> {
+    pub fn has_end(&self) -> bool {
+        self.raw.len() > self.content.len()
+    }
+}
+
+/// The length of the LF, CRLF or CR at the start, or 0.
+#[inline(always)]
+pub(super) fn line_end_length(text: &[u8]) -> usize {
+    match text {
+        [b'\r', b'\n', ..] => 2,
+        [b'\n' | b'\r', ..] => 1,
+        _ => 0,
+    }
+}
+
+#[inline]
+pub(super) fn first_line(text: &[u8]) -> Line<'_> {
+    let end = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
+    Line {
+        content: &text[..end],
+        raw: &text[..end + line_end_length(&text[end..])],
+    }
+}
+
+pub(super) fn lines(mut text: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
+    std::iter::from_fn(move || {
+        let line = first_line(text);
+        text = &text[line.raw.len()..];
+        (!line.raw.is_empty()).then_some(line)
+    })
+}
+
+/// The lines that are surely whole, though more text follows. A last CR may be half of a CRLF.
+pub(super) fn whole_lines(text: &[u8]) -> &[u8] {
+    let sure = text.strip_suffix(b"\r").unwrap_or(text);
+    &text[..memchr::memrchr2(b'\n', b'\r', sure).map_or(0, |end| end + 1)]
+}
+
+pub(super) fn count_line_ends(text: &[u8]) -> u64 {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text);
+    ends.filter(|&end| line_end_length(&text[end..]) == 1)
+        .count() as u64
+}
+
+/// Also drops the byte-order marks and DOS end marks that joining files leaves behind.
+#[inline]
+pub(super) fn trim(mut text: &[u8]) -> &[u8] {
+    loop {
+        text = text.trim_ascii();
+        let rest = (text.strip_prefix(BOM))
+            .or_else(|| text.strip_prefix(NO_BREAK_SPACE))
+            .or_else(|| text.strip_suffix(NO_BREAK_SPACE));
+        match rest {
+            Some(rest) => text = rest,
+            None if text == b"\x1A" => return &[],
+            None => return text,
+        }
+    }
+}
+
+/// Whether a trimmed line is a Markdown code fence, as text copied from a page or a chat has.
+pub(super) fn is_fence(line: &[u8]) -> bool {
+    line.strip_prefix(b"```")
+        .is_some_and(|tag| tag.len() <= 12 && tag.iter().all(u8::is_ascii_alphabetic))
+}
+
+/// Whether a trimmed line is blank, a comment or a fence.
+#[inline]
+pub(super) fn is_filler(line: &[u8]) -> bool {
+    matches!(line, [] | [b'#', ..]) || is_fence(line)
+}
+
+/// Each character's bytes. A byte that is not UTF-8 is a character of its own.
+pub(super) fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        let length = match *text.first()? {
+            0..0xC2 => 1,
+            lead => {
+                let length = lead.leading_ones() as usize;
+                if text
+                    .get(..length)
+                    .is_some_and(|bytes| str::from_utf8(bytes).is_ok())
+                {
+                    length
+                } else {
+                    1
+                }
+            }
+        };
+        text.split_off(..length)
+    })
+}
+
+#[inline]
+pub(super) fn character_count(text: &[u8]) -> usize {
+    if text.is_ascii() {
+        text.len()
+    } else {
+        characters(text).count()
+    }
+}
