@@ -170,6 +170,15 @@ fn order_9_equals_brute_force_from_empty_to_full() {
 }
 
 #[test]
+#[ignore = "slow: run it with --release"]
+fn order_9_equals_brute_force_at_every_clue_count() {
+    let random = &mut Random::new(7, 0);
+    for clues in (0..=81).flat_map(|clues| [clues; 12]) {
+        assert_minlex(Shape::CLASSIC, &random_grid(Shape::CLASSIC, clues, random));
+    }
+}
+
+#[test]
 fn small_orders_equal_brute_force() {
     let random = &mut Random::new(2, 0);
     for &shape in &shapes()[..3] {
