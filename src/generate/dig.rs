@@ -23,6 +23,9 @@ const CLUES_PUT_BACK: usize = 2;
 /// How often that is tried before starting over from another grid.
 const TRIES_PER_GRID: usize = 500;
 
+/// The search steps for deciding whether one clue can go. Running out abandons the grid.
+const STEPS_PER_CLUE: u64 = 3_000_000;
+
 /// How a clue is shown to be spare.
 #[derive(Clone, Copy)]
 enum Proof {
@@ -49,7 +52,7 @@ impl<'a> Digger<'a> {
                 let cells = shape.cell_count() as u64;
                 (
                     Backend::SCALAR,
-                    (1 << 25) / cells,
+                    STEPS_PER_CLUE,
                     ((1 << 28) / cells.pow(3)).clamp(1, 5000),
                 )
             }
