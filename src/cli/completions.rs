@@ -60,6 +60,8 @@ fn write_script(shell: Shell, command: &Command, out: &mut impl Write) -> io::Re
 fn write_manual(command: &Command, out: &mut impl Write) -> io::Result<()> {
     let manual = Man::new(command.clone());
     manual.render_title(out)?;
+    // Hyphenated or stretched options and paths could not be copied.
+    writeln!(out, ".nh\n.ad l")?;
     manual.render_name_section(out)?;
     manual.render_synopsis_section(out)?;
     manual.render_description_section(out)?;
