@@ -3,4 +3,6 @@
 mod classify;
 mod construct;
 mod generate;
+mod completions;
+mod reports;
 mod support;
