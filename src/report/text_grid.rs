@@ -32,7 +32,9 @@ pub(super) fn write(finding: &Finding, style: Style, out: &mut impl Write) -> io
         .iter()
         .map(|picture| picture.width)
         .fold(0, usize::max);
-    for abreast in pictures.chunks((PAGE_WIDTH / (GAP.len() + width)).max(1)) {
+    let per_row = (PAGE_WIDTH / (GAP.len() + width)).max(1);
+    // Rows fill from the end, so that two solutions stay together below their puzzle.
+    for abreast in pictures.rchunks(per_row).rev() {
         for index in 0..abreast[0].lines.len() {
             let parts = abreast
                 .iter()

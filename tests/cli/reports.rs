@@ -91,7 +91,7 @@ fn real_runs_fit_the_schema() {
         ),
         (
             "isomorphs.txt --duplicates --against train.txt",
-            "/findings/0/transformation",
+            "/findings/1/transformation",
         ),
         (
             "wrong-solutions.csv --group-by 1 --fail-fast --clues 17..80",
