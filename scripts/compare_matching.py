@@ -90,12 +90,12 @@ def cases(options: argparse.Namespace, folder: Path) -> Iterator[Case]:
             name = f"{level}, {count:,} puzzles, 2 threads, 64M"
             yield Case(name, tight, "default memory", roomy, 0.5)
     if "isomorphic" in options.cases and options.pattern_minlex:
-        path = corpus(binary, folder, "minimal", count // 10)
+        path = corpus(binary, folder, "partial", count // 10)
         name = f"isomorphic, {count // 10:,} puzzles, 1 thread"
         other = f"{options.pattern_minlex} < {path}"
         yield Case(name, f"{check} --threads 1 {path}", "sudoku-minlexing-tool", other, 2)
     if "canon" in options.cases and options.minlex:
-        for mode, what in (("minimal", "puzzles"), ("grid", "solved grids")):
+        for mode, what in (("partial", "puzzles"), ("grid", "solved grids")):
             path = corpus(binary, folder, mode, count // 50)
             name = f"canon, {count // 50:,} {what}, 1 thread"
             ours = f"{binary} canon --threads 1 {path}"
