@@ -6,6 +6,9 @@ mod check;
 #[doc(hidden)]
 pub mod cli;
 mod dedup;
+#[cfg(feature = "embed")]
+#[doc(hidden)]
+pub mod embed;
 mod engine;
 mod error;
 mod escape;

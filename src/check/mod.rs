@@ -8,7 +8,7 @@ mod explain;
 mod explain_match;
 mod grade;
 mod judge;
-mod screen;
+pub(crate) mod screen;
 mod tally;
 
 use std::ops::RangeInclusive;

@@ -6,7 +6,7 @@ use crate::input::{Batch, Notation};
 use crate::rules::{Grids, Rules, Verdicts};
 use crate::simd::{Scan, dispatch};
 
-pub(super) struct Screen {
+pub(crate) struct Screen {
     rules: Rules,
     by_low_nibble: Option<[u8; 16]>,
     /// The indices of the records that `select` chose.

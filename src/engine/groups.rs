@@ -12,7 +12,7 @@ const MAX_VALUE_BYTES: usize = 256;
 
 /// The group of each record of one piece.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct GroupColumn {
+pub(crate) struct GroupColumn {
     /// In the order of their first records.
     values: Vec<String>,
     /// Each record's index into `values`.
@@ -35,7 +35,7 @@ impl GroupColumn {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Groups<T> {
+pub(crate) struct Groups<T> {
     known: HashMap<String, usize>,
     figures: Vec<T>,
     other: Option<T>,

@@ -7,12 +7,12 @@ mod answers;
 mod check_job;
 mod checker;
 mod deferred;
-mod groups;
+pub(crate) mod groups;
 mod ledger;
 mod report;
 mod run;
-mod scan;
-mod score;
+pub(crate) mod scan;
+pub(crate) mod score;
 mod sorter;
 mod spool;
 #[cfg(test)]

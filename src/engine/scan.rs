@@ -104,7 +104,7 @@ impl<'a> Task<'a> {
         }
     }
 
-    fn open(self) -> Result<Opened<'a>> {
+    pub fn open(self) -> Result<Opened<'a>> {
         let opened = input::open(self.input.origin, &self.options)
             .map_err(|error| Error::input(&self.input.name, error))?;
         let Some((partner, purpose)) = self.partner else {

@@ -27,7 +27,7 @@ pub(crate) struct Score {
 }
 
 impl Score {
-    fn add(&mut self, grade: &Grade) {
+    pub fn add(&mut self, grade: &Grade) {
         self.tally.add_records(grade.codes, 1);
         self.blanks += u64::from(grade.blanks);
         self.right_blanks += u64::from(grade.right_blanks);
@@ -54,7 +54,7 @@ pub(crate) struct Scores {
     pub notes: Vec<String>,
 }
 
-struct ScoreJob;
+pub(crate) struct ScoreJob;
 
 impl Job for ScoreJob {
     type Worker = Grader;

@@ -33,6 +33,8 @@ use crate::simd::Backend;
 
 pub(crate) use batch::{Batch, Record, Wants};
 pub(crate) use defect::Defect;
+#[cfg(feature = "embed")]
+pub(crate) use {format::memory, notation::Style};
 pub(crate) use notation::Notation;
 pub(crate) use open::open;
 pub(crate) use pair::pair;

@@ -8,6 +8,8 @@ pub(super) mod json_lines;
 pub(super) mod json_recovery;
 pub(super) mod json_syntax;
 pub(super) mod lines;
+#[cfg(feature = "embed")]
+pub(crate) mod memory;
 pub(super) mod npy;
 pub(super) mod numbers;
 pub(super) mod packed;

@@ -16,7 +16,7 @@ pub(super) fn line(row: &Row) -> Vec<u8> {
     }))
 }
 
-fn join(fields: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
+pub(in crate::input) fn join(fields: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
     let quoted = |field: Vec<u8>| match field.is_empty()
         || field.iter().any(|byte| b",\"\r\n#".contains(byte))
     {

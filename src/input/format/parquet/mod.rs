@@ -1,7 +1,7 @@
 //! Parquet files. A row group is one piece, unless the job needs smaller ones.
 
 mod column;
-mod csv;
+pub(in crate::input) mod csv;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};

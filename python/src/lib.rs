@@ -1,0 +1,164 @@
+//! `sudokulint._native`: carries data between Python and the engine. It judges nothing itself.
+//!
+//! The public functions, with their defaults and documentation, are in `python/sudokulint`.
+
+mod arrow;
+mod data;
+mod objects;
+mod run;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+    use pyo3::types::{PyByteArray, PyBytes};
+    use sudokulint::Matrix;
+    use sudokulint::embed::{self, Grids};
+
+    use crate::data::Data;
+    use crate::run::{Named, interruptibly, options, raise};
+
+    type Object<'py> = Bound<'py, PyAny>;
+    /// Numbers in this machine's byte order, for NumPy to view.
+    type Numbers<'py> = Bound<'py, PyByteArray>;
+    type PackedGrids<'py> = (Bound<'py, PyBytes>, Numbers<'py>, Vec<String>);
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MALFORMED: i64 = embed::MALFORMED;
+    #[pymodule_export]
+    const UNDECIDED: i64 = embed::UNDECIDED;
+
+    fn numbers<'py>(py: Python<'py>, values: &[impl bytemuck::Pod]) -> Numbers<'py> {
+        PyByteArray::new(py, bytemuck::cast_slice(values))
+    }
+
+    fn packed(py: Python<'_>, grids: Grids) -> PackedGrids<'_> {
+        let bytes = PyBytes::new(py, &grids.bytes);
+        (bytes, numbers(py, &grids.lengths), grids.symbols)
+    }
+
+    /// Runs a job of the engine on a source, with any further arguments.
+    macro_rules! run {
+        ($job:ident($source:ident $(, $argument:expr)*), $named:ident) => {
+            Data::new($source)?.lend(|source| {
+                interruptibly($source.py(), &$named, |options, stop| {
+                    embed::$job(source, $($argument,)* options, stop)
+                })
+            })?
+        };
+        ($job:ident($source:ident; $partner:ident), $named:ident) => {{
+            let partner = $partner.map(Data::new).transpose()?;
+            Data::new($source)?.lend_with(partner.as_ref(), |source, partner| {
+                interruptibly($source.py(), &$named, |options, stop| {
+                    embed::$job(source, partner, options, stop)
+                })
+            })?
+        }};
+    }
+
+    #[pyfunction]
+    fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| sudokulint::cli::main(arguments))
+    }
+
+    #[pyfunction]
+    fn code_names() -> Vec<&'static str> {
+        embed::code_names()
+    }
+
+    #[pyfunction]
+    fn check(
+        source: &Object<'_>,
+        solutions: Option<&Object<'_>>,
+        named: Named,
+    ) -> PyResult<(String, String, String)> {
+        let checked = run!(check(source; solutions), named);
+        Ok((checked.json, checked.text, checked.html))
+    }
+
+    #[pyfunction]
+    fn settle(source: &Object<'_>, named: Named) -> PyResult<Vec<(&'static str, String)>> {
+        let py = source.py();
+        Data::new(source)?
+            .lend(|source| interruptibly(py, &named, |options, _| embed::settle(source, options)))
+    }
+
+    #[pyfunction]
+    fn is_valid<'py>(source: &Object<'py>, named: Named) -> PyResult<Numbers<'py>> {
+        Ok(numbers(source.py(), &run!(is_valid(source), named)))
+    }
+
+    #[pyfunction]
+    fn judge<'py>(
+        source: &Object<'py>,
+        named: Named,
+    ) -> PyResult<(Numbers<'py>, PackedGrids<'py>)> {
+        let (codes, keys) = run!(judge(source), named);
+        Ok((numbers(source.py(), &codes), packed(source.py(), keys)))
+    }
+
+    #[pyfunction]
+    fn count_solutions<'py>(
+        source: &Object<'py>,
+        limit: u64,
+        named: Named,
+    ) -> PyResult<Numbers<'py>> {
+        let counts = run!(count_solutions(source, limit), named);
+        Ok(numbers(source.py(), &counts))
+    }
+
+    #[pyfunction]
+    fn solve<'py>(source: &Object<'py>, named: Named) -> PyResult<PackedGrids<'py>> {
+        Ok(packed(source.py(), run!(solve(source), named)))
+    }
+
+    #[pyfunction]
+    fn canonical<'py>(source: &Object<'py>, named: Named) -> PyResult<PackedGrids<'py>> {
+        Ok(packed(source.py(), run!(canonical(source), named)))
+    }
+
+    #[pyfunction]
+    fn score<'py>(
+        source: &Object<'py>,
+        predictions: Option<&Object<'py>>,
+        named: Named,
+    ) -> PyResult<(String, Numbers<'py>)> {
+        let graded = run!(score(source; predictions), named);
+        Ok((graded.json, numbers(source.py(), &graded.grades)))
+    }
+
+    #[pyfunction]
+    fn generate(py: Python<'_>, count: u64, seed: u64, named: Named) -> PyResult<String> {
+        let text = interruptibly(py, &named, |options, stop| {
+            embed::generate(count, seed, options, stop)
+        })?;
+        Ok(String::from_utf8(text)?)
+    }
+
+    #[pyfunction]
+    fn construct(
+        py: Python<'_>,
+        matrix: Option<&str>,
+        is_magic: bool,
+        seed: Option<u64>,
+        named: Named,
+    ) -> PyResult<Vec<String>> {
+        let grid = embed::construct(matrix, is_magic, seed, &options(py, &named)?);
+        let grid = grid.map_err(|error| raise(py, error))?;
+        Ok(grid.entries().map(String::from).collect())
+    }
+
+    /// The order, the classes and the sum.
+    #[pyfunction]
+    fn classify(py: Python<'_>, text: &str) -> PyResult<(usize, Vec<&'static str>, Option<String>)> {
+        let matrix: Matrix = text.parse().map_err(|error| raise(py, error))?;
+        let found = matrix.classify().map_err(|error| raise(py, error))?;
+        let classes = found.classes().iter().map(|class| class.name()).collect();
+        Ok((matrix.rows(), classes, found.sum().map(String::from)))
+    }
+}

@@ -1,0 +1,89 @@
+"""Arrow record batches in, and the same with their verdicts out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from . import _native
+from ._errors import Error
+from ._options import Match, RecordOptions, encode
+from ._sources import Table, source_of
+
+if TYPE_CHECKING:
+    import pyarrow
+
+
+def settle(sample: Any, **options: Unpack[RecordOptions]) -> dict[str, Any]:
+    """Return `options`, completed with all that is detected in a table or column.
+
+    Under the result, every part of a corpus is read in the same way, however small it is.
+    """
+    if isinstance(ignore := options.get("ignore"), Iterator):
+        options["ignore"] = list(ignore)
+    return {**options, **dict(_native.settle(source_of(sample), encode(options, RecordOptions)))}
+
+
+def check_batch(
+    batch: pyarrow.RecordBatch | pyarrow.Table,
+    *,
+    canonical: bool = False,
+    match: Match | None = None,
+    **options: Unpack[RecordOptions],
+) -> pyarrow.RecordBatch | pyarrow.Table:
+    """Return an Arrow record batch or table with the columns `valid` and `codes` added.
+
+    With `canonical`, a column of that name holds a key that two records share exactly when they
+    `match`; by default that is the minlex form. It is null for a malformed record or a conflict.
+    For many batches of one corpus, pass the options that `settle` gives.
+    """
+    import pyarrow
+
+    if not isinstance(batch, pyarrow.RecordBatch | pyarrow.Table):
+        raise TypeError(f"expected a pyarrow RecordBatch or Table, not {type(batch).__name__}")
+    refuse_taken(batch.schema.names, added_columns(canonical, match))
+    level = (match or "isomorphic") if canonical else None
+    named = encode(options, RecordOptions, match=level)
+    packed, (keys, lengths, _) = _native.judge(Table([("", batch)]), named)
+
+    bits = np.frombuffer(packed, np.uint32)
+    batch = batch.append_column("valid", pyarrow.array(bits == 0))
+    batch = batch.append_column("codes", _code_lists(bits))
+    return batch.append_column("canonical", _strings(keys, lengths)) if canonical else batch
+
+
+def added_columns(canonical: bool, match: Match | None) -> list[str]:
+    if match and not canonical:
+        raise Error("`match` needs `canonical`")
+    return ["valid", "codes", "canonical"] if canonical else ["valid", "codes"]
+
+
+def refuse_taken(columns: list[str], added: list[str]) -> None:
+    for name in columns:
+        if name.lower() in added:
+            raise Error(f"there is a column {name} already; drop or rename it")
+
+
+def _code_lists(bits: np.ndarray[Any, Any]) -> pyarrow.Array:
+    import pyarrow
+
+    names = list(enumerate(_native.code_names()))
+    encoded = pyarrow.array(bits).dictionary_encode()
+    lists = [
+        [name for bit, name in names if codes >> bit & 1]
+        for codes in encoded.dictionary.to_pylist()
+    ]
+    return pyarrow.array(lists, pyarrow.list_(pyarrow.string())).take(encoded.indices)
+
+
+def _strings(text: bytes, packed_lengths: bytearray) -> pyarrow.Array:
+    import pyarrow
+
+    lengths = np.frombuffer(packed_lengths, np.uint32)
+    offsets = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    validity = np.packbits(lengths > 0, bitorder="little")
+    buffers = [pyarrow.py_buffer(buffer) for buffer in (validity, offsets, text)]
+    strings = pyarrow.Array.from_buffers(pyarrow.large_string(), len(lengths), buffers)
+    return strings.cast(pyarrow.string()) if len(text) < 2**31 else strings

@@ -1,0 +1,70 @@
+"""`check`: a whole corpus to one report."""
+
+import contextlib
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+from . import _native
+from ._errors import Error, from_engine
+from ._options import CheckOptions, GridOptions, encode
+from ._results import Report
+from ._sources import Paths, Source, Table, corpus_of
+
+
+def check(source: Any, **options: Unpack[CheckOptions]) -> Report:
+    """Check a corpus, as `sudokulint check` does.
+
+    `source` is a path or a list of them, a list of strings, an array of integers, or an Arrow,
+    pandas or Polars table or column. The options are the command's, with underscores. `solutions`
+    and `against` take what `source` takes.
+
+    Raises `Error` where the command would exit with 2.
+    """
+    corpus, solutions = corpus_of(source), None
+    if options.get("solutions") is not None:
+        solutions = corpus_of(options.pop("solutions"))
+        if isinstance(corpus, Paths) and isinstance(solutions, Paths) and len(solutions.paths) == 1:
+            options["solutions"], solutions = solutions.paths[0], None
+    with contextlib.ExitStack() as stack:
+        if options.get("against") is not None:
+            reference = corpus_of(options["against"])
+            if isinstance(reference, Paths):
+                options["against"] = reference.paths
+            else:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="sudokulint-"))
+                options["against"] = _spool(reference, Path(folder, "against"), options)
+        return _run(corpus, solutions, options)
+
+
+def _run(corpus: Source, solutions: Source | None, options: Mapping[str, Any]) -> Report:
+    report = Report(*_native.check(corpus, solutions, encode(options, CheckOptions)))
+    if causes := report._errors:
+        error = from_engine("\n".join(causes))
+        error.report = report
+        raise error
+    return report
+
+
+def _spool(reference: Source, path: Path, options: Mapping[str, Any]) -> Path:
+    """Write every record to a file, since the engine reads references only from files."""
+    if isinstance(reference, Table) and [name for name, _ in reference.columns] == [""]:
+        # Under a header, no record can pass for a title or a comment.
+        reference = Table([("puzzle", reference.columns[0][1])])
+    ignored = [code for _, code in encode({"ignore": options.get("ignore")}, CheckOptions)]
+    ignored += [code for code in _native.code_names() if not code.startswith("bad-")]
+    names = [*GridOptions.__annotations__, "allow_empty"]
+    copying = {name: options[name] for name in names if name in options}
+    copying |= {"keep": path, "ignore": ignored, "solution_column": "none", "max_findings": 1}
+    try:
+        report = _run(reference, None, copying | {"column": options.get("column")})
+    except Error:
+        # A reference need not have the corpus's column.
+        report = _run(reference, None, copying)
+    for fault in report.findings:
+        raise Error(
+            f"record {fault['record']} of `against` is malformed: {fault['message']}; "
+            f"to leave such records out, add {fault['code']} to `ignore`"
+        )
+    return path

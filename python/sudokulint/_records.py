@@ -1,0 +1,103 @@
+"""The functions that give one result for each record, in order."""
+
+import itertools
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._options import (
+    ReadOptions,
+    RecordOptions,
+    ScoreOptions,
+    SolveOptions,
+    encode,
+    whole_number,
+)
+from ._results import Score
+from ._sources import Array, records_of, source_of
+
+
+def is_valid(boards: Any, **options: Unpack[RecordOptions]) -> NDArray[np.bool_]:
+    """Return, for each record, whether `check` would find nothing in it.
+
+    `boards` is an array of integers in the shape (N, n*n) or (N, n, n), a column of strings or of
+    lists, a table, or the path of a file. Valid does not mean solvable, unless that is asked for.
+    """
+    flags = _native.is_valid(records_of(boards, options), encode(options, RecordOptions))
+    return np.frombuffer(flags, np.bool_)
+
+
+def count_solutions(
+    boards: Any, limit: int = 2, **options: Unpack[SolveOptions]
+) -> NDArray[np.int64]:
+    """Return each record's number of solutions, counting up to `limit`.
+
+    A grid with a conflict has 0. A record that is no grid gets `MALFORMED` (-1), and one whose
+    search ran out of `budget` gets `UNDECIDED` (-2).
+    """
+    named = encode(options, SolveOptions, solution_column="none")
+    limit = whole_number("limit", limit, least=1)
+    counts = _native.count_solutions(records_of(boards, options), limit, named)
+    return np.frombuffer(counts, np.int64)
+
+
+def solve(boards: Any, **options: Unpack[SolveOptions]) -> Any:
+    """Return a solution for each record, in its own symbols. Of several, any one.
+
+    An array of integers gives an array of its shape, with a blank board where there is no
+    solution: all 0, or all -1 where 0 is a symbol. Anything else gives a list of strings, with
+    None there.
+    """
+    source = source_of(boards)
+    records = source.as_records(options.get("kind")) if isinstance(source, Array) else source
+    named = encode(options, SolveOptions, solution_column="none")
+    cells, lengths, symbols = _native.solve(records, named)
+    if not isinstance(source, Array):
+        return _lines(cells, lengths)
+
+    numbers = _numbers(symbols, source.numbers.dtype)
+    is_solved = np.frombuffer(lengths, np.uint32) > 0
+    values = np.zeros(source.numbers.shape, np.uint8)
+    values[is_solved] = np.frombuffer(cells, np.uint8).reshape(-1, *values.shape[1:])
+    is_plain = np.array_equal(numbers, np.arange(len(numbers)))
+    return values.astype(numbers.dtype, copy=False) if is_plain else numbers[values]
+
+
+def canonical(boards: Any, **options: Unpack[ReadOptions]) -> list[str | None]:
+    """Return each record's minlex form, or None where it is malformed or has a conflict.
+
+    Two grids are isomorphic exactly when their forms are equal. A form is written with `1-9` and
+    `.`, whatever the input's type and symbols.
+    """
+    named = encode(options, ReadOptions, solution_column="none")
+    text, lengths, _ = _native.canonical(records_of(boards, options), named)
+    return _lines(text, lengths)
+
+
+def score(puzzles: Any, predictions: Any = None, **options: Unpack[ScoreOptions]) -> Score:
+    """Grade answers by the rules, so that any correct solution counts.
+
+    The answers are `predictions`, one for each puzzle, or the puzzles' `prediction_column`.
+    """
+    answers = None if predictions is None else records_of(predictions, options)
+    named = encode(options, ScoreOptions)
+    figures, grades = _native.score(records_of(puzzles, options), answers, named)
+    return Score(figures, np.frombuffer(grades, np.uint16).reshape(-1, 3))
+
+
+def _lines(text: bytes, lengths: bytearray) -> list[str | None]:
+    ends = itertools.accumulate(memoryview(lengths).cast("I"), initial=0)
+    return [text[start:end].decode() or None for start, end in itertools.pairwise(ends)]
+
+
+def _numbers(symbols: list[str], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Return the number for each cell value, in `dtype` if they fit."""
+    if not all(symbol.removeprefix("-").isdecimal() for symbol in symbols):
+        raise ValueError(f"an array's symbols must be numbers, not {''.join(symbols)}")
+    numbers = [int(symbol) for symbol in symbols]
+    numbers.insert(0, min(-1, min(numbers) - 1) if 0 in numbers else 0)
+    limits = np.iinfo(dtype)
+    fits = limits.min <= min(numbers) and max(numbers) <= limits.max
+    return np.array(numbers, dtype if fits else np.int64)

@@ -1,0 +1,86 @@
+"""What `check` and `score` return."""
+
+import html
+import json
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Report:
+    """What a check found. It is true if it passed, prints as text, and can be pickled."""
+
+    __module__ = "sudokulint"
+
+    def __init__(self, json_text: str, text: str, page: str) -> None:
+        self._json, self._text, self._page = json_text, text, page
+        fields = self.to_dict()
+        #: Whether every record was read and there is no finding.
+        self.passed: bool = fields["passed"]
+        #: `records`, which is the sum of `valid`, `invalid`, `malformed` and `undecided`.
+        self.totals: dict[str, int] = fields["totals"]
+        #: The records that earned each code, listed or not.
+        self.counts: dict[str, int] = fields["counts"]
+        #: The first `max_findings`, as in the JSON report. `record` counts from 1.
+        self.findings: list[dict[str, Any]] = fields["findings"]
+        self._errors = [
+            ": ".join(filter(None, (error["path"], error["message"]))) for error in fields["errors"]
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the command's JSON report."""
+        fields: dict[str, Any] = json.loads(self._json)
+        return fields
+
+    def to_html(self) -> str:
+        """Return the command's HTML report, a whole page."""
+        return self._page
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        return self._text.rstrip("\n")
+
+    def __repr__(self) -> str:
+        return f"<Report passed={self.passed} totals={self.totals} counts={self.counts}>"
+
+    def _repr_html_(self) -> str:
+        # The frame keeps the page's style sheet away from the notebook.
+        return (
+            '<iframe sandbox title="sudokulint report" '
+            'style="width:100%;height:640px;border:0;resize:vertical" '
+            f'srcdoc="{html.escape(self._page)}"></iframe>'
+        )
+
+
+class Score:
+    """How a solver's or a model's answers were graded, in all and record by record."""
+
+    __module__ = "sudokulint"
+
+    def __init__(self, json_text: str, grades: NDArray[np.uint16]) -> None:
+        self._json = json_text
+        fields = self.to_dict()
+        self.records: int = fields["records"]
+        self.solved: int = fields["solved"]
+        #: The share of all blank cells that were filled in correctly.
+        self.blank_accuracy: float = fields["blank_accuracy"]
+        #: The records that earned each code.
+        self.counts: dict[str, int] = fields["counts"]
+        #: For each record: whether it is solved, its blanks, and how many of those are right.
+        self.is_solved: NDArray[np.bool_] = grades[:, 0].astype(np.bool_)
+        self.blanks: NDArray[np.int64] = grades[:, 1].astype(np.int64)
+        self.right_blanks: NDArray[np.int64] = grades[:, 2].astype(np.int64)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the command's JSON, which has the `groups` of `group_by`."""
+        fields: dict[str, Any] = json.loads(self._json)
+        return fields
+
+    def __repr__(self) -> str:
+        return (
+            f"<Score records={self.records} solved={self.solved} "
+            f"blank_accuracy={self.blank_accuracy:.4f} counts={self.counts}>"
+        )

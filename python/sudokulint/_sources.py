@@ -1,0 +1,193 @@
+"""Sorts a caller's data into the three forms that the engine reads.
+
+No library but NumPy is imported for this: data can only be of one that is loaded already.
+"""
+
+import contextlib
+import math
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping, Set, Sized
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._errors import Error
+
+_EXPECTED = (
+    "a path, a list of strings, an array of integers, or an Arrow, pandas or Polars table or column"
+)
+_SHAPES = "(N, n*n) or (N, n, n)"
+_GRID = re.compile(r"[0-9.]{16,}")
+_PATHS_TRIED = 10
+
+
+@dataclass(frozen=True)
+class Paths:
+    paths: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each column is a list, or an object that exports Arrow. A struct is several columns."""
+
+    columns: list[tuple[str, Any]]
+
+
+@dataclass(frozen=True)
+class Array:
+    numbers: NDArray[Any]
+
+    def layout(self) -> tuple[NDArray[np.uint8], int, bool, tuple[int, ...]]:
+        """Return the bytes in row order, the width, whether it is signed, and the shape."""
+        dtype = self.numbers.dtype.newbyteorder("=")
+        flat = np.ascontiguousarray(self.numbers, dtype).reshape(-1)
+        return flat.view(np.uint8), dtype.itemsize, dtype.kind == "i", self.numbers.shape
+
+    def as_records(self, kind: str | None) -> "Array":
+        """Return the array as (N, n, n), a shape that cannot be taken for one grid."""
+        shape = self.numbers.shape
+        order = math.isqrt(shape[1]) if len(shape) == 2 else shape[-1]
+        is_one_board = len(shape) == 1 or (len(shape) == 2 and shape[0] == shape[1])
+        is_too_small = order < 4 and is_one_board and kind in (None, "sudoku")
+        if shape[1:] not in ((order * order,), (order, order)) or is_too_small:
+            hint = "; for one board, give board[None]" if is_one_board else ""
+            raise Error(f"the array has the shape {shape}, expected {_SHAPES}{hint}")
+        return Array(self.numbers.reshape(shape[0], order, order))
+
+
+Source: TypeAlias = Paths | Table | Array
+
+
+def corpus_of(data: Any) -> Source:
+    """Like `source_of`, but a list of strings can name files."""
+    if isinstance(data, Iterable) and not isinstance(data, Sized) and not _is_arrow(data):
+        data = list(data)
+    if isinstance(data, list | tuple) and any(map(_names_file, data[:_PATHS_TRIED])):
+        return Paths([os.fsdecode(path) for path in data])
+    return source_of(data)
+
+
+def records_of(data: Any, options: Mapping[str, Any]) -> Source:
+    """Like `source_of`, but an array always has a record for each entry of its first axis."""
+    source = source_of(data)
+    return source.as_records(options.get("kind")) if isinstance(source, Array) else source
+
+
+def source_of(data: Any) -> Source:
+    if isinstance(data, str) and _GRID.fullmatch(data) and not os.path.exists(data):
+        raise TypeError("a string is taken as a path; for one grid, give [grid]")
+    if isinstance(data, str | os.PathLike):
+        return Paths([os.fsdecode(data)])
+    if type(data).__module__.startswith("pyspark."):
+        raise TypeError(f"expected {_EXPECTED}; for Spark, use sudokulint.spark")
+    if _is_instance(data, "polars", "LazyFrame"):
+        raise TypeError(f"expected {_EXPECTED}; call .collect() on a LazyFrame")
+    if _has_cell_columns(data):
+        return _array(np.asarray(data))
+    if _is_instance(data, "pandas", "DataFrame"):
+        return _table(data.items())
+    if isinstance(data, Mapping):
+        return _table(data.items())
+    if _is_pandas_column(data) or _is_arrow(data):
+        return Table([("", _column(data))])
+    if hasattr(data, "__array__"):
+        return _array(data if np.ma.isMaskedArray(data) else np.asarray(data))
+    return _rows(_list(data))
+
+
+def _names_file(item: Any) -> bool:
+    if isinstance(item, str):
+        # A damaged record can be "." or "..".
+        return item.strip("./") != "" and os.path.exists(item)
+    return isinstance(item, os.PathLike)
+
+
+def _is_instance(data: Any, module: str, name: str) -> bool:
+    return isinstance(data, getattr(sys.modules.get(module), name, ()))
+
+
+def _is_arrow(data: Any) -> bool:
+    return hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__")
+
+
+def _is_pandas_column(data: Any) -> bool:
+    return (
+        _is_instance(data, "pandas", "Series")
+        or _is_instance(data, "pandas", "Index")
+        or _is_instance(data, "pandas.api.extensions", "ExtensionArray")
+    )
+
+
+def _has_cell_columns(data: Any) -> bool:
+    """Return whether this is a table with an integer column for each cell, and nothing else."""
+    match getattr(data, "shape", None):
+        case (_, int(width)) if hasattr(data, "columns") and width >= 16:
+            return math.isqrt(width) ** 2 == width and np.asarray(data[:1]).dtype.kind in "iu"
+    return False
+
+
+def _list(data: Any) -> list[Any]:
+    # A set has no order for the results to follow.
+    if isinstance(data, str | bytes | bytearray | Set | Mapping) or not isinstance(data, Iterable):
+        raise TypeError(f"expected {_EXPECTED}, not {type(data).__name__}")
+    return data if isinstance(data, list) else list(data)
+
+
+def _rows(rows: list[Any]) -> Table:
+    if not rows or not isinstance(rows[0], Mapping):
+        return Table([("", rows)])
+    rows = [row if isinstance(row, Mapping) else {} for row in rows]
+    names = dict.fromkeys(name for row in rows for name in row)
+    return _table((name, [row.get(name) for row in rows]) for name in names)
+
+
+def _table(columns: Iterable[tuple[Any, Any]]) -> Table:
+    table, lengths = Table([]), {}
+    for name, values in columns:
+        table.columns.append((str(name), _column(values)))
+        lengths[name] = len(table.columns[-1][1])
+    if len(set(lengths.values())) > 1:
+        raise Error(f"expected columns of one length, not {lengths}")
+    return table
+
+
+def _column(values: Any) -> Any:
+    if _is_pandas_column(values):
+        if values.dtype != object:
+            # Without pyarrow, or for a type that it lacks, the values are copied.
+            with contextlib.suppress(ImportError, NotImplementedError, TypeError, ValueError):
+                import pyarrow
+
+                return pyarrow.array(values)
+        objects = np.array(values, dtype=object)
+        objects[sys.modules["pandas"].isna(objects)] = None
+        return objects.tolist()
+    if _is_arrow(values):
+        return values
+    return _list(np.asarray(values).tolist() if hasattr(values, "__array__") else values)
+
+
+def _array(array: NDArray[Any]) -> Source:
+    kind = array.dtype.kind
+    if array.dtype.names and array.ndim == 1:
+        return _table((name, array[name]) for name in array.dtype.names)
+    if array.ndim == 0:
+        raise TypeError(f"expected {_EXPECTED}, not one {array.dtype}")
+    if kind in "OSTU":
+        return _rows(array.tolist())
+    if array.ndim == 1 and (kind == "f" or (kind in "iu" and array.max(initial=0) > 2**16)):
+        # These were strings once, and the engine says so.
+        return Table([("", array.tolist())])
+    if kind not in "iu":
+        raise TypeError(
+            f"the array holds {array.dtype}, expected integers in the shape {_SHAPES}; "
+            'convert it with .astype("uint8")'
+        )
+    if np.ma.isMaskedArray(array):
+        array = np.ma.filled(array.astype(np.promote_types(array.dtype, np.int8)), -1)
+        return _array(array)
+    return Array(array)

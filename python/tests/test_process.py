@@ -1,0 +1,63 @@
+"""The package among threads, signals and forks, and as a command."""
+
+import importlib.metadata
+import importlib.resources
+import multiprocessing
+import subprocess
+import sys
+
+import pytest
+
+import sudokulint
+from support import CASES, CONFLICT, GOOD, command
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and fork")
+
+# Each of these would run for hours.
+ENDLESS = [
+    'sudokulint.count_solutions(["." * 81] * 1_000_000, 20_000)',
+    'sudokulint.generate(10**12, mode="minimal", output="made.txt")',
+]
+
+
+@posix_only
+@pytest.mark.parametrize("call", ENDLESS)
+def test_other_threads_run_and_ctrl_c_stops_a_call(call, tmp_path):
+    # The timer can only send its signal while the call has let go of the GIL.
+    script = f"""
+import os, signal, threading, sudokulint
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.7, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    {call}
+except KeyboardInterrupt:
+    print(sudokulint.is_valid(["{GOOD}"]))
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, timeout=120)
+    assert output == b"[ True]\n"
+    assert not list(tmp_path.iterdir())
+
+
+@posix_only
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_can_check():
+    lines = [GOOD, CONFLICT] * 1000
+    expected = sudokulint.check(lines).counts
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        reports = pool.map_async(sudokulint.check, [lines] * 4).get(120)
+        assert [report.counts for report in reports] == [expected] * 4
+        with pytest.raises(sudokulint.Error, match="no records"):
+            pool.apply_async(sudokulint.check, [[]]).get(120)
+
+
+def test_the_command_is_installed():
+    names = ["clean.txt", "row-only.txt", "absent.txt"]
+    assert [command("check", CASES / name).returncode for name in names] == [0, 1, 2]
+    assert command("--version").stdout.split() == ["sudokulint", sudokulint.__version__]
+    assert importlib.metadata.version("sudokulint") == sudokulint.__version__
+
+
+def test_types_ship():
+    package = importlib.resources.files("sudokulint")
+    assert (package / "py.typed").is_file()
+    assert (package / "_native.pyi").is_file()

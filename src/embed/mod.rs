@@ -1,0 +1,24 @@
+//! What the Python package needs from the engine.
+//!
+//! **This is no part of the stable API.** It changes along with `python/`, in any release.
+//!
+//! Options come as text, under the command's names with underscores. Every job ends with
+//! [`Error::Interrupted`](crate::Error::Interrupted) once its `stop` flag is set.
+
+mod check;
+mod generate;
+mod keys;
+mod options;
+mod records;
+mod score;
+mod source;
+
+pub use crate::input::memory::{Column, Integers, Value, Values};
+pub use check::{Checked, check};
+pub use generate::{construct, generate};
+pub use options::Options;
+pub use records::{
+    Grids, MALFORMED, UNDECIDED, canonical, code_names, count_solutions, is_valid, judge, solve,
+};
+pub use score::{Graded, score};
+pub use source::{Source, settle};
