@@ -61,6 +61,17 @@ mod _native {
         }};
     }
 
+    #[pyclass(frozen)]
+    struct Checked(embed::Checked);
+
+    #[pymethods]
+    impl Checked {
+        fn render(&self, py: Python<'_>, format: &str, limit: Option<u64>) -> PyResult<String> {
+            let rendered = py.detach(|| self.0.render(format.parse()?, limit));
+            rendered.map_err(|error| raise(py, error))
+        }
+    }
+
     #[pyfunction]
     fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
         py.detach(|| sudokulint::cli::main(arguments))
@@ -76,9 +87,8 @@ mod _native {
         source: &Object<'_>,
         solutions: Option<&Object<'_>>,
         named: Named,
-    ) -> PyResult<(String, String, String)> {
-        let checked = run!(check(source; solutions), named);
-        Ok((checked.json, checked.text, checked.html))
+    ) -> PyResult<Checked> {
+        Ok(Checked(run!(check(source; solutions), named)))
     }
 
     #[pyfunction]
@@ -155,7 +165,10 @@ mod _native {
 
     /// The order, the classes and the sum.
     #[pyfunction]
-    fn classify(py: Python<'_>, text: &str) -> PyResult<(usize, Vec<&'static str>, Option<String>)> {
+    fn classify(
+        py: Python<'_>,
+        text: &str,
+    ) -> PyResult<(usize, Vec<&'static str>, Option<String>)> {
         let matrix: Matrix = text.parse().map_err(|error| raise(py, error))?;
         let found = matrix.classify().map_err(|error| raise(py, error))?;
         let classes = found.classes().iter().map(|class| class.name()).collect();

@@ -49,7 +49,9 @@ pub fn interruptibly<T: Send>(
                 signals = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
             }
             stop.store(true, Ordering::Relaxed);
-            let outcome = worker.join().unwrap_or_else(|bug| panic::resume_unwind(bug));
+            let outcome = worker
+                .join()
+                .unwrap_or_else(|bug| panic::resume_unwind(bug));
             signals.map(|()| outcome)
         })
     });

@@ -39,7 +39,7 @@ def check(source: Any, **options: Unpack[CheckOptions]) -> Report:
 
 
 def _run(corpus: Source, solutions: Source | None, options: Mapping[str, Any]) -> Report:
-    report = Report(*_native.check(corpus, solutions, encode(options, CheckOptions)))
+    report = Report(_native.check(corpus, solutions, encode(options, CheckOptions)))
     if causes := report._errors:
         error = from_engine("\n".join(causes))
         error.report = report

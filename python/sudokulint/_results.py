@@ -2,10 +2,16 @@
 
 import html
 import json
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ._native import Checked
+
+# The forms for people keep to their usual number of findings, however many are listed.
+_LIMITS = {"json": 2**64 - 1, "text": None, "html": None}
 
 
 class Report:
@@ -13,35 +19,48 @@ class Report:
 
     __module__ = "sudokulint"
 
-    def __init__(self, json_text: str, text: str, page: str) -> None:
-        self._json, self._text, self._page = json_text, text, page
-        fields = self.to_dict()
+    def __init__(self, checked: Checked) -> None:
+        self._checked = checked
+        self._rendered: dict[str, str] = {}
+        fields = json.loads(checked.render("json", 0))
         #: Whether every record was read and there is no finding.
         self.passed: bool = fields["passed"]
         #: `records`, which is the sum of `valid`, `invalid`, `malformed` and `undecided`.
         self.totals: dict[str, int] = fields["totals"]
         #: The records that earned each code, listed or not.
         self.counts: dict[str, int] = fields["counts"]
-        #: The first `max_findings`, as in the JSON report. `record` counts from 1.
-        self.findings: list[dict[str, Any]] = fields["findings"]
         self._errors = [
             ": ".join(filter(None, (error["path"], error["message"]))) for error in fields["errors"]
         ]
 
+    @cached_property
+    def findings(self) -> list[dict[str, Any]]:
+        """The first `max_findings`, as in the JSON report. `record` counts from 1."""
+        return list(self.to_dict()["findings"])
+
     def to_dict(self) -> dict[str, Any]:
         """Return the command's JSON report."""
-        fields: dict[str, Any] = json.loads(self._json)
+        fields: dict[str, Any] = json.loads(self._as("json"))
         return fields
 
     def to_html(self) -> str:
         """Return the command's HTML report, a whole page."""
-        return self._page
+        return self._as("html")
+
+    def _as(self, form: str) -> str:
+        if form not in self._rendered:
+            self._rendered[form] = self._checked.render(form, _LIMITS[form])
+        return self._rendered[form]
+
+    def __getstate__(self) -> dict[str, Any]:
+        rendered = {form: self._as(form) for form in _LIMITS}
+        return self.__dict__ | {"_checked": None, "_rendered": rendered}
 
     def __bool__(self) -> bool:
         return self.passed
 
     def __str__(self) -> str:
-        return self._text.rstrip("\n")
+        return self._as("text").rstrip("\n")
 
     def __repr__(self) -> str:
         return f"<Report passed={self.passed} totals={self.totals} counts={self.counts}>"
@@ -51,7 +70,7 @@ class Report:
         return (
             '<iframe sandbox title="sudokulint report" '
             'style="width:100%;height:640px;border:0;resize:vertical" '
-            f'srcdoc="{html.escape(self._page)}"></iframe>'
+            f'srcdoc="{html.escape(self.to_html())}"></iframe>'
         )
 
 

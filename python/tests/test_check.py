@@ -9,7 +9,7 @@ import pytest
 
 import sudokulint
 from sudokulint._options import CheckOptions
-from support import CASES, CONFLICT, GOOD, SOLUTION, as_array, command, command_report
+from support import CASES, CONFLICT, GOOD, SOLUTION, as_array, codes_by_row, command, command_report
 
 with (CASES / "expected.tsv").open() as table:
     COMMAND_LINES = [row["arguments"] for row in csv.DictReader(table, delimiter="\t")]
@@ -118,10 +118,13 @@ def test_a_malformed_reference_is_an_error(fault):
 
 
 def test_an_array_is_read_like_its_npy_file(corpus, tmp_path):
-    boards = as_array([line for line in corpus.columns["solution"]])
+    boards = as_array(corpus.columns["solution"])
+    boards[[3, 1400], 80] = 10, 200
     np.save(tmp_path / "boards.npy", boards)
-    expected = command_report("--complete", tmp_path / "boards.npy")
-    assert sudokulint.check(boards, complete=True).counts == expected["counts"] != {}
+    expected = command_report("--complete", "--duplicates", tmp_path / "boards.npy")
+    report = sudokulint.check(boards, complete=True, duplicates=True)
+    assert codes_by_row(report.to_dict()) == codes_by_row(expected)
+    assert report.counts.keys() == {"bad-symbol", "incomplete", "duplicate"}
 
 
 def test_no_records_is_an_error_unless_allowed():

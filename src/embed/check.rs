@@ -1,4 +1,4 @@
-//! A whole check, with its files written and its report rendered.
+//! A whole check, with its files written.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,14 +14,16 @@ use crate::input::{Input, Origin, Purpose, ReadOptions};
 use crate::output::{OutputFile, refuse_overwriting};
 use crate::report::{self, Format, Style};
 
-/// A report in the forms that Python shows.
-pub struct Checked {
-    /// With all listed findings.
-    pub json: String,
-    /// As the command prints it.
-    pub text: String,
-    /// A whole page.
-    pub html: String,
+/// A finished check. Its report is rendered on demand, which can take longer than the check did.
+pub struct Checked(Report);
+
+impl Checked {
+    /// The report with at most so many of its listed findings, or else the format's usual number.
+    pub fn render(&self, format: Format, max_findings: Option<u64>) -> Result<String> {
+        let mut text = Vec::new();
+        write(&self.0, format, max_findings, &mut text).map_err(Error::temporary)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
 }
 
 /// Checks a corpus. `solutions` are paired with its records. An input that cannot be read is an
@@ -61,17 +63,7 @@ pub fn check<'a>(
     if report.errors.is_empty() {
         outputs.into_iter().try_for_each(OutputFile::commit)?;
     }
-    // The forms for people stay short, however many findings are listed.
-    let render = |format, max_findings| {
-        let mut text = Vec::new();
-        write(&report, format, max_findings, &mut text).map_err(Error::temporary)?;
-        Ok::<_, Error>(String::from_utf8_lossy(&text).into_owned())
-    };
-    Ok(Checked {
-        json: render(Format::Json, options.max_findings)?,
-        text: render(Format::Text, None)?,
-        html: render(Format::Html, None)?,
-    })
+    Ok(Checked(report))
 }
 
 /// One input whose records are the puzzles with their solutions.

@@ -33,13 +33,13 @@ use crate::simd::Backend;
 
 pub(crate) use batch::{Batch, Record, Wants};
 pub(crate) use defect::Defect;
-#[cfg(feature = "embed")]
-pub(crate) use {format::memory, notation::Style};
 pub(crate) use notation::Notation;
 pub(crate) use open::open;
 pub(crate) use pair::pair;
 pub(crate) use piece::{Extent, Piece, Pieces, Skipped};
 pub(crate) use source::{Input, Origin, Selection, expand};
+#[cfg(feature = "embed")]
+pub(crate) use {format::memory, notation::Style};
 
 /// The most bytes in a record. A longer one is a finding, and is never held whole.
 pub(crate) const MAX_RECORD_BYTES: usize = 1 << 20;

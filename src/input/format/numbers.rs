@@ -41,7 +41,7 @@ pub(crate) struct Numbers {
     notation: Arc<Notation>,
     element: Element,
     /// The largest number up to which each is its own cell value, as is usual.
-    own_values: Option<u8>,
+    pub(super) own_values: Option<u8>,
 }
 
 impl Numbers {

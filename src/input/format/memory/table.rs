@@ -126,12 +126,13 @@ impl<'a> Table<'a> {
         };
         let columns = self.columns.iter();
         let fields: Vec<_> = columns.map(|column| column.sample(records)).collect();
-        let mut chosen = columns::choose(&fields, "column", options).map_err(|error| {
-            match options.column.is_none() && self.columns.iter().all(Column::holds_numbers) {
-                true => refusal(format_args!("all columns hold numbers; {READ_AS_TEXT}")),
-                false => error,
-            }
-        })?;
+        let mut chosen =
+            columns::choose(&fields, "column", options).map_err(|error| {
+                match options.column.is_none() && self.columns.iter().all(Column::holds_numbers) {
+                    true => refusal(format_args!("all columns hold numbers; {READ_AS_TEXT}")),
+                    false => error,
+                }
+            })?;
 
         let grids = [Some(&mut chosen.puzzle), chosen.solution.as_mut()];
         for (grid, given_style) in grids.into_iter().zip(self.styles) {
