@@ -1,4 +1,19 @@
 //! Validate Sudoku and Latin-square corpora as fast as they can be read.
+//!
+//! [`Checker`] checks one [`Grid`], a byte buffer, a reader or a path, and returns a [`Report`] of
+//! [`Finding`]s. [`Generator`] makes seeded corpora, and [`Matrix`] has the matrix classes and the
+//! block construction.
+//!
+//! ```
+//! let report = sudokulint::Checker::new().check_path("data/faulty.txt")?;
+//! for finding in report.findings() {
+//!     println!("{}", finding?);
+//! }
+//! assert!(!report.passed());
+//! # Ok::<(), sudokulint::Error>(())
+//! ```
+//!
+//! The features `cli` (the command) and `parquet` are on by default.
 
 mod canon;
 mod check;
@@ -40,3 +55,8 @@ pub use matrix::{Classification, Matrix, MatrixClass};
 pub use report::Format;
 pub use simd::Backend;
 pub use solve::Solved;
+
+/// Runs the manual's Rust examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/checks.md")]
+struct ChecksPage;

@@ -188,7 +188,7 @@ mod tests {
     #[test]
     fn merges_in_order_with_a_bounded_lead_until_told_to_stop() {
         let (taken, mut merged) = (AtomicUsize::new(0), Vec::new());
-        let items = (0_usize..).inspect(|_| drop(taken.fetch_add(1, Ordering::SeqCst)));
+        let items = (0_usize..).inspect(|_| _ = taken.fetch_add(1, Ordering::SeqCst));
         let work = |(): &mut (), item: usize| {
             std::thread::sleep(std::time::Duration::from_micros(item as u64 % 7 * 50));
             item

@@ -4,16 +4,23 @@ use std::ops::RangeInclusive;
 
 use crate::error::{Error, Result};
 
-/// `N`, or `MIN..MAX` with both ends included.
+/// `N`, or `MIN..MAX` with both ends included. Either end may be left out.
 pub(crate) fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {
+    let end = |end: &str, open| {
+        if end.is_empty() && !text.is_empty() {
+            Ok(open)
+        } else {
+            end.trim().parse()
+        }
+    };
     let (least, most) = text
         .split_once("..=")
         .or_else(|| text.split_once(".."))
         .unwrap_or((text, text));
-    match (least.trim().parse(), most.trim().parse()) {
+    match (end(least, 0), end(most, usize::MAX)) {
         (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
         _ => Err(Error::invalid(format!(
-            "{text:?} is no number of clues; write N or MIN..MAX, as in 17..30"
+            "{text:?} is no number of clues; write a number, or a range from low to high such as 25..30"
         ))),
     }
 }

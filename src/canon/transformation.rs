@@ -18,6 +18,7 @@ pub(crate) struct Transformation {
 }
 
 impl Transformation {
+    #[cfg(test)]
     pub fn apply(&self, cells: &[u8]) -> Vec<u8> {
         let order = self.rows.len();
         let (down, across) = if self.transposed {

@@ -57,10 +57,10 @@ impl Judge {
                     .clues
                     .clone()
                     .map_or((0, 0), |range| range.into_inner());
-                let wanted = if least == most {
-                    least.to_string()
-                } else {
-                    format!("{least} to {most}")
+                let wanted = match most {
+                    usize::MAX => format!("at least {least}"),
+                    _ if least == most => least.to_string(),
+                    _ => format!("{least} to {most}"),
                 };
                 case.entry(
                     format!(

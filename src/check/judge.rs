@@ -78,6 +78,7 @@ impl Judge {
             self.solve(codes, cell_count);
         }
         if let Some(keys) = keys {
+            keys.reserve(self.screen.chosen.len());
             let has_solutions = self.checks.matching == Some(Match::Solution);
             for (rank, (&index, cells)) in self
                 .screen

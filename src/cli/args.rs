@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 
 use crate::error::Error;
 use crate::grid::{GridOptions, Kind, parse_box};
@@ -17,6 +17,12 @@ where
     T: FromStr<Err = Error> + Copy + Send + Sync + 'static,
 {
     PossibleValuesParser::new(values.iter().copied().map(name)).try_map(|text| text.parse::<T>())
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum TextOrJson {
+    Text,
+    Json,
 }
 
 #[derive(Args)]

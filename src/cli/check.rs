@@ -217,7 +217,12 @@ pub(super) fn run(args: CheckArgs) -> Result<Status> {
         report.errors.extend(written.err());
     }
     let printed = output.print(&report);
-    report.errors.iter().for_each(streams::print_error);
+    // The text report shows the errors too, and a terminal needs them only once.
+    let is_on_screen =
+        output.format == Format::Text && io::stdout().is_terminal() && io::stderr().is_terminal();
+    if !is_on_screen {
+        report.errors.iter().for_each(streams::print_error);
+    }
     printed?;
     if !report.errors.is_empty() {
         return Ok(Status::Failed);

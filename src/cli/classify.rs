@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::Status;
+use super::args::TextOrJson;
 use super::matrix_source::MatrixArgs;
 use super::streams::{print_error, stdout, stdout_error};
 use crate::error::{Error, Result};
@@ -20,23 +21,15 @@ pub(super) struct Classify {
     source: MatrixArgs,
     /// How to print the classes
     #[arg(long, default_value = "text")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// A line for people
-    Text,
-    /// An object with `order`, `classes` and `sum`
-    Json,
+    format: TextOrJson,
 }
 
 impl Classify {
     pub fn run(self) -> Result<Status> {
         let source = self.source.read("--matrix or a file")?;
         let describe = match self.format {
-            Format::Text => text,
-            Format::Json => json,
+            TextOrJson::Text => text,
+            TextOrJson::Json => json,
         };
         let mut out = stdout();
         let mut status = Status::Passed;

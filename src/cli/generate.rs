@@ -1,7 +1,7 @@
 //! `generate`: writes a seeded corpus.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io;
+use std::io::{self, IsTerminal};
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
@@ -9,11 +9,14 @@ use clap::Args;
 
 use super::Status;
 use super::args::{GridArgs, one_of};
+use super::progress::with_progress;
 use super::streams::{allow_closed_pipe, print_note, stdout_error};
+use crate::engine::{Progress, Watcher};
 use crate::error::{Error, Result};
 use crate::generate::{GenerateMode, Generator};
 use crate::grid::{GridOptions, Shape};
 use crate::output::OutputFile;
+use crate::values::parse_clues;
 
 /// Write random grids or puzzles, one a line
 ///
@@ -62,7 +65,12 @@ impl Generate {
         generator = grid.symbols.into_iter().fold(generator, Generator::symbols);
         generator = grid.blank.into_iter().fold(generator, Generator::blank);
 
-        let written = write(&generator, self.count, self.output);
+        let output = self.output.filter(|path| path.as_os_str() != "-");
+        // On a terminal the records themselves show the progress.
+        let shows_progress = output.is_some() || !io::stdout().is_terminal();
+        let written = with_progress(shows_progress, |watcher| {
+            write(&generator, self.count, output, watcher)
+        });
         allow_closed_pipe(written.map(|corrupted| {
             if self.corrupt.is_some() {
                 print_note(&format_args!("conflicts planted: {corrupted}"));
@@ -80,9 +88,22 @@ fn draw_seed() -> u64 {
 }
 
 /// Returns how many records were corrupted.
-fn write(generator: &Generator, count: u64, output: Option<PathBuf>) -> Result<u64> {
-    let go_on = |_done| ControlFlow::Continue(());
-    match output.filter(|path| path.as_os_str() != "-") {
+fn write(
+    generator: &Generator,
+    count: u64,
+    output: Option<PathBuf>,
+    watcher: Watcher<'_>,
+) -> Result<u64> {
+    let go_on = |records| {
+        watcher.show(Progress {
+            name: "",
+            records,
+            done: records,
+            size: Some(count),
+        });
+        ControlFlow::Continue(())
+    };
+    match output {
         // Batches are large or slow, so a buffer would only keep a reader waiting.
         None => match generator.write(count, io::stdout(), go_on) {
             Err(Error::Write { source, .. }) => Err(stdout_error(source)),
@@ -97,23 +118,4 @@ fn write(generator: &Generator, count: u64, output: Option<PathBuf>) -> Result<u
             }
         }
     }
-}
-
-/// Reads `N` or `MIN..MAX`, of which either end may be left out.
-pub(super) fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {
-    let end = |text: &str, open| {
-        if text.is_empty() {
-            Ok(open)
-        } else {
-            text.parse()
-        }
-    };
-    let range = match text.split_once("..") {
-        Some((fewest, most)) => {
-            end(fewest, 0).and_then(|fewest| Ok(fewest..=end(most, usize::MAX)?))
-        }
-        None => text.parse().map(|clues| clues..=clues),
-    };
-    (range.ok().filter(|range| !range.is_empty()))
-        .ok_or_else(|| Error::invalid("write a number, or a range from low to high such as 25..30"))
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod args;
+mod bench;
 mod check;
 mod classify;
 mod completions;
@@ -62,6 +63,11 @@ enum Command {
     ///
     /// Answers are graded by the rules, so any correct solution counts.
     Score(score::ScoreArgs),
+    /// Measure this machine on a collection
+    ///
+    /// Gives the rate of a bare read, which only cuts the input into records, of the rule check on
+    /// each back end, of the uniqueness check and of the minlex form.
+    Bench(bench::BenchArgs),
     Generate(generate::Generate),
     Construct(construct::Construct),
     Classify(classify::Classify),
@@ -83,6 +89,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Construct(command) => command.run(),
         Command::Classify(command) => command.run(),
         Command::Check(args) => check::run(*args),
+        Command::Bench(args) => bench::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Canon(args) => answers::run(Question::Minlex, args),
         Command::Score(args) => score::run(args),

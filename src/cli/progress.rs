@@ -29,7 +29,7 @@ pub(super) fn with_progress<T>(is_wanted: bool, run: impl FnOnce(Watcher<'_>) ->
             shown.take().inspect(ProgressBar::finish_and_clear);
         }
         let bar = shown.get_or_insert_with(|| new_bar(progress));
-        bar.set_position(progress.bytes);
+        bar.set_position(progress.done);
         bar.set_message(format!(
             "{} records  {}",
             HumanCount(progress.records),
@@ -52,7 +52,7 @@ fn new_bar(progress: Progress<'_>) -> ProgressBar {
     let bar = progress
         .size
         .map_or_else(ProgressBar::no_length, ProgressBar::new)
-        .with_position(progress.bytes);
+        .with_position(progress.done);
     if let Ok(style) = ProgressStyle::with_template(if progress.size.is_some() {
         WITH_SIZE
     } else {

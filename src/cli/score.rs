@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::{ArgGroup, Args};
 
+use super::args::TextOrJson;
 use super::corpus::CorpusArgs;
 use super::progress::with_progress;
 use super::{Status, streams};
@@ -13,12 +14,6 @@ use crate::error::Result;
 use crate::input::Input;
 use crate::report::scores;
 use crate::values::parse_share;
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ScoreFormat {
-    Text,
-    Json,
-}
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("answers").required(true))]
@@ -39,7 +34,7 @@ pub(super) struct ScoreArgs {
     min_solved: Option<f64>,
     /// The form of the figures
     #[arg(long, default_value = "text")]
-    format: ScoreFormat,
+    format: TextOrJson,
     #[command(flatten)]
     corpus: CorpusArgs,
 }
@@ -56,8 +51,8 @@ pub(super) fn run(args: ScoreArgs) -> Result<Status> {
     })?;
     let mut stdout = streams::stdout();
     match args.format {
-        ScoreFormat::Text => scores::write_text(&figures, &mut stdout),
-        ScoreFormat::Json => writeln!(stdout, "{:#}", scores::to_json(&figures)),
+        TextOrJson::Text => scores::write_text(&figures, &mut stdout),
+        TextOrJson::Json => writeln!(stdout, "{:#}", scores::to_json(&figures)),
     }
     .and_then(|()| stdout.flush())
     .map_err(streams::stdout_error)?;

@@ -4,6 +4,7 @@
 //! pieces, and hands the results over in input order. The jobs are `checker`, `answers` and `score`.
 
 mod answers;
+mod bench;
 mod check_job;
 mod checker;
 mod deferred;
@@ -19,8 +20,11 @@ mod spool;
 mod tests;
 
 pub(crate) use answers::write_answers;
+pub(crate) use bench::{Rates, bench};
 pub use checker::Checker;
+#[cfg(test)]
+pub(crate) use report::FindingList;
 pub use report::Report;
-pub(crate) use report::{FileReport, FindingList, Group, Matching, RunFigures};
+pub(crate) use report::{FileReport, Group, Matching, RunFigures};
 pub(crate) use scan::{Corpus, Progress, Watcher};
 pub(crate) use score::{Predictions, Score, Scores, score};

@@ -42,8 +42,8 @@ pub(crate) struct Progress<'a> {
     pub name: &'a str,
     /// In all inputs so far.
     pub records: u64,
-    /// In this input so far.
-    pub bytes: u64,
+    /// The part of this input's `size` so far.
+    pub done: u64,
     pub size: Option<u64>,
 }
 
@@ -57,6 +57,12 @@ pub(crate) struct Watcher<'a> {
 }
 
 impl Watcher<'_> {
+    pub fn show(&self, progress: Progress<'_>) {
+        if let Some(show) = self.progress {
+            show(progress);
+        }
+    }
+
     pub fn is_stopped(&self) -> bool {
         self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
     }
@@ -164,7 +170,7 @@ pub(crate) enum Event<T> {
 }
 
 /// Few enough records that their bytes are still in the first-level cache for the rule check.
-const LIGHT_BATCH: usize = 256;
+const LIGHT_BATCH: usize = 128;
 /// Enough to keep the solver's lanes full.
 const HEAVY_BATCH: usize = 2048;
 /// The bytes that all threads hold together.
@@ -334,14 +340,12 @@ impl Position {
             Event::Piece((output, records), extent) => {
                 let source = self.source.as_ref()?;
                 (self.bytes, self.records) = (self.bytes + extent.bytes, self.records + records);
-                if let Some(show) = watcher.progress {
-                    show(Progress {
-                        name: &source.name,
-                        records: self.records,
-                        bytes: self.bytes,
-                        size: source.description.size,
-                    });
-                }
+                watcher.show(Progress {
+                    name: &source.name,
+                    records: self.records,
+                    done: self.bytes,
+                    size: source.description.size,
+                });
                 Some(Event::Piece(output, extent))
             }
             Event::End(error) => {

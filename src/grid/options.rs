@@ -53,9 +53,4 @@ impl GridOptions {
             None => Shape::new(self.kind, order),
         }
     }
-
-    /// The alphabet to write, or to read where nothing is detected.
-    pub fn alphabet(&self, order: usize) -> Result<Alphabet> {
-        Alphabet::from_options(order, self.symbols.as_deref(), self.blank.as_deref())
-    }
 }

@@ -40,7 +40,7 @@ pub(crate) enum Defect {
 pub(crate) enum Cause {
     Unknown,
     LostZeros,
-    Exponent(Snippet),
+    Number(Snippet),
     CutOff,
     NotCells(Snippet),
 }
@@ -71,26 +71,35 @@ impl Snippet {
     }
 }
 
-/// Whether a spreadsheet has turned this text into a number such as `4.3E+80` or `4,3E+80`.
-pub(super) fn is_exponent_number(text: &[u8]) -> bool {
+/// Whether a spreadsheet has turned this text into a number: `4.3E+80`, `4,3E+80`, all its digits
+/// and `.0`, or its digits in threes between points.
+pub(super) fn is_spreadsheet_number(text: &[u8]) -> bool {
     let text = trim(text);
-    let [
-        b'1'..=b'9',
-        mantissa @ ..,
-        b'e' | b'E',
-        b'+' | b'0'..=b'9',
-        b'0'..=b'9',
-        b'0'..=b'9',
-    ] = text
-    else {
-        return matches!(text, [b'1'..=b'9', b'.' | b',', digits @ .., b'e' | b'E', b'1'..=b'9', b'0'..=b'9']
-            if digits.len() < 20 && digits.iter().all(u8::is_ascii_digit));
-    };
-    match mantissa {
-        [] => true,
-        [b'.' | b',', digits @ ..] => digits.len() < 20 && digits.iter().all(u8::is_ascii_digit),
-        _ => false,
+    let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+    if let Some(mark) = text[..text.len().min(24)]
+        .iter()
+        .position(|byte| matches!(byte, b'e' | b'E'))
+    {
+        let (is_signed, power) = text[mark + 1..]
+            .strip_prefix(b"+")
+            .map_or((false, &text[mark + 1..]), |power| (true, power));
+        return is_digits(power)
+            && (2..=3).contains(&power.len())
+            && match &text[..mark] {
+                [b'1'..=b'9'] => is_signed,
+                [b'1'..=b'9', b'.' | b',', fraction @ ..] => is_digits(fraction),
+                _ => false,
+            };
     }
+    let mut groups = text.split(|&byte| byte == b'.');
+    text.len() > 16
+        && text.len().isqrt().pow(2) != text.len()
+        && text[0] != b'0'
+        && groups.next().is_some_and(is_digits)
+        && (text.strip_suffix(b".0").is_some_and(is_digits)
+            || (text.len() % 4 != 0
+                && text[..4].contains(&b'.')
+                && groups.all(|group| group.len() == 3 && is_digits(group))))
 }
 
 impl Defect {
@@ -139,10 +148,10 @@ impl Defect {
                 format!("the {subject} is empty, expected {cells} cells")
             }
             Self::Length {
-                cause: Cause::Exponent(text),
+                cause: Cause::Number(text),
                 ..
             } => format!(
-                "the {subject} is the number {}: a spreadsheet has rounded it; export the column again as text",
+                "the {subject} is the number {}: a spreadsheet has changed it; export the column again as text",
                 text.quoted()
             ),
             Self::Length {

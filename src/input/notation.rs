@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::defect::{Cause, Defect, Snippet, is_exponent_number};
+use super::defect::{Cause, Defect, Snippet, is_spreadsheet_number};
 use super::text::{character_count, characters, trim};
 use super::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use crate::grid::{Alphabet, Coding, Shape};
@@ -95,7 +95,7 @@ impl Notation {
         let text = without_text_guard(trim(text));
         match style {
             _ if self.is_plain(text) => Ok(text),
-            Style::Separated if !is_exponent_number(text) => self.parse_separated(text, arena),
+            Style::Separated if !is_spreadsheet_number(text) => self.parse_separated(text, arena),
             _ if character_count(text) == self.shape.cell_count() => {
                 self.parse_cells(characters(text), arena)
             }
@@ -248,7 +248,7 @@ impl Notation {
             _ if is_number && found < self.shape.cell_count() && text.contains(&b'0') => {
                 Cause::LostZeros
             }
-            _ if is_exponent_number(text) => Cause::Exponent(Snippet::new(text)),
+            _ if is_spreadsheet_number(text) => Cause::Number(Snippet::new(text)),
             _ if self.cell_share(&text[..text.len().min(16)]) < 0.5 => {
                 Cause::NotCells(Snippet::new(text))
             }

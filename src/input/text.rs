@@ -3,6 +3,11 @@
 pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
 const NO_BREAK_SPACE: &[u8] = b"\xC2\xA0";
 
+/// What follows `#` where a spreadsheet has put an error in place of a value. That is no comment.
+const SPREADSHEET_ERRORS: [&[u8]; 7] = [
+    b"N/A", b"NUM!", b"VALUE!", b"REF!", b"DIV/0!", b"NAME?", b"NULL!",
+];
+
 /// One physical line.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
@@ -82,7 +87,13 @@ pub(super) fn is_fence(line: &[u8]) -> bool {
 /// Whether a trimmed line is blank, a comment or a fence.
 #[inline]
 pub(super) fn is_filler(line: &[u8]) -> bool {
-    matches!(line, [] | [b'#', ..]) || is_fence(line)
+    match line {
+        [] => true,
+        [b'#', rest @ ..] => !SPREADSHEET_ERRORS
+            .iter()
+            .any(|error| rest.starts_with(error)),
+        _ => is_fence(line),
+    }
 }
 
 /// Each character's bytes. A byte that is not UTF-8 is a character of its own.

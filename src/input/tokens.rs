@@ -109,7 +109,7 @@ pub(super) fn is_rule(line: &[u8]) -> bool {
     let is_joint = |mark: &[u8]| {
         matches!(
             mark,
-            [b'|' | b'!' | b'*' | b'.' | b':' | b'\'' | b' ' | b'\t' | b',' | b';' | b'_']
+            [b'|' | b'!' | b'*' | b'.' | b':' | b'\'' | b' ' | b'\t' | b',' | b';' | b'_' | b'"']
         )
     };
     let mut strokes = 0;

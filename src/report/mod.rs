@@ -10,6 +10,7 @@ mod html_findings;
 mod json;
 mod junit;
 mod markdown;
+pub(crate) mod rates;
 pub(crate) mod scores;
 mod summary;
 mod text;

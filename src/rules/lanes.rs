@@ -12,7 +12,7 @@
 
 use super::{Grids, Rules, Verdicts};
 use crate::finding::{Code, Codes};
-use crate::simd::{MAX_LANES, Prefetch, Simd};
+use crate::simd::{MAX_LANES, Prefetch, Simd, unrolled};
 
 /// What a kernel finds, in each lane. A clash is any nonzero byte.
 pub(super) struct Judgement<S: Simd> {
@@ -52,7 +52,7 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
         solutions.resize(cell_count, simd.splat(0));
     }
     let blocks = grids.puzzles.len().div_ceil(S::LANES) + grids.solutions.len().div_ceil(S::LANES);
-    let steps = kernel.prefetch_steps() + cell_count / 16 * TRANSPOSE_STEPS;
+    let steps = kernel.prefetch_steps() + cell_count.div_ceil(16) * TRANSPOSE_STEPS;
     let prefetch = &mut Prefetch::new(grids.upcoming, blocks * steps);
 
     for start in (0..grids.puzzles.len()).step_by(S::LANES) {
@@ -119,15 +119,23 @@ fn transpose<S: Simd>(simd: S, grids: &[&[u8]], cells: &mut [S::Bytes], prefetch
         .fold(0, |bits, grid| bits | (grid.len() ^ count));
     assert!(count >= 16 && length_differences == 0);
 
-    let (whole, rest) = cells.as_chunks_mut::<16>();
-    for (index, sixteen) in whole.iter_mut().enumerate() {
+    // The last 16 cells overlap those before, so that no load passes a grid's end. Of a single
+    // last cell, as at order 9, only that one's shuffles are left after optimisation.
+    let is_single = count % 16 == 1;
+    for start in (0..count - usize::from(is_single)).step_by(16) {
+        let start = start.min(count - 16);
         // SAFETY: there are `LANES` grids of `count` bytes, and these 16 lie within `count`.
-        *sixteen = unsafe { transpose_sixteen(simd, grids, index * 16, Some(prefetch)) };
+        let columns = unsafe { transpose_sixteen(simd, grids, start, prefetch) };
+        let cells = &mut cells[start..start + 16];
+        unrolled!(
+            for index in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+                cells[index] = columns[index];
+            }
+        );
     }
-    if !rest.is_empty() {
-        // SAFETY: as above. The last 16 cells overlap those before, so no load passes a grid's end.
-        let last = unsafe { transpose_sixteen(simd, grids, count - 16, None) };
-        rest.copy_from_slice(&last[16 - rest.len()..]);
+    if is_single {
+        // SAFETY: as above.
+        cells[count - 1] = unsafe { transpose_sixteen(simd, grids, count - 16, prefetch) }[15];
     }
 }
 
@@ -140,16 +148,17 @@ unsafe fn transpose_sixteen<S: Simd>(
     simd: S,
     grids: &[&[u8]],
     offset: usize,
-    mut prefetch: Option<&mut Prefetch>,
+    prefetch: &mut Prefetch,
 ) -> [S::Bytes; 16] {
     let mut rows = [simd.splat(0); 16];
-    for (first, row) in rows.iter_mut().enumerate() {
-        // SAFETY: `first + 16 * group` is below `LANES`; the caller vouches for the rest.
-        *row = unsafe { simd.load_groups(grids, first, offset) };
-        if let (Some(prefetch), 0) = (&mut prefetch, first % (16 / TRANSPOSE_STEPS)) {
-            prefetch.step();
+    unrolled!(for row in [0, 1, 2, 3, 4, 5, 6, 7] {
+        // SAFETY: a row plus 16 for each group is below `LANES`; the caller vouches for the rest.
+        unsafe {
+            rows[row] = simd.load_groups(grids, row, offset);
+            rows[row + 8] = simd.load_groups(grids, row + 8, offset);
         }
-    }
+        prefetch.step();
+    });
     interleave(
         simd,
         interleave(simd, interleave(simd, interleave(simd, rows))),
@@ -159,10 +168,10 @@ unsafe fn transpose_sixteen<S: Simd>(
 #[inline(always)]
 fn interleave<S: Simd>(simd: S, rows: [S::Bytes; 16]) -> [S::Bytes; 16] {
     let mut mixed = rows;
-    for index in 0..8 {
-        mixed[2 * index] = simd.zip_low(rows[index], rows[index + 8]);
-        mixed[2 * index + 1] = simd.zip_high(rows[index], rows[index + 8]);
-    }
+    unrolled!(for row in [0, 1, 2, 3, 4, 5, 6, 7] {
+        mixed[2 * row] = simd.zip_low(rows[row], rows[row + 8]);
+        mixed[2 * row + 1] = simd.zip_high(rows[row], rows[row + 8]);
+    });
     mixed
 }
 

@@ -14,7 +14,7 @@
 use super::is_nine;
 use super::lanes::{Judgement, Kernel};
 use crate::grid::{Coding, Shape};
-use crate::simd::{Prefetch, Simd};
+use crate::simd::{Prefetch, Simd, unrolled};
 
 const ONE_CLUE: u8 = 0x01;
 const ONE_NINE: u8 = 0x10;
@@ -78,7 +78,7 @@ impl Kernel for Tables {
 
     #[inline(always)]
     fn prefetch_steps(&self) -> usize {
-        54
+        36
     }
 
     #[inline(always)]
@@ -93,45 +93,48 @@ impl Kernel for Tables {
             simd.table(&self.counts),
             simd.splat(0),
         );
-        let empty = [Part::<S> {
+        let nothing = Part::<S> {
             bits: zero,
             counts: zero,
-        }; 3];
+        };
         let (mut row_clash, mut column_clash, mut box_clash) = (zero, zero, zero);
         let (mut shared_clash, mut clues) = (zero, zero);
-        let mut columns = [empty; 9];
+        let mut rows = [nothing; 9];
 
-        for (band, cells) in cells[..81].as_chunks::<27>().0.iter().enumerate() {
-            let mut rows = [empty; 3];
-            for stack in 0..3 {
-                let mut square = [empty; 3];
-                let mut triads = empty;
-                for row in 0..3 {
-                    for column in 0..3 {
-                        let bytes = cells[row * 9 + stack * 3 + column];
+        // Box by box, down each stack: that keeps what is live within the registers.
+        for stack in 0..3 {
+            let mut columns = [nothing; 3];
+            for (band, rows) in rows.as_chunks_mut::<3>().0.iter_mut().enumerate() {
+                let cells = &cells[band * 27 + stack * 3..][..21];
+                let (mut square, mut triads) = ([[nothing; 3]; 3], [nothing; 3]);
+                unrolled!(for row in [0, 1, 2] {
+                    unrolled!(for column in [0, 1, 2] {
+                        let bytes = cells[row * 9 + column];
                         square[row][column] = Part {
                             bits: simd.shuffle(bits, bytes),
                             counts: simd.shuffle(counts, bytes),
                         };
-                    }
+                    });
                     triads[row] = triad(simd, square[row], &mut shared_clash);
-                    rows[row][stack] = triads[row];
+                    rows[row] = triad(simd, [rows[row], triads[row], nothing], &mut row_clash);
                     prefetch.step();
-                }
+                });
                 unit(simd, triads, &mut box_clash);
-                for column in 0..3 {
+                unrolled!(for column in [0, 1, 2] {
                     let cells = [square[0][column], square[1][column], square[2][column]];
-                    columns[stack * 3 + column][band] = triad(simd, cells, &mut column_clash);
-                    prefetch.step();
-                }
+                    let below = triad(simd, cells, &mut column_clash);
+                    columns[column] =
+                        triad(simd, [columns[column], below, nothing], &mut column_clash);
+                });
             }
-            for triads in rows {
-                let counts = unit(simd, triads, &mut row_clash);
-                clues = simd.add(clues, simd.and(counts, simd.splat(CLUE_COUNT)));
-            }
+            unrolled!(for column in [0, 1, 2] {
+                unit(simd, [columns[column], nothing, nothing], &mut column_clash);
+            });
         }
-        for triads in columns {
-            unit(simd, triads, &mut column_clash);
+        for row in &rows {
+            let counts = unit(simd, [*row, nothing, nothing], &mut row_clash);
+            clues = simd.add(clues, simd.and(counts, simd.splat(CLUE_COUNT)));
+            prefetch.step();
         }
         Judgement {
             row_clash: simd.or(row_clash, shared_clash),

@@ -22,7 +22,7 @@ pub(crate) use neon::Neon;
 pub(crate) use x86::{Avx2, Avx512, Ssse3};
 
 pub(crate) use scan::{ByteSet, Scan};
-pub(crate) use vector::{Prefetch, Simd};
+pub(crate) use vector::{Prefetch, Simd, unrolled};
 
 /// The most bytes in any back end's vector.
 pub(crate) const MAX_LANES: usize = 64;

@@ -9,6 +9,8 @@ use super::{Scalar, Simd};
 pub(crate) struct ByteSet {
     /// For each low nibble, a bit for each high nibble that is in the set with it.
     by_low_nibble: [u8; 16],
+    /// For each low nibble its only member, if none has two. That test takes half the steps.
+    sole_members: Option<[u8; 16]>,
 }
 
 const HIGH_NIBBLE_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
@@ -16,11 +18,26 @@ const HIGH_NIBBLE_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 
 impl ByteSet {
     /// Bytes outside ASCII are left out.
     pub fn new(bytes: impl IntoIterator<Item = u8>) -> Self {
-        let mut by_low_nibble = [0; 16];
+        let mut by_low_nibble = [0_u8; 16];
         for byte in bytes {
             by_low_nibble[usize::from(byte & 15)] |= HIGH_NIBBLE_BITS[usize::from(byte >> 4)];
         }
-        Self { by_low_nibble }
+        // A nibble without a member gets a byte that does not end in it.
+        let sole_member = |low: usize| match by_low_nibble[low] {
+            0 => !(low as u8),
+            bit => (bit.ilog2() as u8) << 4 | low as u8,
+        };
+        let has_sole_members = by_low_nibble.iter().all(|bits| bits.count_ones() <= 1);
+        Self {
+            by_low_nibble,
+            sole_members: has_sole_members.then(|| std::array::from_fn(sole_member)),
+        }
+    }
+
+    /// Whether the quicker test applies.
+    #[inline(always)]
+    pub fn has_sole_members(&self) -> bool {
+        self.sole_members.is_some()
     }
 
     /// Nonzero for a member.
@@ -32,7 +49,7 @@ impl ByteSet {
 
 /// Searches that every back end has, the scalar one included.
 pub(crate) trait Scan: Copy {
-    /// Whether the first `length` bytes exist and are all in the set.
+    /// Whether the first `length` bytes, at least one, exist and are all in the set.
     fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool;
     /// The index of the first of these bytes, or the text's length.
     fn find<const N: usize>(self, text: &[u8], needles: [u8; N]) -> usize;
@@ -68,18 +85,15 @@ impl<S: Simd> Scan for S {
         if text.len() < length.max(S::LANES) {
             return Scalar.starts_with_run(text, length, set);
         }
-        let zero = self.splat(0);
-        let mut members = memberships(self, text, set);
-        if length < S::LANES {
-            return self.equal_lanes(members, zero).trailing_zeros() as usize >= length;
-        }
+        let mut strangers = strangers_at(self, text, set);
         // From the end, so that the vectors overlap the first one and never pass the run.
         let mut end = length;
         while end > S::LANES {
             end -= S::LANES;
-            members = self.min(members, memberships(self, &text[end..], set));
+            strangers = self.or(strangers, strangers_at(self, &text[end..], set));
         }
-        self.equal_lanes(members, zero) == 0
+        let wanted = u64::MAX >> (64 - length.clamp(1, S::LANES));
+        self.equal_lanes(strangers, self.splat(0)) & wanted == wanted
     }
 
     #[inline(always)]
@@ -109,14 +123,17 @@ impl<S: Simd> Scan for S {
     }
 }
 
+/// Nonzero in each lane whose byte is not in the set.
 #[inline(always)]
-fn memberships<S: Simd>(simd: S, text: &[u8], set: &ByteSet) -> S::Bytes {
+fn strangers_at<S: Simd>(simd: S, text: &[u8], set: &ByteSet) -> S::Bytes {
     let bytes = simd.load(text);
+    if let Some(members) = &set.sole_members {
+        return simd.xor(bytes, simd.shuffle(simd.table(members), bytes));
+    }
     let by_low = simd.shuffle(simd.table(&set.by_low_nibble), bytes);
-    simd.and(
-        by_low,
-        simd.shuffle(simd.table(&HIGH_NIBBLE_BITS), simd.high_nibbles(bytes)),
-    )
+    let by_high = simd.shuffle(simd.table(&HIGH_NIBBLE_BITS), simd.high_nibbles(bytes));
+    let one = simd.splat(1);
+    simd.xor(simd.min(simd.and(by_low, by_high), one), one)
 }
 
 #[cfg(test)]
@@ -126,9 +143,12 @@ mod tests {
 
     #[test]
     fn a_run_is_judged_by_every_byte_in_it_and_none_after() {
-        let members = b".0123456789x";
-        let set = ByteSet::new(*members);
-        for backend in Backend::available() {
+        let sets = [&b".0123456789x"[..], b".0123456789"];
+        for (backend, members) in Backend::available()
+            .into_iter()
+            .flat_map(|backend| sets.map(|set| (backend, set)))
+        {
+            let set = ByteSet::new(members.iter().copied());
             for (length, total) in [
                 (16, 16),
                 (16, 99),

@@ -45,6 +45,17 @@ pub(crate) trait Simd: Copy {
     }
 }
 
+/// Repeats a block with `$index` as each of the listed constants.
+///
+/// The optimiser leaves loops over vectors rolled, which sends their arrays through memory.
+macro_rules! unrolled {
+    (for $index:ident in [$($value:literal),+] $body:block) => {
+        $({ let $index: usize = $value; $body })+
+    };
+}
+
+pub(crate) use unrolled;
+
 /// Walks through memory that will be read soon, asking the cache for it a step at a time.
 ///
 /// Spread through the arithmetic, the requests hide the memory's latency. In one burst they

@@ -41,7 +41,11 @@ pub(super) fn find_order(sample: &Sample<'_>, is_forced: bool) -> Option<usize> 
         .iter()
         .filter(|line| !is_rule(trim(line)))
         .map(|line| cells_of(sample, line));
+    // Empty rows are as wide in a table as in a grid, so they have no say.
+    let (empty_rows, lines): (Vec<_>, Vec<_>) =
+        lines.partition(|(_, cells)| cells.iter().all(|cell| cell.is_empty()));
     let sketches: Vec<(Sketch, bool)> = lines
+        .into_iter()
         .map(|(style, cells)| {
             (
                 sample.sketcher.sketch_cells(style, &cells),
@@ -70,28 +74,32 @@ pub(super) fn find_order(sample: &Sample<'_>, is_forced: bool) -> Option<usize> 
         .filter(|(sketch, _)| is_row(sketch) && sketch.cells == width)
         .collect();
 
+    let row_count = rows.len()
+        + empty_rows
+            .iter()
+            .filter(|(_, cells)| cells.len() == width)
+            .count();
     let all_end_empty = width > 2
         && rows
             .iter()
             .all(|(sketch, ends_empty)| *ends_empty && sketch.top < width);
-    let has_trailing_separator = all_end_empty
-        && (rows.len().is_multiple_of(width - 1) || !rows.len().is_multiple_of(width));
+    let has_trailing_separator =
+        all_end_empty && (row_count.is_multiple_of(width - 1) || !row_count.is_multiple_of(width));
     let order = width - usize::from(has_trailing_separator);
     match sample.options.order() {
         Some(given) if is_forced => Some(given),
         Some(given) => (given > 1
             && count(given).max(count(given + 1)) > count(given * given)
             && order.abs_diff(given) <= 1
-            && rows.len() * 2 >= given)
+            && row_count * 2 >= given)
             .then_some(given),
-        None => {
-            (order <= MAX_ORDER && (is_forced || are_rows(sample, order, &rows))).then_some(order)
-        }
+        None => (order <= MAX_ORDER && (is_forced || are_rows(sample, order, &rows, row_count)))
+            .then_some(order),
     }
 }
 
 /// A line of 16 cells is a 4×4 grid or a row of a 16×16 one. Its symbols tell which.
-fn are_rows(sample: &Sample<'_>, order: usize, rows: &[&(Sketch, bool)]) -> bool {
+fn are_rows(sample: &Sample<'_>, order: usize, rows: &[&(Sketch, bool)], row_count: usize) -> bool {
     let tops: Vec<usize> = rows
         .iter()
         .map(|(sketch, _)| sketch.top)
@@ -100,7 +108,7 @@ fn are_rows(sample: &Sample<'_>, order: usize, rows: &[&(Sketch, bool)]) -> bool
     let most = |test: &dyn Fn(usize) -> bool| {
         tops.iter().filter(|&&top| test(top)).count() * 2 > tops.len()
     };
-    let (side, is_enough) = (order.isqrt(), rows.len() * 2 >= order && rows.len() > 1);
+    let (side, is_enough) = (order.isqrt(), row_count * 2 >= order && row_count > 1);
     let could_be_records =
         side * side == order && (order >= 16 || sample.options.grid.kind != Kind::Sudoku);
     is_enough

@@ -11,7 +11,7 @@ use super::preamble::Preamble;
 use super::sketch::OWN_BLANKS;
 use super::text::{Method, Reading, Sample};
 use super::{SAMPLE_RECORDS, names, refuse_column_options};
-use crate::input::defect::is_exponent_number;
+use crate::input::defect::is_spreadsheet_number;
 use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
 use crate::input::format::lines::{Lines, before_comment, before_remark};
 use crate::input::format::packed::Packed;
@@ -201,7 +201,7 @@ fn is_record(reader: &Lines, line: &[u8]) -> bool {
             || (cell_count > 16
                 && character_count(word) == cell_count
                 && word.iter().any(u8::is_ascii_alphanumeric))
-            || is_exponent_number(word)
+            || is_spreadsheet_number(word)
             || is_cells(word)
             || is_cells(text)
             || (notation.cell_share(&without_gaps) >= 0.9 && is_cells(&without_gaps)))

@@ -1,7 +1,7 @@
 //! What a piece of text looks like, before its order and symbols are known.
 
 use crate::grid::{Alphabet, Kind, MAX_ORDER, parse_integer, parse_symbols};
-use crate::input::defect::is_exponent_number;
+use crate::input::defect::is_spreadsheet_number;
 use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
 use crate::input::notation::{Style, without_text_guard};
 use crate::input::text::{characters, trim};
@@ -22,7 +22,7 @@ pub(super) struct Sketch {
     pub needs: usize,
     /// The highest rank of a symbol; 0 if there is none.
     pub top: usize,
-    pub is_exponent: bool,
+    pub is_number: bool,
 }
 
 impl Sketch {
@@ -32,19 +32,19 @@ impl Sketch {
         (order * order == self.cells
             && (1..=MAX_ORDER).contains(&order)
             && self.needs <= order
-            && !self.is_exponent)
+            && !self.is_number)
             .then_some(order)
     }
 
     /// Whether the text is a grid of this order, or what damage has left of one.
     pub fn is_near(&self, order: usize) -> bool {
-        self.is_exponent
+        self.is_number
             || (self.cells.abs_diff(order * order) * 4 <= order * order && self.needs <= order)
     }
 
     /// Whether the text is a grid of some order, or what damage has left of one.
     pub fn is_grid_like(&self) -> bool {
-        self.is_exponent
+        self.is_number
             || (self.cells > MAX_CELL_LIKE_TITLE && self.needs <= (self.cells.isqrt() + 1).max(9))
     }
 }
@@ -75,10 +75,19 @@ impl Sketcher {
     }
 
     pub fn sketch(&self, text: &[u8]) -> Sketch {
-        let (style, cells) = self.cells(text);
+        let sketch = match self.symbols.is_none()
+            && text.iter().fold(true, |all, &byte| {
+                all & (byte.is_ascii_digit() | (byte == b'.'))
+            }) {
+            true => sketch_digits(text),
+            false => {
+                let (style, cells) = self.cells(text);
+                self.sketch_cells(style, &cells)
+            }
+        };
         Sketch {
-            is_exponent: is_exponent_number(text),
-            ..self.sketch_cells(style, &cells)
+            is_number: is_spreadsheet_number(text),
+            ..sketch
         }
     }
 
@@ -105,7 +114,7 @@ impl Sketcher {
             cells: cells.len(),
             needs: needs.unwrap_or(NO_CELL),
             top,
-            is_exponent: false,
+            is_number: false,
         }
     }
 
@@ -122,7 +131,14 @@ impl Sketcher {
         }
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"._*-?".contains(byte);
         if has_space_blanks || text.iter().all(is_plain) {
-            return (Style::Plain, characters(text).collect());
+            return (
+                Style::Plain,
+                if text.is_ascii() {
+                    text.chunks(1).collect()
+                } else {
+                    characters(text).collect()
+                },
+            );
         }
         let (mut cells, mut tokens, mut parts) = (Vec::new(), Vec::new(), 0);
         let has_rows = rows(text).nth(1).is_some();
@@ -163,6 +179,26 @@ impl Sketcher {
                 .filter(|&number| number >= -1)
                 .map_or(NO_CELL, |number| (number.max(0) as usize).min(NO_CELL)),
         }
+    }
+}
+
+/// What `sketch_cells` gives for digits and dots, many times faster. Most files have nothing else.
+fn sketch_digits(text: &[u8]) -> Sketch {
+    let above = |rank: u8| {
+        text.iter()
+            .map(|&byte| u32::from(byte > b'0' + rank))
+            .sum::<u32>() as usize
+    };
+    let top = text.iter().fold(b'0', |top, &byte| top.max(byte)) - b'0';
+    let needs = (0..top)
+        .rfind(|&rank| above(rank) * 5 > text.len())
+        .map_or(0, |rank| rank + 1);
+    Sketch {
+        style: Style::Plain,
+        cells: text.len(),
+        needs: needs.into(),
+        top: top.into(),
+        is_number: false,
     }
 }
 

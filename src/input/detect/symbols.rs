@@ -67,8 +67,11 @@ impl Census {
     /// A solution shows the symbols, but says nothing of the blank.
     pub fn add_solution(&mut self, cells: &[&[u8]]) {
         for cell in cells {
+            if let [mark] = cell {
+                self.marks[usize::from(*mark)] += 1;
+                continue;
+            }
             match (cell, parse_integer(cell)) {
-                (&&[mark], _) => self.marks[usize::from(mark)] += 1,
                 ([], _) | (_, Some(-1)) => self.other_blanks += 1,
                 (_, Some(digit @ 0..=9)) => self.marks[usize::from(b'0') + digit as usize] += 1,
                 (_, Some(number)) => *self.larger_numbers.entry(number).or_default() += 1,
@@ -208,7 +211,11 @@ impl Census {
             shape,
             alphabet,
             options.backend,
-            vec![note],
+            if self.puzzles > 0 {
+                vec![note]
+            } else {
+                Vec::new()
+            },
         )))
     }
 }

@@ -77,7 +77,25 @@ fn by_content(sample: &Sample<'_>) -> io::Result<Reading> {
         Some(_) if rows().is_none() => return json::lines(sample),
         _ => {}
     }
-    if let Some(order) = rows() {
+    // The rows of grids in quoted fields look like any others.
+    let has_open_quotes = sample
+        .lines
+        .iter()
+        .filter(|line| memchr::memchr_iter(b'"', line).count() % 2 == 1)
+        .count()
+        > 1;
+    let is_quoted_table = || {
+        has_open_quotes
+            && matches!(
+                table::find(sample),
+                table::Layout {
+                    is_table: true,
+                    has_grids: true,
+                    ..
+                }
+            )
+    };
+    if let Some(order) = rows().filter(|_| !is_quoted_table()) {
         return grids::settle(sample, order);
     }
     let layout = table::find(sample);

@@ -14,7 +14,7 @@ use crate::input::notation::{Parsed, Style};
 use crate::input::split::{Cursor, Reader};
 use crate::input::text::{characters, is_filler, line_end_length, trim};
 use crate::input::{Batch, Defect, Notation};
-use crate::simd::{Scan, dispatch};
+use crate::simd::{ByteSet, Scan, dispatch};
 
 /// What may stand between the cells and a remark.
 const REMARK_STARTS: [u8; 7] = *b" \t#;,:|";
@@ -89,18 +89,12 @@ impl Lines {
         line_end: &[u8; N],
         limit: usize,
     ) -> usize {
-        let (cell_count, marks) = (
-            self.notation.shape.cell_count(),
-            self.notation.marks.clone(),
-        );
-        let (mut count, mut rest) = (1, &text[cell_count + N..]);
-        while count < limit
-            && rest.get(cell_count..cell_count + N) == Some(line_end)
-            && cpu.starts_with_run(rest, cell_count, &marks)
-        {
-            (count, rest) = (count + 1, &rest[cell_count + N..]);
+        let marks = self.notation.marks.clone();
+        // Spelled out, so that the commonest case gets a loop without other branches.
+        match self.notation.shape.cell_count() {
+            81 if marks.has_sole_members() => count_lines(cpu, text, 81, &marks, line_end, limit),
+            cell_count => count_lines(cpu, text, cell_count, &marks, line_end, limit),
         }
-        count
     }
 
     /// `record` has the whole line in place of its puzzle.
@@ -162,6 +156,26 @@ impl Lines {
             _ => notation.parse(word, Style::Plain, arena),
         }
     }
+}
+
+#[inline(always)]
+fn count_lines<const N: usize>(
+    cpu: impl Scan,
+    text: &[u8],
+    cell_count: usize,
+    marks: &ByteSet,
+    line_end: &[u8; N],
+    limit: usize,
+) -> usize {
+    let (mut count, mut rest) = (0, text);
+    while count < limit
+        && rest.len() >= cell_count + N
+        && rest[cell_count..][..N] == *line_end
+        && cpu.starts_with_run(rest, cell_count, marks)
+    {
+        (count, rest) = (count + 1, &rest[cell_count + N..]);
+    }
+    count.max(1)
 }
 
 impl Reader for Lines {

@@ -13,6 +13,9 @@ use crate::input::refusal;
 /// delivered the same bytes whatever the size of the pieces.
 const READ_STEP: usize = 1 << 16;
 
+/// What Linux maps at one page fault.
+const FAULT_STEP: usize = 1 << 16;
+
 /// Mapped pages count as the process's memory until they are given back, in steps of this size.
 const RELEASE_STEP: usize = 4 << 20;
 
@@ -236,10 +239,11 @@ impl Chunk<'_> {
             Self::Borrowed(bytes) => bytes,
             Self::Buffered { buffer, range, .. } => &buffer[range.clone()],
             Self::Mapped { map, range } => {
-                // One call is cheaper than a fault for every few pages, and the CPU drops
-                // prefetches of pages that are not mapped yet. Old kernels refuse, which is fine.
-                #[cfg(target_os = "linux")]
-                let _ = map.advise_range(memmap2::Advice::PopulateRead, range.start, range.len());
+                // The CPU drops prefetches of pages that are not mapped yet. Each fault maps the
+                // pages around it, which is cheaper than asking the kernel to map them all.
+                for byte in map[range.clone()].iter().step_by(FAULT_STEP) {
+                    std::hint::black_box(*byte);
+                }
                 &map[range.clone()]
             }
         }

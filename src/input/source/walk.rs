@@ -74,7 +74,7 @@ pub(crate) fn expand<'a>(
         match &input.origin {
             Origin::Path(path) if path.as_os_str() == "-" => listing.files.push(input),
             Origin::Path(path) if path.is_dir() => listing.add_folder(path, selection),
-            Origin::Path(path) => listing.add_file(path, selection),
+            Origin::Path(path) if is_zip(path) => listing.add_file(path, selection),
             _ => listing.files.push(input),
         }
     }

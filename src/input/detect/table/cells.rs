@@ -32,7 +32,14 @@ pub(super) fn is_cell_row(sample: &Sample<'_>, fields: &[&[u8]]) -> bool {
             .copied()
             .filter(|field| field.len() <= 4)
             .collect();
-        cells.len() * 4 >= fields.len() * 3
+        // A title is followed by as many empty fields as a row of blanks has.
+        let filled = fields.iter().filter(|field| !field.is_empty());
+        let plain = filled
+            .clone()
+            .filter(|field| field.len() == 1 || parse_integer(field).is_some())
+            .count();
+        plain * 4 >= filled.count() * 3
+            && plain > 0
             && sample.sketcher.sketch_cells(Style::Separated, &cells).needs
                 <= fields.len().isqrt().max(9)
     };

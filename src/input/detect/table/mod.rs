@@ -156,7 +156,7 @@ pub(super) fn find(sample: &Sample<'_>) -> Layout {
                     2
                 }
                 sketch => {
-                    usize::from(sketch.is_exponent || (sketch.is_grid_like() && sketch.cells >= 40))
+                    usize::from(sketch.is_number || (sketch.is_grid_like() && sketch.cells >= 40))
                 }
             };
             let (own, later) = (

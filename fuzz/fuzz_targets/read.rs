@@ -1,0 +1,40 @@
+//! Detection and every parser, on any bytes: no panic, and one result whatever the back end and
+//! the size of the pieces. `tests/cases` and `tests/fixtures` make a good corpus to start from.
+#![no_main]
+
+use sudokulint::{Backend, Checker, Finding, InputFormat, Kind, Totals};
+
+fn outcome(checker: &Checker, bytes: &[u8]) -> Result<(Totals, Vec<Finding>), String> {
+    let report = checker
+        .check_bytes(bytes)
+        .map_err(|error| error.to_string())?;
+    Ok((
+        report.totals(),
+        report.findings().take(100).map(Result::unwrap).collect(),
+    ))
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // The length picks the options, so that any real file is an input as it is.
+    let mut checker = Checker::new().threads(1).max_findings(100);
+    checker = match bytes.len() % 16 {
+        0 => checker.kind(Kind::Latin),
+        1 => checker.input_format(InputFormat::Csv),
+        2 => checker.input_format(InputFormat::Grid),
+        3 => checker.input_format(InputFormat::Json),
+        4 => checker.size(4).column("2"),
+        5 => checker.symbols("2..10").blank("1"),
+        _ => checker,
+    };
+    let expected = outcome(&checker, bytes);
+    // A long list of findings makes the engine start with small pieces.
+    assert_eq!(
+        outcome(
+            &checker
+                .backend("scalar".parse::<Backend>().unwrap())
+                .max_findings(u64::MAX),
+            bytes
+        ),
+        expected
+    );
+});

@@ -1,0 +1,117 @@
+"""Makes large corpora in every format from fixed seeds, for the other scripts in this folder."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from timing import run
+
+Rewrite = Callable[[int, bytes], bytes]
+
+
+def odd_line(number: int, line: bytes) -> bytes:
+    """Every 100th line is odd in one of five ways."""
+    if number % 100 != 99:
+        return line
+    cells = line.rstrip()
+    ways = [b"# note", cells + b" remark", cells[:-1], b"x" + cells[1:], b"11" + cells[2:]]
+    return ways[number // 100 % len(ways)] + b"\n"
+
+
+def rated_row(number: int, line: bytes) -> bytes:
+    return b"%d,%s,%d,%.1f\n" % (number * 7, line.rstrip(), 17 + number % 60, number % 127 / 10)
+
+
+def json_object(number: int, line: bytes) -> bytes:
+    return b'{"id": %d, "puzzle": "%s", "solution": "%s"}\n' % (number, *line.rstrip().split(b","))
+
+
+def json_item(number: int, line: bytes) -> bytes:
+    return (b"," if number else b"") + json_object(number, line)
+
+
+def grid_rows(number: int, line: bytes) -> bytes:
+    return b"Grid %d\n" % number + b"".join(line[at : at + 9] + b"\n" for at in range(0, 81, 9))
+
+
+# Each is a source, how to rewrite its records, and what goes before and after them.
+REWRITTEN: dict[str, tuple[str, Rewrite, bytes, bytes]] = {
+    "crlf.txt": ("lines.txt", lambda _, line: line[:-1] + b"\r\n", b"", b""),
+    "odd.txt": ("lines.txt", odd_line, b"", b""),
+    "short.txt": ("lines.txt", lambda _, line: line[1:], b"", b""),
+    "grids.txt": ("lines.txt", grid_rows, b"", b""),
+    "rated.csv": ("pairs.csv", rated_row, b"id,puzzle,solution,clues,difficulty\n", b""),
+    "pairs.jsonl": ("pairs.csv", json_object, b"", b""),
+    "pairs.json": ("pairs.csv", json_item, b"[\n", b"]\n"),
+}
+GENERATED = {
+    "lines.txt": "",
+    "invalid.txt": "--corrupt 1",
+    "pairs.csv": "--with-solutions",
+    "order-4.txt": "--size 4",
+    "order-6.txt": "--size 6",
+    "order-16.txt": "--size 16",
+}
+PACKED = {".gz": "gzip -1", ".zst": "zstd -q"}
+
+# Orders other than 9 are slow to generate, so so many records are repeated.
+DISTINCT_AT_OTHER_ORDERS = 20_000
+
+
+class Corpora:
+    def __init__(self, binary: str, folder: Path) -> None:
+        self.binary, self.folder = binary, folder
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def quoted(self, name: str, records: int) -> str:
+        return shlex.quote(str(self.path(name, records)))
+
+    def path(self, name: str, records: int) -> Path:
+        """Make the corpus unless it is there already."""
+        path = self.folder / f"{records}-{name}"
+        if not path.exists():
+            unfinished = self.folder / f"{path.name}.part"
+            self._make(name, records, unfinished)
+            unfinished.rename(path)
+        return path
+
+    def _make(self, name: str, records: int, path: Path) -> None:
+        target, suffix = shlex.quote(str(path)), Path(name).suffix
+        if name in GENERATED:
+            count = min(records, DISTINCT_AT_OTHER_ORDERS) if "order" in name else records
+            options = f"--mode partial --seed 1 --count {count} {GENERATED[name]}"
+            run(f"{self.binary} generate {options} > {target}", (0,))
+            if count < records:
+                path.write_bytes(path.read_bytes() * (records // count))
+        elif name in REWRITTEN:
+            source, rewrite, header, footer = REWRITTEN[name]
+            with path.open("wb") as out:
+                out.write(header)
+                out.writelines(rewrite(*item) for item in enumerate(self._lines(source, records)))
+                out.write(footer)
+        elif suffix in PACKED:
+            source = self.quoted(name.removesuffix(suffix), records)
+            run(f"{PACKED[suffix]} < {source} > {target}", (0,))
+        elif suffix == ".parquet":
+            self._make_parquet(records, path)
+        else:
+            self._make_npy(records, path)
+
+    def _lines(self, name: str, records: int) -> Iterator[bytes]:
+        with self.path(name, records).open("rb") as lines:
+            yield from (line for line in lines if not line.startswith(b"puzzle"))
+
+    def _make_parquet(self, records: int, path: Path) -> None:
+        import pyarrow.csv
+        import pyarrow.parquet
+
+        text = pyarrow.csv.ConvertOptions(column_types={"puzzle": "string", "solution": "string"})
+        table = pyarrow.csv.read_csv(self.path("pairs.csv", records), convert_options=text)
+        pyarrow.parquet.write_table(table, path, row_group_size=100_000)
+
+    def _make_npy(self, records: int, path: Path) -> None:
+        import numpy
+
+        text = numpy.fromfile(self.path("lines.txt", records), "uint8").reshape(-1, 82)[:, :81]
+        with path.open("wb") as out:
+            numpy.save(out, numpy.maximum(text, ord("0")) - ord("0"))

@@ -1,0 +1,92 @@
+#!/usr/bin/env python3
+"""Write the Parquet and .npy files in tests/fixtures with pyarrow and NumPy.
+
+Each holds the first 12 pairs of data/pairs.csv. The third puzzle has a row conflict, and the
+fifth has the sixth's solution.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+ROOT = Path(__file__).resolve().parent.parent
+OUT = ROOT / "tests" / "fixtures"
+
+
+def numbers(grids: list[str]) -> np.ndarray:
+    return np.array([[int(mark) for mark in grid.replace(".", "0")] for grid in grids])
+
+
+def write_parquet(puzzles: list[str], solutions: list[str]) -> None:
+    levels = ["easy", "hard, very"] * 6
+    strings = pa.table(
+        {"id": range(12), "level": levels, "solution": solutions, "puzzle": puzzles}
+    )
+    for codec in ["snappy", "zstd", "gzip", "lz4", "brotli"]:
+        pq.write_table(
+            strings,
+            OUT / f"{codec}.parquet",
+            compression=codec,
+            row_group_size=5,
+            use_dictionary=codec != "zstd",
+            data_page_version="2.0" if codec == "gzip" else "1.0",
+            write_page_checksum=True,
+        )
+    as_bytes = [[grid.encode() for grid in grids] for grids in (puzzles, solutions)]
+    tables = {
+        "binary": {
+            "quizzes": pa.array(as_bytes[0], pa.binary(81)),
+            "solutions": pa.array(as_bytes[1], pa.binary()),
+        },
+        "lists": {
+            "puzzle": numbers(puzzles).reshape(-1, 9, 9).tolist(),
+            "solution": pa.array(numbers(solutions).tolist(), pa.list_(pa.uint8(), 81)),
+        },
+        "struct": {
+            "meta": [
+                {"puzzle": puzzle, "solution": solution}
+                for puzzle, solution in zip(puzzles, solutions, strict=True)
+            ]
+        },
+        "nulls": {
+            "puzzle": [puzzles[0], None, puzzles[1], puzzles[3]],
+            "solution": [solutions[0], solutions[1], None, solutions[3]],
+        },
+    }
+    boards = numbers(puzzles[:2]).reshape(-1, 9, 9).tolist()
+    ragged = [boards[1][0][:8], boards[1][0][8:] + boards[1][1], *boards[1][2:]]
+    holes = [[cell or None for cell in row] for row in boards[0]]
+    tables["ragged"] = {"puzzle": [boards[0], ragged, None, holes, boards[1]]}
+    for name, columns in tables.items():
+        pq.write_table(pa.table(columns), OUT / f"{name}.parquet")
+
+
+def write_npy(puzzles: list[str]) -> None:
+    flat = numbers(puzzles)
+    square = flat.reshape(-1, 9, 9)
+    arrays = {
+        "uint8": flat.astype("uint8"),
+        "int64": square.astype("int64"),
+        "big-endian": np.where(flat == 0, -1, flat).astype(">i2"),
+        "fortran": np.asfortranarray(square.astype("int32")),
+        "plus-one": (flat + 1).astype("uint8"),
+        "one-board": square[2].astype("int8"),
+        "float": flat[:1].astype("float32"),
+    }
+    for name, array in arrays.items():
+        np.save(OUT / f"{name}.npy", array)
+
+
+def main() -> None:
+    rows = (ROOT / "data" / "pairs.csv").read_text().splitlines()[1:13]
+    puzzles, solutions = ([row.split(",")[side] for row in rows] for side in (0, 1))
+    puzzles[2] = solutions[2][0] + "." * 7 + solutions[2][0] + "." * 72
+    solutions[4] = solutions[5]
+    write_parquet(puzzles, solutions)
+    write_npy(puzzles)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""Times whole commands side by side, for the other scripts in this folder."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    peak_mib: float
+
+
+def run(command: str, statuses: tuple[int, ...] = (0, 1)) -> Usage:
+    """Run a shell command without its output. The peak is that of its largest process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, shell=True, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in statuses:
+        sys.exit(f"exit {process.returncode} from: {command}")
+    return Usage(seconds, usage.ru_maxrss / 1024)
+
+
+def in_turn(commands: list[str], runs: int) -> list[Usage]:
+    """Each command's median time and highest peak. They take turns, after one untimed round."""
+    rounds = [[run(command) for command in commands] for _ in range(runs + 1)][1:]
+    return [
+        Usage(statistics.median(one.seconds for one in each), max(one.peak_mib for one in each))
+        for each in zip(*rounds, strict=True)
+    ]
+
+
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)

@@ -1,0 +1,303 @@
+//! The text forms that a corpus can take.
+
+use std::io::Write;
+
+/// One character a cell. The puzzle may be damaged.
+pub struct Pair {
+    pub order: usize,
+    pub puzzle: String,
+    pub solution: String,
+}
+
+pub struct Form {
+    pub name: &'static str,
+    pub format: &'static str,
+    /// `{cells}` stands for a column name for each cell.
+    header: &'static str,
+    pub record: fn(&Pair, usize) -> String,
+    pub between: &'static str,
+    pub end: &'static str,
+    /// The lines of a record's text that come before its grid.
+    pub title_lines: u64,
+    pub has_solutions: bool,
+}
+
+impl Form {
+    const fn new(
+        name: &'static str,
+        format: &'static str,
+        header: &'static str,
+        record: fn(&Pair, usize) -> String,
+    ) -> Self {
+        Self {
+            name,
+            format,
+            header,
+            record,
+            between: "\n",
+            end: "\n",
+            title_lines: 0,
+            has_solutions: true,
+        }
+    }
+
+    const fn alone(self) -> Self {
+        Self {
+            has_solutions: false,
+            ..self
+        }
+    }
+
+    pub fn start(&self, order: usize) -> String {
+        self.header.replace(
+            "{cells}",
+            &(0..order * order)
+                .map(|index| format!("c{index}"))
+                .collect::<Vec<_>>()
+                .join(","),
+        )
+    }
+}
+
+fn cells(text: &str, separator: &str) -> String {
+    text.chars()
+        .map(String::from)
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+fn rows(text: &str, order: usize, row: impl Fn(&str) -> String, separator: &str) -> String {
+    text.as_bytes()
+        .chunks(order)
+        .map(|bytes| row(str::from_utf8(bytes).unwrap()))
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+/// Numbers with 0 for a blank, and 99 for what is no symbol.
+fn numbers(text: &str, separator: &str) -> String {
+    let number = |mark: char| {
+        if mark == 'z' {
+            99
+        } else {
+            mark.to_digit(36).unwrap_or(0)
+        }
+    };
+    text.chars()
+        .map(|mark| number(mark).to_string())
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+fn nested(text: &str, order: usize) -> String {
+    format!(
+        "[{}]",
+        rows(text, order, |row| format!("[{}]", numbers(row, ", ")), ", ")
+    )
+}
+
+fn framed(pair: &Pair) -> String {
+    let rule = "═".repeat(2 * pair.order + 1);
+    format!(
+        "╔{rule}╗\n{}\n╚{rule}╝",
+        rows(
+            &pair.puzzle,
+            pair.order,
+            |row| format!("║ {} ║", cells(row, " ")),
+            "\n"
+        )
+    )
+}
+
+pub const FORMS: &[Form] = &[
+    Form::new("plain", "lines", "", |pair, _| pair.puzzle.clone()).alone(),
+    Form {
+        between: "\n\n# note\n",
+        ..Form::new("titled", "lines", "Weekly set, part 2\n\n", |pair, _| {
+            format!("  {} ", pair.puzzle)
+        })
+        .alone()
+    },
+    Form::new("remarks", "lines", "", |pair, index| {
+        format!(
+            "{}{}",
+            pair.puzzle,
+            ["\tfrom a book", " # ER=7.2", ";ED=9.0/1.2"][index % 3]
+        )
+    })
+    .alone(),
+    Form::new("stars", "lines", "", |pair, _| {
+        pair.puzzle.replace('.', "*")
+    })
+    .alone(),
+    Form::new("spaced", "lines", "", |pair, _| numbers(&pair.puzzle, " ")).alone(),
+    Form::new("kaggle", "csv", "quizzes,solutions\n", |pair, _| {
+        format!("{},{}", pair.puzzle, pair.solution)
+    }),
+    Form::new("headerless", "csv", "", |pair, _| {
+        format!("{}:{}", pair.puzzle, pair.solution)
+    }),
+    Form::new(
+        "rated",
+        "csv",
+        "id,Solution,PUZZLE,difficulty\n",
+        |pair, index| {
+            format!(
+                "{},{},{},{}.5,",
+                index * 37,
+                pair.solution,
+                pair.puzzle,
+                index % 11
+            )
+        },
+    ),
+    Form {
+        between: "\n;;\n",
+        ..Form::new(
+            "excel",
+            "csv",
+            "sep=;\nMy set;;\n;;\nId;Puzzle;Solution\n",
+            |pair, index| format!("{index};\"{}\";\"{}\"", pair.puzzle, pair.solution),
+        )
+    },
+    Form::new("quoted", "csv", "source,question,answer\n", |pair, _| {
+        format!(
+            "\"a \"\"book\"\",\npage 2\", {}, {}",
+            pair.puzzle, pair.solution
+        )
+    }),
+    Form::new("rows in fields", "csv", "puzzle\tsolution\n", |pair, _| {
+        let field = |text| rows(text, pair.order, str::to_owned, "\n");
+        format!("\"{}\"\t\"{}\"", field(&pair.puzzle), field(&pair.solution))
+    }),
+    Form::new("bank", "csv", "", |pair, index| {
+        format!(
+            "{:012x} {}  7.{}",
+            index * 0x1234_5677 + 0xabc,
+            pair.puzzle,
+            index % 10
+        )
+    })
+    .alone(),
+    Form::new(
+        "markdown",
+        "csv",
+        "| n | puzzle | solution |\n|---|---|---|\n",
+        |pair, index| format!("| {index} | {} | {} |", pair.puzzle, pair.solution),
+    ),
+    Form::new("cell columns", "csv", "id,{cells}\n", |pair, index| {
+        format!("{index},{}", numbers(&pair.puzzle, ","))
+    })
+    .alone(),
+    Form {
+        title_lines: 1,
+        ..Form::new("euler", "grid", "", |pair, index| {
+            format!(
+                "Grid {index:02}\n{}",
+                rows(&pair.puzzle, pair.order, str::to_owned, "\n")
+            )
+        })
+        .alone()
+    },
+    Form {
+        title_lines: 1,
+        ..Form::new("size lines", "grid", "", |pair, _| {
+            format!(
+                "{}\n{}",
+                pair.order,
+                rows(&pair.puzzle, pair.order, |row| numbers(row, " "), "\n")
+            )
+        })
+        .alone()
+    },
+    Form::new("continuous", "grid", "", |pair, _| {
+        rows(&pair.puzzle, pair.order, |row| cells(row, "\t"), "\n")
+    })
+    .alone(),
+    Form {
+        title_lines: 1,
+        between: "\n\n",
+        ..Form::new("framed", "grid", "", |pair, _| framed(pair)).alone()
+    },
+    Form::new("strings", "jsonl", "", |pair, index| {
+        format!(
+            r#"{{"id": {index}, "solution": "{}", "puzzle": "{}"}}"#,
+            pair.solution, pair.puzzle
+        )
+    }),
+    Form::new("row breaks", "jsonl", "", |pair, _| {
+        let field = |text| rows(text, pair.order, |row| cells(row, " "), "\\n");
+        format!(
+            r#"{{"input": "{}", "output": "{}"}}"#,
+            field(&pair.puzzle),
+            field(&pair.solution)
+        )
+    }),
+    Form::new("nested", "jsonl", "", |pair, _| {
+        format!(
+            r#"{{"text": "Solve it", "meta": {{"puzzle": {}, "solution": [{}]}}}}"#,
+            nested(&pair.puzzle, pair.order),
+            numbers(&pair.solution, ",")
+        )
+    }),
+    Form {
+        between: ",\n",
+        end: "\n]\n",
+        ..Form::new("array", "json", "[\n", |pair, _| {
+            format!(
+                "  {{\n    \"board\": \"{}\",\n    \"answer\": \"{}\"\n  }}",
+                pair.puzzle, pair.solution
+            )
+        })
+    },
+    Form {
+        between: ", ",
+        end: "]",
+        ..Form::new("array of strings", "json", "[", |pair, _| {
+            format!("\"{}\"", pair.puzzle)
+        })
+        .alone()
+    },
+    Form {
+        between: ",\n",
+        end: "], \"n\": 1}",
+        ..Form::new(
+            "wrapped boards",
+            "json",
+            "{\"name\": \"set\", \"boards\": [\n",
+            |pair, _| nested(&pair.puzzle, pair.order),
+        )
+        .alone()
+    },
+];
+
+/// Encodes or compresses the text in one of several ways, or leaves it.
+pub fn wrap(text: &str, choice: usize) -> Vec<u8> {
+    let utf16 = |encode: fn(u16) -> [u8; 2]| {
+        "\u{FEFF}"
+            .encode_utf16()
+            .chain(text.encode_utf16())
+            .flat_map(encode)
+            .collect()
+    };
+    match choice {
+        0 => ["\u{FEFF}", text].concat().into(),
+        1 => utf16(u16::to_le_bytes),
+        2 => zstd::encode_all(&utf16(u16::to_be_bytes)[..], 1).unwrap(),
+        3 => {
+            let mut encoder =
+                flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+            encoder.write_all(text.as_bytes()).unwrap();
+            encoder.finish().unwrap()
+        }
+        4 => {
+            let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+            archive
+                .start_file("sudoku.csv", zip::write::SimpleFileOptions::default())
+                .unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+            archive.finish().unwrap().into_inner()
+        }
+        _ => text.into(),
+    }
+}

@@ -1,0 +1,130 @@
+//! `solve`, `canon`, `score` and `bench`.
+
+use serde_json::json;
+
+use crate::samples::{Folder, PUZZLE, SOLUTION, fill};
+use crate::support::{pipe, run};
+
+#[test]
+fn solve_prints_one_line_for_each_record() {
+    let input = fill(&format!(
+        "{{P}}\n{{C}}\n1{}\n12345678901234\n{}\n",
+        &PUZZLE[1..],
+        ".".repeat(81)
+    ));
+    let outcome = pipe(&["solve"], &input);
+    assert_eq!(
+        (
+            outcome.status,
+            &outcome.stdout.lines().collect::<Vec<_>>()[..4]
+        ),
+        (
+            1,
+            &[SOLUTION, "row-conflict", "no-solution", "bad-length"][..]
+        )
+    );
+    assert_eq!(
+        pipe(&["solve", "--count", "7"], &input).stdout,
+        "1\n0\n0\nbad-length\n7\n"
+    );
+    assert_eq!(
+        pipe(&["solve", "--count", "999"], "................\n").stdout,
+        "288\n"
+    );
+    assert_eq!(
+        pipe(&["solve"], "AB.DCD.BBA.CDC.A\n").stdout,
+        "ABCDCDABBADCDCBA\n"
+    );
+}
+
+#[test]
+fn canon_is_the_same_for_isomorphs_in_any_symbols() {
+    let outcome = run(&["canon", "tests/cases/isomorphs.txt"]);
+    let forms: Vec<_> = outcome.stdout.lines().collect();
+    assert!(outcome.status == 0 && forms[0] == forms[1] && forms[0] != forms[2]);
+    assert_eq!(
+        pipe(&["canon"], "D...............\nAA..............\n").stdout,
+        "...............1\nrow-conflict\n"
+    );
+    run(&["canon", "tests/cases/16x16-hex.txt"]).assert_error("order 4, 6 or 9");
+}
+
+#[test]
+fn score_counts_any_correct_solution_and_keeps_its_place() {
+    let puzzles = "puzzle,solution,level\n".to_owned()
+        + &"1234....2143....,1234341221434321,a\n".repeat(4)
+        + "1234....2143....,1234341221434321,b\n";
+    let answers =
+        "I cannot solve this\n\n1234342121434312\n1234 3412 2143 4321\n123434122143432.\n\n";
+    let folder = Folder::with(&[
+        ("p.csv", &puzzles),
+        ("a.txt", answers),
+        ("short.txt", "1234341221434321\n"),
+    ]);
+    let score = folder
+        .run("score p.csv --predictions a.txt --group-by level --format json")
+        .json();
+    assert_eq!(
+        [
+            &score["records"],
+            &score["solved"],
+            &score["blank_accuracy"]
+        ],
+        [&json!(5), &json!(2), &json!(23.0 / 40.0)]
+    );
+    assert_eq!(
+        score["counts"],
+        json!({"solution-malformed": 2, "solution-incomplete": 1})
+    );
+    assert_eq!(
+        (&score["groups"][1]["value"], &score["groups"][1]["solved"]),
+        (&json!("b"), &json!(0))
+    );
+
+    assert_eq!(
+        ["0.4", "41%"].map(|share| folder
+            .run(&format!(
+                "score p.csv --predictions a.txt --min-solved {share}"
+            ))
+            .status),
+        [0, 1]
+    );
+    assert_eq!(
+        folder
+            .run("score p.csv --prediction-column solution --format json")
+            .json()["solved"],
+        5
+    );
+    folder
+        .run("score p.csv --predictions short.txt")
+        .assert_error("1 answers, but p.csv has 5 puzzles");
+}
+
+#[test]
+fn bench_rates_every_job() {
+    let figures = run(&[
+        "bench",
+        "--format",
+        "json",
+        "--threads",
+        "1",
+        "data/pairs.csv",
+    ])
+    .json();
+    let collection = &figures["collections"][0];
+    assert_eq!(
+        (&figures["threads"], &collection["records"]),
+        (&json!(1), &json!(200))
+    );
+    let rates = &collection["records_per_second"];
+    assert!(
+        [
+            &rates["read"],
+            &rates["rules"]["scalar"],
+            &rates["unique-solution"],
+            &rates["canon"]
+        ]
+        .iter()
+        .all(|rate| rate.as_f64().unwrap() > 0.0)
+    );
+}

@@ -1,0 +1,338 @@
+//! How odd and damaged inputs are read. `engine::tests` has the ordinary forms.
+
+use serde_json::json;
+
+use crate::samples::{Folder, PUZZLE, SOLUTION, check, fill};
+use crate::support::{pipe, root, run};
+
+#[track_caller]
+fn assert_reads(template: &str, records: u64, findings: &[&str]) {
+    let outcome = check(&[], template);
+    assert_eq!(
+        (&outcome.json()["totals"]["records"], outcome.findings()),
+        (
+            &json!(records),
+            findings.iter().map(|&text| text.into()).collect()
+        ),
+        "{}",
+        outcome.stdout
+    );
+    assert_eq!(
+        outcome.status,
+        i32::from(!findings.is_empty()),
+        "{}",
+        outcome.stderr
+    );
+}
+
+fn rows(grid: &str, row: impl Fn(&str) -> String) -> Vec<String> {
+    (0..9)
+        .map(|index| row(&grid[index * 9..][..9]) + "\n")
+        .collect()
+}
+
+#[test]
+fn titles_stand_only_at_the_top() {
+    assert_reads(&format!("{}{{P}}\n", "A title\n".repeat(10)), 1, &[]);
+    assert_reads(
+        &format!("{}{{P}}\n", "A title\n".repeat(11)),
+        2,
+        &["bad-length@11"],
+    );
+    assert_reads("{P}\nThe end\n", 2, &["bad-length@2"]);
+    assert_reads(&format!("{}\n{{P}}\n", &PUZZLE[..13]), 2, &["bad-length@1"]);
+    assert_reads("```text\n{P}\n\u{FEFF}{O}\n```\n\x1A", 2, &[]);
+}
+
+#[test]
+fn a_stray_mark_is_not_the_files_blank() {
+    assert_reads(
+        &format!("{{S}}\nx{}\n{{S}}\n", &SOLUTION[1..]),
+        3,
+        &["bad-symbol@2"],
+    );
+    assert_reads(&format!("{}\n{{S}}\n", PUZZLE.replace('.', "x")), 2, &[]);
+    assert_reads(&format!("{{P}}\né{}\n", &PUZZLE[1..]), 2, &["bad-symbol@2"]);
+}
+
+#[test]
+fn one_extra_zero_does_not_turn_zeros_into_blanks() {
+    let outcome = check(
+        &["--kind", "latin"],
+        &format!(
+            "{}0023412340234013401240123\n",
+            "0123412340234013401240123\n".repeat(5)
+        ),
+    );
+    assert_eq!(outcome.findings(), ["row-conflict@6", "column-conflict@6"]);
+}
+
+#[test]
+fn a_broken_row_costs_only_itself() {
+    assert_reads(
+        "name,puzzle\n\"open,{P}\nb,{C}\nc,{P}\n\"d\",{P}\n",
+        4,
+        &["bad-record@2", "row-conflict@3"],
+    );
+    assert_reads(
+        "puzzle,name\n{P},\"open\n{C},b\n{P},close\"\n",
+        3,
+        &["bad-record@2", "row-conflict@3"],
+    );
+    assert_reads(
+        "puzzle,solution\n{P},{S}\n{P},{S},{C},{S}\n{P}\n{P},{S}\n",
+        4,
+        &["bad-record@3", "solution-malformed@4"],
+    );
+    assert_reads(
+        "id,puzzle\n1\n2,{P}\n#3,{C}\n# 4,{C}\nid,puzzle\n",
+        3,
+        &["bad-record@2", "row-conflict@4"],
+    );
+    assert_reads(
+        "puzzle,solution\n#N/A,{S}\n{P},{S}\n,\n,\n,\n",
+        2,
+        &["bad-length@2"],
+    );
+    assert_reads(
+        &format!("{{P}};{}639\n", "639.".repeat(26)),
+        1,
+        &["solution-malformed@1"],
+    );
+    let cells = PUZZLE.replace("", ",").replace('.', "0");
+    assert_reads(
+        &format!(
+            "My puzzles{}\n{}\n",
+            ",".repeat(80),
+            cells.trim_matches(',')
+        ),
+        1,
+        &[],
+    );
+    assert_reads(
+        "{P},6.39E+80\n{P},6.39E+80\n",
+        2,
+        &["solution-malformed@1", "solution-malformed@2"],
+    );
+    assert_reads("puzzle,solution\n9.25E+78,{S}\n", 1, &["bad-length@2"]);
+}
+
+#[test]
+fn a_broken_grid_shifts_no_later_one() {
+    let ruled = |grid: &str| {
+        rows(grid, |row| {
+            format!("{}|{}|{}", &row[..3], &row[3..6], &row[6..])
+        })
+        .chunks(3)
+        .map(<[_]>::concat)
+        .collect::<Vec<_>>()
+    };
+    let (good, bad) = (ruled(PUZZLE), ruled(crate::samples::CONFLICT));
+    let short = [&good[0], &good[1][12..], &good[2]];
+    assert_reads(
+        &[short.join("---+---+---\n"), bad.join("---+---+---\n")].join("\n"),
+        2,
+        &["bad-length@1", "row-conflict@12"],
+    );
+    assert_reads(
+        &[short.join("\n"), bad.join("\n")].join("\n"),
+        2,
+        &["bad-length@1", "row-conflict@12"],
+    );
+    let plain = rows(PUZZLE, str::to_owned);
+    assert_reads(
+        &format!("{}{}\n{}", plain.concat(), plain[0], plain.concat()),
+        2,
+        &["bad-length@1"],
+    );
+    assert_reads(
+        &format!("{}{}", plain.concat(), plain[..5].concat()),
+        2,
+        &["bad-length@10"],
+    );
+    assert_reads(
+        &format!("Grid 1\n{}Grid 2\n", plain.concat()),
+        2,
+        &["bad-length@11"],
+    );
+    assert_reads(&format!("#Aauthor\n[Puzzle]\n{}", plain.concat()), 1, &[]);
+}
+
+#[test]
+fn a_broken_json_record_costs_only_itself() {
+    assert_reads(
+        "[\n {\"puzzle\": \"{P}\",\n {\"puzzle\": \"{C}\"},\n {\"puzzle\": null}\n]",
+        3,
+        &["bad-record@2", "row-conflict@3", "bad-record@4"],
+    );
+    assert_reads(
+        "{\"puzzle\": \"{P}\", \"rating\": NaN}\n{\"puzzle\": \"{P}\", \"puzzle\": \"{C}\"}\n",
+        2,
+        &["bad-record@2"],
+    );
+    let deep = format!(
+        "{{\"puzzle\": \"{{P}}\", \"x\": {}{}}}",
+        "[".repeat(100_000),
+        "]".repeat(100_000)
+    );
+    assert_reads(
+        &format!("{{\"puzzle\": \"{{P}}\"}}\n{deep}\n{{\"puzzle\": \"{{C}}\"}}\n"),
+        3,
+        &["bad-record@2", "row-conflict@3"],
+    );
+    assert_reads(
+        &format!("[{deep}, {{\"puzzle\": \"{{C}}\"}}]"),
+        2,
+        &["bad-record@1", "row-conflict@1"],
+    );
+}
+
+#[test]
+fn json_that_would_be_read_in_part_is_refused() {
+    check(&[], "[{\"puzzle\": \"{P}\"}, {\"puzzle\": \"{P}\"}").assert_error("cut off");
+    check(
+        &[],
+        "{\"train\": [\"{P}\", \"{O}\"], \"test\": [\"{C}\", \"{P}\"]}",
+    )
+    .assert_error("test");
+    check(
+        &[],
+        "{\"puzzle\": {\"0\": \"{P}\", \"1\": \"{O}\", \"2\": \"{C}\"}}",
+    )
+    .assert_error("orient");
+}
+
+#[test]
+fn an_overlong_record_is_one_finding() {
+    let long = "1".repeat(5 << 20);
+    assert_reads(
+        &format!("{long}\r\n{{C}}\n"),
+        2,
+        &["bad-length@1", "row-conflict@2"],
+    );
+    assert_reads(
+        &format!("puzzle,note\n{{P}},a\n{{P}},{long}\n{{C}},b\n"),
+        3,
+        &["bad-record@3", "row-conflict@4"],
+    );
+    assert_reads(
+        &format!("[\"{{P}}\",\n\"{long}\",\n\"{{C}}\"]"),
+        3,
+        &["bad-record@2", "row-conflict@3"],
+    );
+    assert_eq!(
+        check(&[], &"{P}".repeat(70_000)).json()["totals"]["valid"],
+        70_000
+    );
+}
+
+#[test]
+fn forms_that_are_not_read_are_named() {
+    let noise: Vec<u8> = (0..5000_u32)
+        .map(|index| (index.wrapping_mul(2_654_435_761) >> 13) as u8)
+        .collect();
+    pipe(&["check"], noise).assert_error("binary");
+    pipe(&["check"], b"\xFD7zXZ\0rest").assert_error("xz -dc");
+    pipe(
+        &["check"],
+        fill("<?xml version=\"1.0\"?>\n<game data=\"{P}\"/>\n"),
+    )
+    .assert_error("XML");
+    run(&["check", "tests/fixtures/float.npy"]).assert_error("astype");
+}
+
+/// The records of the findings, as `code@record`.
+fn fixture(name: &str, options: &[&str]) -> Vec<String> {
+    let report = run(&[
+        &[
+            "check",
+            "--format",
+            "json",
+            &format!("tests/fixtures/{name}"),
+        ],
+        options,
+    ]
+    .concat())
+    .json();
+    assert_eq!(report["errors"], json!([]), "{name}");
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| {
+            format!(
+                "{}@{}",
+                finding["code"].as_str().unwrap(),
+                finding["record"]
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn numpy_arrays_of_any_integer_type_and_layout() {
+    for name in ["uint8.npy", "int64.npy", "big-endian.npy", "fortran.npy"] {
+        assert_eq!(fixture(name, &[]), ["row-conflict@3"], "{name}");
+    }
+    assert_eq!(
+        fixture("plus-one.npy", &["--symbols", "2..10", "--blank", "1"]),
+        ["row-conflict@3"]
+    );
+    assert_eq!(fixture("one-board.npy", &[]), ["row-conflict@1"]);
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_of_any_codec_and_column_type() {
+    for name in [
+        "snappy", "zstd", "gzip", "lz4", "brotli", "binary", "lists", "struct",
+    ] {
+        for options in [&[][..], &["--solvable"]] {
+            assert_eq!(
+                fixture(&format!("{name}.parquet"), options),
+                [
+                    "row-conflict@3",
+                    "solution-mismatch@3",
+                    "solution-mismatch@5"
+                ],
+                "{name}"
+            );
+        }
+    }
+    assert_eq!(
+        fixture("nulls.parquet", &[]),
+        ["bad-record@2", "solution-malformed@3"]
+    );
+    assert_eq!(
+        fixture("ragged.parquet", &[]),
+        ["bad-length@2", "bad-record@3"]
+    );
+}
+
+#[test]
+fn no_part_of_a_binary_file_passes() {
+    let text = fill(&"{P}\n{O}\n".repeat(50));
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive
+        .start_file("a.txt", zip::write::SimpleFileOptions::default())
+        .unwrap();
+    std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    let read = |name| std::fs::read(root().join("tests/fixtures").join(name)).unwrap();
+    let files = [
+        zstd::encode_all(text.as_bytes(), 1).unwrap(),
+        archive.finish().unwrap().into_inner(),
+        read("uint8.npy"),
+        read("snappy.parquet"),
+    ];
+    let folder = Folder::with(&[]);
+    for bytes in &files {
+        for length in [bytes.len() / 2, bytes.len() - 81, bytes.len() - 1] {
+            folder.write("cut", &bytes[..length]);
+            folder.run("check cut").assert_error("cut: ");
+            assert_eq!(pipe(&["check"], &bytes[..length]).status, 2);
+        }
+    }
+    let mut flipped = files[1].clone();
+    flipped[60] ^= 1;
+    pipe(&["check"], flipped).assert_error("corrupt");
+}
