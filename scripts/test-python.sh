@@ -1,8 +1,9 @@
 #!/bin/sh
 # Lints, builds and tests the Python package. Arguments go to pytest.
 #
-#   VENV    the virtual environment, made if it is missing [default: .venv]
-#   PYTHON  the interpreter to make it with [default: python3]
+#   VENV     the virtual environment, made if it is missing [default: .venv]
+#   PYTHON   the interpreter to make it with [default: python3]
+#   PROFILE  the Cargo profile of the wheel; dev builds sooner [default: release]
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -25,7 +26,7 @@ mypy
 # The tests run on the wheel, as users get it.
 wheels=$(mktemp -d)
 trap 'rm -rf "$wheels"' EXIT
-maturin build --release --out "$wheels"
+maturin build --profile "${PROFILE:-release}" --out "$wheels"
 python -m pip install --quiet --force-reinstall --no-deps "$wheels"/*.whl
 
 if "${JAVA_HOME:+$JAVA_HOME/bin/}java" -version >/dev/null 2>&1; then

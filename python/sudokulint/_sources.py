@@ -93,10 +93,10 @@ def source_of(data: Any) -> Source:
     if isinstance(data, Mapping):
         return _table(data.items())
     if _is_pandas_column(data) or _is_arrow(data):
-        return Table([("", _column(data))])
+        return Table(_leaves("", _column(data)))
     if hasattr(data, "__array__"):
         return _array(data if np.ma.isMaskedArray(data) else np.asarray(data))
-    return _rows(_list(data))
+    return Table(_leaves("", _list(data)))
 
 
 def _names_file(item: Any) -> bool:
@@ -137,22 +137,26 @@ def _list(data: Any) -> list[Any]:
     return data if isinstance(data, list) else list(data)
 
 
-def _rows(rows: list[Any]) -> Table:
-    if not rows or not isinstance(rows[0], Mapping):
-        return Table([("", rows)])
-    rows = [row if isinstance(row, Mapping) else {} for row in rows]
-    names = dict.fromkeys(name for row in rows for name in row)
-    return _table((name, [row.get(name) for row in rows]) for name in names)
-
-
 def _table(columns: Iterable[tuple[Any, Any]]) -> Table:
-    table, lengths = Table([]), {}
-    for name, values in columns:
-        table.columns.append((str(name), _column(values)))
-        lengths[name] = len(table.columns[-1][1])
-    if len(set(lengths.values())) > 1:
+    converted = [(str(name), _column(values)) for name, values in columns]
+    if len({len(values) for _, values in converted}) > 1:
+        lengths = {name: len(values) for name, values in converted}
         raise Error(f"expected columns of one length, not {lengths}")
-    return table
+    return Table([leaf for name, values in converted for leaf in _leaves(name, values)])
+
+
+def _leaves(name: str, values: Any) -> list[tuple[str, Any]]:
+    """Return the column, or if it holds dicts, a column with a dotted name for each key."""
+    present = (value for value in values if value is not None) if isinstance(values, list) else None
+    if present is None or not isinstance(next(present, None), Mapping):
+        return [(name, values)]
+    rows = [row if isinstance(row, Mapping) else {} for row in values]
+    prefix = f"{name}." if name else ""
+    return [
+        leaf
+        for key in dict.fromkeys(key for row in rows for key in row)
+        for leaf in _leaves(f"{prefix}{key}", [row.get(key) for row in rows])
+    ]
 
 
 def _column(values: Any) -> Any:
@@ -178,7 +182,7 @@ def _array(array: NDArray[Any]) -> Source:
     if array.ndim == 0:
         raise TypeError(f"expected {_EXPECTED}, not one {array.dtype}")
     if kind in "OSTU":
-        return _rows(array.tolist())
+        return Table(_leaves("", array.tolist()))
     if array.ndim == 1 and (kind == "f" or (kind in "iu" and array.max(initial=0) > 2**16)):
         # These were strings once, and the engine says so.
         return Table([("", array.tolist())])

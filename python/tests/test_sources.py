@@ -26,6 +26,7 @@ TABLES = {
     "chunks": lambda columns: pa.Table.from_batches(pa.table(columns).to_batches(7)),
     "reader": lambda columns: pa.table(columns).to_reader(100),
     "nested": lambda columns: pa.table({"game": pa.table(columns).to_struct_array()}),
+    "nested-dicts": lambda columns: pd.DataFrame({"game": pa.table(columns).to_pylist()}),
     "structured": lambda columns: pd.DataFrame(columns).to_records(index=False),
 }
 
