@@ -5,13 +5,31 @@
 `sudokulint.spark`.
 """
 
-from ._batches import check_batch, settle
-from ._check import check
-from ._errors import Error
-from ._making import classify, construct, generate
+import importlib
+from typing import TYPE_CHECKING
+
 from ._native import MALFORMED, UNDECIDED, VERSION
-from ._records import canonical, count_solutions, is_valid, score, solve
-from ._results import Report, Score
+
+if TYPE_CHECKING:
+    from ._batches import check_batch, settle
+    from ._check import check
+    from ._errors import Error
+    from ._making import classify, construct, generate
+    from ._records import canonical, count_solutions, is_valid, score, solve
+    from ._results import Report, Score
+else:
+    # Importing NumPy takes longer than most runs of the command, which does not need it.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        for part in ("_batches", "_check", "_errors", "_making", "_records", "_results"):
+            names = vars(importlib.import_module(f".{part}", __name__))
+            globals().update({public: names[public] for public in __all__ if public in names})
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __version__ = VERSION
 

@@ -26,6 +26,7 @@ def test_other_threads_run_and_ctrl_c_stops_a_call(call, tmp_path):
     # The timer can only send its signal while the call has let go of the GIL.
     script = f"""
 import os, signal, threading, sudokulint
+sudokulint.is_valid([])
 signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.7, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
@@ -55,6 +56,12 @@ def test_the_command_is_installed():
     assert [command("check", CASES / name).returncode for name in names] == [0, 1, 2]
     assert command("--version").stdout.split() == ["sudokulint", sudokulint.__version__]
     assert importlib.metadata.version("sudokulint") == sudokulint.__version__
+
+
+def test_the_command_starts_without_numpy():
+    script = "import sys, sudokulint.__main__; sys.exit('numpy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert all(getattr(sudokulint, name) is not None for name in sudokulint.__all__)
 
 
 def test_types_ship():
