@@ -56,9 +56,7 @@ def corpus(binary: str, folder: Path, mode: str, count: int, repeats: int = 0) -
         options = f"--mode {mode} {clues} --count {count - repeats} --seed 1"
         run(f"{binary} generate {options} > {shlex.quote(str(unfinished))}")
         with unfinished.open("rb") as lines:
-            repeated = list(
-                islice(lines, 0, repeats * (REPEAT_EVERY - 1), REPEAT_EVERY - 1)
-            )
+            repeated = list(islice(lines, 0, repeats * (REPEAT_EVERY - 1), REPEAT_EVERY - 1))
         with unfinished.open("ab") as lines:
             lines.writelines(repeated)
         unfinished.rename(path)
@@ -82,9 +80,7 @@ def cases(options: argparse.Namespace, folder: Path) -> Iterator[Case]:
         if len(findings(ours)) != repeats:
             sys.exit(f"not {repeats} findings from: {ours}")
         other = f"LC_ALL=C sort {path} | LC_ALL=C uniq -d"
-        yield Case(
-            f"exact, {count:,} puzzles, 2 threads", ours, "sort, uniq -d", other, 4
-        )
+        yield Case(f"exact, {count:,} puzzles, 2 threads", ours, "sort, uniq -d", other, 4)
     if "spill" in options.cases:
         for level in ("exact", "isomorphic"):
             roomy = f"{check} --match {level} --threads 2 {path}"
@@ -97,9 +93,7 @@ def cases(options: argparse.Namespace, folder: Path) -> Iterator[Case]:
         path = corpus(binary, folder, "partial", count // 10)
         name = f"isomorphic, {count // 10:,} puzzles, 1 thread"
         other = f"{options.pattern_minlex} < {path}"
-        yield Case(
-            name, f"{check} --threads 1 {path}", "sudoku-minlexing-tool", other, 2
-        )
+        yield Case(name, f"{check} --threads 1 {path}", "sudoku-minlexing-tool", other, 2)
     if "canon" in options.cases and options.minlex:
         for mode, what in (("partial", "puzzles"), ("grid", "solved grids")):
             path = corpus(binary, folder, mode, count // 50)
@@ -125,20 +119,12 @@ def main() -> None:
     names = ["exact", "spill", "isomorphic", "canon"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sudokulint", help="the command of a release build")
-    parser.add_argument(
-        "--pattern-minlex", help="sudoku-minlexing-tool; reads standard input"
-    )
-    parser.add_argument(
-        "--minlex", help="MinLex9X9SR1; takes a file as its last argument"
-    )
+    parser.add_argument("--pattern-minlex", help="sudoku-minlexing-tool; reads standard input")
+    parser.add_argument("--minlex", help="MinLex9X9SR1; takes a file as its last argument")
     parser.add_argument("--cases", nargs="+", choices=names, default=names)
-    parser.add_argument(
-        "--records", type=int, default=10_000_000, help="of the largest corpus"
-    )
+    parser.add_argument("--records", type=int, default=10_000_000, help="of the largest corpus")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument(
-        "--folder", type=Path, help="keep the corpora here for the next time"
-    )
+    parser.add_argument("--folder", type=Path, help="keep the corpora here for the next time")
     options = parser.parse_args()
     if options.runs < 1 or options.records < REPEAT_EVERY:
         parser.error(f"give at least one run and {REPEAT_EVERY} records")

@@ -21,9 +21,7 @@ def numbers(grids: list[str]) -> np.ndarray:
 
 def write_parquet(puzzles: list[str], solutions: list[str]) -> None:
     levels = ["easy", "hard, very"] * 6
-    strings = pa.table(
-        {"id": range(12), "level": levels, "solution": solutions, "puzzle": puzzles}
-    )
+    strings = pa.table({"id": range(12), "level": levels, "solution": solutions, "puzzle": puzzles})
     for codec in ["snappy", "zstd", "gzip", "lz4", "brotli"]:
         pq.write_table(
             strings,

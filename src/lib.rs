@@ -15,6 +15,9 @@
 //!
 //! The features `cli` (the command) and `parquet` are on by default.
 
+// Some of the engine's jobs are only reached from the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod canon;
 mod check;
 #[cfg(feature = "cli")]

@@ -27,7 +27,7 @@ pub(crate) enum Answer<'a> {
 enum Method {
     Solve(Solver),
     Count(Solver, u64),
-    Minlex(Canonicaliser),
+    Minlex(Box<Canonicaliser>),
 }
 
 /// Answers for the records of one input. It owns scratch space, so each thread needs its own.
@@ -45,7 +45,7 @@ impl Answerer {
             Question::Count { limit, budget } => {
                 Method::Count(Solver::new(shape, backend, budget)?, limit)
             }
-            Question::Minlex => Method::Minlex(Canonicaliser::new(shape, backend)?),
+            Question::Minlex => Method::Minlex(Box::new(Canonicaliser::new(shape, backend)?)),
         };
         Ok(Self {
             screen: Screen::new(notation),

@@ -12,6 +12,7 @@ use crate::input::{
     Purpose, ReadOptions, Selection, Wants,
 };
 use crate::pool::Pool;
+use crate::simd::MAX_LANES;
 
 /// How to find and read inputs, and with how many threads.
 #[derive(Clone, Debug, Default)]
@@ -68,12 +69,15 @@ impl Watcher<'_> {
     }
 }
 
+/// What a second file is for, given the notation of the first.
+type PartnerPurpose = fn(Arc<Notation>) -> Purpose;
+
 /// An input with the way to read it.
 pub(crate) struct Task<'a> {
     pub input: Input<'a>,
     pub options: Arc<ReadOptions>,
     /// A second file, with its solutions or answers.
-    pub partner: Option<(Input<'a>, fn(Arc<Notation>) -> Purpose)>,
+    pub partner: Option<(Input<'a>, PartnerPurpose)>,
 }
 
 impl<'a> Task<'a> {
@@ -169,8 +173,8 @@ pub(crate) enum Event<T> {
     End(Option<Error>),
 }
 
-/// Few enough records that their bytes are still in the first-level cache for the rule check.
-const LIGHT_BATCH: usize = 128;
+/// Few enough cells that their bytes are still in the first-level cache for the rule check.
+const LIGHT_BATCH_CELLS: usize = 128 * 81;
 /// Enough to keep the solver's lanes full.
 const HEAVY_BATCH: usize = 2048;
 /// The bytes that all threads hold together.
@@ -194,7 +198,7 @@ pub(crate) fn scan<J: Job>(
         needs_raw,
     } = job.demands();
     let wants = Wants {
-        capacity: if is_heavy { HEAVY_BATCH } else { LIGHT_BATCH },
+        capacity: HEAVY_BATCH,
         raw: needs_raw,
     };
     let first_size = if is_heavy {
@@ -234,6 +238,13 @@ pub(crate) fn scan<J: Job>(
         };
         let (source, worker) = cached.insert((source, worker));
         let (started, mut output, mut records) = (Instant::now(), job.new_output(source), 0);
+        let light_batch = (LIGHT_BATCH_CELLS / source.description.notation.shape.cell_count())
+            .max(1)
+            .next_multiple_of(MAX_LANES);
+        let wants = Wants {
+            capacity: if is_heavy { HEAVY_BATCH } else { light_batch },
+            ..wants
+        };
         let extent = piece.read(wants, &mut |batch| {
             records += batch.len() as u64;
             job.process(worker, batch, &mut output);

@@ -242,9 +242,14 @@ pub(crate) fn parse_symbols(text: &str) -> Result<Vec<String>> {
     }
 }
 
-/// Reads a short integer, also as `5.0`, which is how a table with gaps stores it.
+/// Reads a short integer, also as `5.0`, which is how a table with gaps stores it, and as
+/// `5.000e+00`, which is how `numpy.savetxt` does.
 #[inline]
 pub(crate) fn parse_integer(text: &[u8]) -> Option<i64> {
+    if let [.., b'e', b'+', b'0', b'0'..=b'2'] = text {
+        let number = str::from_utf8(text).ok()?.parse::<f64>().ok()?;
+        return (number.fract() == 0.0).then_some(number as i64);
+    }
     let text = text.strip_suffix(b".0").unwrap_or(text);
     let (sign, digits) = text
         .strip_prefix(b"-")

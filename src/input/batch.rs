@@ -124,6 +124,28 @@ impl<'a> Batch<'a> {
     /// Adds records of `stride` bytes, on consecutive lines, that each start with a plain grid.
     #[inline(always)]
     pub fn push_run(&mut self, text: &'a [u8], stride: usize, first_line: u32) {
+        self.push_strided(text, stride, first_line, 0);
+    }
+
+    /// The same for records with a plain puzzle and a plain solution at these offsets.
+    #[inline(always)]
+    pub fn push_pairs(
+        &mut self,
+        text: &'a [u8],
+        stride: usize,
+        first_line: u32,
+        [puzzle, solution]: [usize; 2],
+    ) {
+        let cell_count = self.notation.shape.cell_count();
+        self.push_strided(text, stride, first_line, puzzle);
+        self.solutions.extend(
+            text.chunks_exact(stride)
+                .map(|record| &record[solution..][..cell_count]),
+        );
+    }
+
+    #[inline(always)]
+    fn push_strided(&mut self, text: &'a [u8], stride: usize, first_line: u32, puzzle: usize) {
         let (cell_count, records) = (self.notation.shape.cell_count(), text.chunks_exact(stride));
         self.lines
             .extend(first_line..first_line + records.len() as u32);
@@ -131,7 +153,7 @@ impl<'a> Batch<'a> {
             self.raws.extend(records.clone());
         }
         self.puzzles
-            .extend(records.map(|record| &record[..cell_count]));
+            .extend(records.map(|record| &record[puzzle..][..cell_count]));
     }
 
     pub fn record(&self, index: usize) -> Record<'a> {

@@ -74,17 +74,20 @@ impl Snippet {
 /// Whether a spreadsheet has turned this text into a number: `4.3E+80`, `4,3E+80`, all its digits
 /// and `.0`, or its digits in threes between points.
 pub(super) fn is_spreadsheet_number(text: &[u8]) -> bool {
-    let text = trim(text);
+    let text @ [b'1'..=b'9', ..] = trim(text) else {
+        return false;
+    };
     let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
-    if let Some(mark) = text[..text.len().min(24)]
-        .iter()
-        .position(|byte| matches!(byte, b'e' | b'E'))
+    if let Some(mark) = (text.len() <= 28)
+        .then(|| text.iter().position(|byte| matches!(byte, b'e' | b'E')))
+        .flatten()
     {
         let (is_signed, power) = text[mark + 1..]
             .strip_prefix(b"+")
             .map_or((false, &text[mark + 1..]), |power| (true, power));
         return is_digits(power)
             && (2..=3).contains(&power.len())
+            && power[0] != b'0'
             && match &text[..mark] {
                 [b'1'..=b'9'] => is_signed,
                 [b'1'..=b'9', b'.' | b',', fraction @ ..] => is_digits(fraction),
@@ -93,13 +96,13 @@ pub(super) fn is_spreadsheet_number(text: &[u8]) -> bool {
     }
     let mut groups = text.split(|&byte| byte == b'.');
     text.len() > 16
-        && text.len().isqrt().pow(2) != text.len()
-        && text[0] != b'0'
+        && (text.ends_with(b".0") || text[text.len() - 4] == b'.')
         && groups.next().is_some_and(is_digits)
         && (text.strip_suffix(b".0").is_some_and(is_digits)
-            || (text.len() % 4 != 0
+            || (!text.len().is_multiple_of(4)
                 && text[..4].contains(&b'.')
                 && groups.all(|group| group.len() == 3 && is_digits(group))))
+        && text.len().isqrt().pow(2) != text.len()
 }
 
 impl Defect {

@@ -237,18 +237,24 @@ impl Notation {
         text.iter().filter(|&&byte| is_cell(byte)).count() as f32 / text.len().max(1) as f32
     }
 
+    fn starts_with_cells(&self, text: &[u8]) -> bool {
+        dispatch!(self.backend, |cpu| cpu.starts_with_run(
+            text,
+            16,
+            &self.marks
+        ))
+    }
+
     /// The defect of plain text that has not as many characters as a grid has cells.
     pub(super) fn wrong_length(&self, text: &[u8]) -> Defect {
         let found = character_count(text);
-        let is_number = matches!(text, [b'1'..=b'9', ..])
-            && text
-                .iter()
-                .fold(true, |all, byte| all & byte.is_ascii_digit());
+        let is_number = matches!(text, [b'1'..=b'9', ..]) && text.iter().all(u8::is_ascii_digit);
         let cause = match text {
             _ if is_number && found < self.shape.cell_count() && text.contains(&b'0') => {
                 Cause::LostZeros
             }
             _ if is_spreadsheet_number(text) => Cause::Number(Snippet::new(text)),
+            _ if self.starts_with_cells(text) => Cause::Unknown,
             _ if self.cell_share(&text[..text.len().min(16)]) < 0.5 => {
                 Cause::NotCells(Snippet::new(text))
             }

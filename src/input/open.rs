@@ -12,10 +12,11 @@ use super::text::{BOM, first_line, whole_lines};
 use super::{InputFormat, Opened, Origin, Pieces, ReadOptions, refusal};
 
 pub(crate) fn open<'a>(origin: Origin<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
-    let mut content = match origin {
-        Origin::Records(opener) => return opener(options),
-        origin => unwrap(origin, options.map_files)?,
-    };
+    #[cfg(feature = "embed")]
+    if let Origin::Records(opener) = origin {
+        return opener(options);
+    }
+    let mut content = unwrap(origin, options.map_files)?;
     let notes = std::mem::take(&mut content.notes);
     let mut opened = match (content.signature, options.format) {
         (Signature::Npy, InputFormat::Auto | InputFormat::Npy) => {

@@ -22,6 +22,12 @@ pub(crate) fn pair<'a>(
         .description
         .notes
         .push(format!("solutions from {partner_name}"));
+    let notes = partners
+        .description
+        .notes
+        .iter()
+        .map(|note| format!("{partner_name}: {note}"));
+    puzzles.description.notes.extend(notes);
     let notation = Arc::clone(&puzzles.description.notation);
     let partners = Partners {
         name: partner_name,

@@ -84,7 +84,50 @@ pub(super) fn is_fence(line: &[u8]) -> bool {
         .is_some_and(|tag| tag.len() <= 12 && tag.iter().all(u8::is_ascii_alphabetic))
 }
 
-/// Whether a trimmed line is blank, a comment or a fence.
+/// Whether a trimmed line is one of the statistics and steps that qqwing prints between grids.
+fn is_qqwing_remark(line: &[u8]) -> bool {
+    let starts = |text: &[u8], starts: &[&str]| {
+        starts
+            .iter()
+            .any(|start| text.starts_with(start.as_bytes()))
+    };
+    let has_cells = || {
+        line.windows(13)
+            .any(|part| part.iter().all(|byte| matches!(byte, b'.' | b'0'..=b'9')))
+    };
+    let is_remark = match line.iter().take(10).position(|byte| !byte.is_ascii_digit()) {
+        Some(0) => starts(
+            line,
+            &[
+                "Number of ",
+                "Difficulty: ",
+                "Time: ",
+                "The solution to the puzzle is unique",
+            ],
+        ),
+        Some(digits) => starts(
+            &line[digits..],
+            &[
+                ". Round: ",
+                " puzzle generated in ",
+                " puzzles generated in ",
+                " puzzle solved in ",
+                " puzzles solved in ",
+            ],
+        ),
+        None => false,
+    };
+    is_remark && !has_cells()
+}
+
+/// Whether trimmed text is what programs write for a missing value. That is a record, and no title.
+pub(super) fn is_null_word(text: &[u8]) -> bool {
+    ["\"\"", "null", "none", "nan", "na", "n/a"]
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether a trimmed line is blank, a comment or a program's decoration.
 #[inline]
 pub(super) fn is_filler(line: &[u8]) -> bool {
     match line {
@@ -92,7 +135,7 @@ pub(super) fn is_filler(line: &[u8]) -> bool {
         [b'#', rest @ ..] => !SPREADSHEET_ERRORS
             .iter()
             .any(|error| rest.starts_with(error)),
-        _ => is_fence(line),
+        _ => is_fence(line) || is_qqwing_remark(line),
     }
 }
 

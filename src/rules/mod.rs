@@ -106,6 +106,9 @@ impl<S: Simd> ChooseKernel for S {
     fn check(self, rules: &Rules, grids: Grids<'_>, verdicts: &mut Verdicts) {
         match (&rules.nine, &rules.small) {
             (Some(tables), _) => lanes::check::<S, _, 81>(self, tables, rules, grids, verdicts),
+            (_, Some(tables)) if rules.shape.order() <= 6 => {
+                lanes::check::<S, _, 36>(self, tables, rules, grids, verdicts)
+            }
             (_, Some(tables)) => lanes::check::<S, _, 256>(self, tables, rules, grids, verdicts),
             _ => scalar::check(rules, grids, verdicts),
         }

@@ -38,7 +38,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    fn judge_planes<S: Simd, const PLANES: usize>(
+    fn judge_planes<S: Simd, const PLANES: usize, const MAX_ORDER: usize>(
         &self,
         simd: S,
         cells: &[S::Bytes],
@@ -52,12 +52,13 @@ impl Tables {
             box_clash: zero,
             clues: [zero; 2],
         };
-        let mut columns = [[zero; PLANES]; 16];
+        let mut columns = [[zero; PLANES]; MAX_ORDER];
         let mut boxes = columns;
-        for (row, cells) in cells.chunks_exact(self.order).enumerate() {
+        let mut row_in_band = 0;
+        for cells in cells.chunks_exact(self.order) {
             let (mut in_row, mut clues) = ([zero; PLANES], zero);
             for (stack, in_box) in boxes[..self.box_rows].iter_mut().enumerate() {
-                if row % self.box_rows == 0 {
+                if row_in_band == 0 {
                     *in_box = [zero; PLANES];
                 }
                 for column in stack * box_columns..(stack + 1) * box_columns {
@@ -78,6 +79,11 @@ impl Tables {
                     prefetch.step();
                 }
             }
+            row_in_band = if row_in_band + 1 == self.box_rows {
+                0
+            } else {
+                row_in_band + 1
+            };
             found.clues = [found.clues[1], simd.add(found.clues[0], clues)];
         }
         found
@@ -115,8 +121,9 @@ impl Kernel for Tables {
     #[inline(always)]
     fn judge<S: Simd>(&self, simd: S, cells: &[S::Bytes], prefetch: &mut Prefetch) -> Judgement<S> {
         match self.order {
-            ..=8 => self.judge_planes::<S, 1>(simd, cells, prefetch),
-            _ => self.judge_planes::<S, 2>(simd, cells, prefetch),
+            ..=4 => self.judge_planes::<S, 1, 4>(simd, cells, prefetch),
+            5..=8 => self.judge_planes::<S, 1, 8>(simd, cells, prefetch),
+            _ => self.judge_planes::<S, 2, 16>(simd, cells, prefetch),
         }
     }
 }

@@ -101,6 +101,15 @@ fn score_counts_any_correct_solution_and_keeps_its_place() {
 }
 
 #[test]
+fn a_first_answer_that_looks_like_another_format_is_one_wrong_answer() {
+    for garbled in ["<think>x</think>", "[1,2", "{\"a", "# Answer"] {
+        let folder = Folder::with(&[("p", "{P}\n{P}\n"), ("a", &format!("{garbled}\n{{S}}\n"))]);
+        let score = folder.run("score p --predictions a --format json").json();
+        assert_eq!([&score["records"], &score["solved"]], [2, 1], "{garbled}");
+    }
+}
+
+#[test]
 fn bench_rates_every_job() {
     let figures = run(&[
         "bench",

@@ -113,14 +113,19 @@ fn several_inputs_share_one_header_or_fail() {
         ("a", "id,puzzle\n1,{P}"),
         ("b", "id,puzzle\n2,{O}\n"),
         ("c", "{P}\n"),
+        ("j", "{\"puzzle\": \"{P}\"}"),
+        ("j2", "{\"quiz\": \"{P}\"}"),
     ]);
     assert_eq!(folder.run("check --keep k a b").status, 0);
     assert_eq!(folder.read("k"), fill("id,puzzle\n1,{P}\n2,{O}\n"));
     folder.run("check --keep k2 a c").assert_error("one layout");
     folder
+        .run("check --keep k2 j j2")
+        .assert_error("one layout");
+    folder
         .run("check --keep k2 a missing")
         .assert_error("missing");
-    assert_eq!(folder.names(), ["a", "b", "c", "k"]);
+    assert_eq!(folder.names(), ["a", "b", "c", "j", "j2", "k"]);
 }
 
 #[test]

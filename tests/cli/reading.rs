@@ -336,3 +336,98 @@ fn no_part_of_a_binary_file_passes() {
     flipped[60] ^= 1;
     pipe(&["check"], flipped).assert_error("corrupt");
 }
+
+#[test]
+fn a_damaged_first_record_is_no_title_or_header() {
+    assert_reads("null\n\"{P}\"\n\"{P}\"\n", 3, &["bad-record@1"]);
+    assert_reads("puzzle\n\"\"\n{P}\n", 2, &["bad-length@2"]);
+    assert_reads("NA,NA\n{P},{S}\n", 2, &["bad-length@1"]);
+    assert_reads(
+        "1,1,0,0,0,0,0,0,0,0,0,0,0,0,0\n1,2,3,4,3,4,1,2,2,1,4,3,4,3,2,1\n",
+        2,
+        &["bad-length@1"],
+    );
+    assert_eq!(
+        check(
+            &["--allow-empty"],
+            &rows(PUZZLE, str::to_owned)[..4].concat()
+        )
+        .status,
+        1
+    );
+    assert_eq!(
+        check(&["--kind", "latin"], "1 1 1 2 2 2 3 3 3\n").findings(),
+        ["row-conflict@1"]
+    );
+}
+
+#[test]
+fn a_damaged_grid_is_no_title() {
+    let good = rows(PUZZLE, str::to_owned).concat();
+    let sparse = rows(&format!("1{}", "_".repeat(80)), str::to_owned).concat();
+    assert_reads(
+        &format!("{good}\n{good}\n{good}\n{sparse}"),
+        4,
+        &["bad-symbol@31"],
+    );
+    assert_reads(&format!("{good}\n6392517"), 2, &["bad-length@11"]);
+    assert_reads(
+        &format!("{good}\n1134\n3412\n2143\n4321\n\n{good}"),
+        3,
+        &["bad-length@11"],
+    );
+    assert_reads(
+        &format!("{good}\n{{C}} rated hard by the author of this\n\n{good}"),
+        3,
+        &["bad-length@11"],
+    );
+}
+
+#[test]
+fn a_table_loses_neither_rows_nor_solutions() {
+    assert_reads(
+        "puzzle,solution\n{P},\n{P},\n",
+        2,
+        &["solution-malformed@2", "solution-malformed@3"],
+    );
+    assert_reads(
+        "puzzle,note\n{P},\"a\n{C},5\"\n",
+        2,
+        &["bad-record@2", "row-conflict@3"],
+    );
+    assert_reads(
+        &format!(
+            "puzzle,solution\n{{P}},{{S}}\n#{},{{S}}\n#{{C}},{{S}}\n",
+            &PUZZLE[1..]
+        ),
+        2,
+        &["bad-symbol@3"],
+    );
+}
+
+#[test]
+fn what_other_programs_write_is_read() {
+    assert_reads("puzzle,solution\n1,{P},{S}\n2,{P},{S}\n", 2, &[]);
+    assert_reads(",0\n0,{P}\n1,{C}\n", 2, &["row-conflict@3"]);
+    assert_reads(
+        "{P}\nNumber of Givens: 32\nDifficulty: Easy\n1 puzzle generated in 0.01 seconds.\n",
+        1,
+        &[],
+    );
+    let savetxt = |grid: &str| {
+        grid.replace('.', "0")
+            .chars()
+            .map(|digit| format!("{digit}.000000000000000000e+00"))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_reads(
+        &format!(
+            "{}\n{}\n",
+            savetxt(PUZZLE),
+            savetxt(crate::samples::CONFLICT)
+        ),
+        2,
+        &["row-conflict@2"],
+    );
+}

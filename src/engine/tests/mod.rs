@@ -135,7 +135,11 @@ fn assert_form(form: &Form, shape: Shape, count: usize, seed: u64) {
 
     let mut checker = Checker::new().threads(1);
     let report = check(&checker, Origin::Bytes(&bytes));
-    let context = format!("{} at {shape}: {report}\n{text}", form.name);
+    let context = format!(
+        "{} at {shape}: {:.900}\n{text:.900?}",
+        form.name,
+        report.to_string()
+    );
     assert!(report.errors().is_empty(), "{context}");
     assert_eq!(
         (report.totals().records, codes(&report)),

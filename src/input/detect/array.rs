@@ -67,7 +67,9 @@ pub(crate) fn open<'a>(mut array: Array<'a>, options: &ReadOptions) -> io::Resul
         size,
         ..Description::new(InputFormat::Npy, &notation)
     };
-    description.layout.form = InputFormat::Lines.to_string();
+    if description.notation.alphabet.is_bytewise() {
+        description.layout.form = InputFormat::Lines.to_string();
+    }
     let pieces = Box::new(Splitter::new(
         array.feed,
         Arc::new(Numbers::new(notation, element)),

@@ -44,11 +44,25 @@ pub(super) fn find_order(sample: &Sample<'_>, is_forced: bool) -> Option<usize> 
     // Empty rows are as wide in a table as in a grid, so they have no say.
     let (empty_rows, lines): (Vec<_>, Vec<_>) =
         lines.partition(|(_, cells)| cells.iter().all(|cell| cell.is_empty()));
+    // In a table of one cell a column, ids and ratings at the edges would pass for high symbols.
+    let sketch = |style: Style, cells: &[&[u8]]| {
+        let whole = sample.sketcher.sketch_cells(style, cells);
+        match cells.len() > 16 && style == Style::Separated {
+            true => Sketch {
+                top: sample
+                    .sketcher
+                    .sketch_cells(style, &cells[1..cells.len() - 3])
+                    .top,
+                ..whole
+            },
+            false => whole,
+        }
+    };
     let sketches: Vec<(Sketch, bool)> = lines
         .into_iter()
         .map(|(style, cells)| {
             (
-                sample.sketcher.sketch_cells(style, &cells),
+                sketch(style, &cells),
                 cells.last().is_some_and(|cell| cell.is_empty()),
             )
         })
@@ -183,7 +197,9 @@ pub(super) fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
         .iter()
         .map(|line| reader.kind_of(line, &mut Vec::new()));
     reader.has_captions = kinds.find(|kind| !matches!(kind, LineKind::Rule | LineKind::Filler))
-        == Some(LineKind::Row);
+        == Some(LineKind::Row)
+        && kinds.any(|kind| kind == LineKind::Title)
+        && kinds.any(|kind| kind == LineKind::Row);
     let description = Description {
         first_line: Some(1),
         ..Description::new(InputFormat::Grid, &reader.notation)

@@ -16,7 +16,7 @@ use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
 use crate::input::format::lines::{Lines, before_comment, before_remark};
 use crate::input::format::packed::Packed;
 use crate::input::notation::Style;
-use crate::input::text::{character_count, is_filler, trim};
+use crate::input::text::{character_count, is_filler, is_null_word, lines, trim};
 use crate::input::{Description, InputFormat, MAX_RECORD_BYTES, ReadOptions};
 
 /// The part of a line that holds its cells.
@@ -31,7 +31,8 @@ fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> &'a [u8] {
     let (word_sketch, whole_sketch) = (sample.sketcher.sketch(word), sample.sketcher.sketch(whole));
     // 16 groups of 16 cells are one grid, not a 4×4 with remarks.
     let is_whole = whole_sketch.order().is_some()
-        && (word_sketch.order().is_none() || whole_sketch.cells == word.len() * word.len());
+        && (word_sketch.order().is_none_or(|order| order == 1)
+            || whole_sketch.cells == word.len() * word.len());
     if is_whole || (word.len() <= MAX_CELL_LIKE_TITLE && whole_sketch.is_grid_like()) {
         whole
     } else {
@@ -138,7 +139,22 @@ pub(super) fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
         counts_every_line,
     };
 
-    let is_header = |line: &[u8]| names::is_known(&String::from_utf8_lossy(trim(line)));
+    let is_header = |line: &[u8]| {
+        !line.starts_with(b"#") && names::is_known(&String::from_utf8_lossy(trim(line)))
+    };
+    // Two rows of cells are a multi-line grid that has strayed here, and no titles.
+    let is_row = |line: &[u8]| {
+        line.len() == reader.notation.shape.order()
+            && line.len() > 1
+            && reader.notation.cell_share(line) == 1.0
+    };
+    let starts_rows = |offset: usize| {
+        lines(&sample.text[offset..])
+            .take(2)
+            .filter(|line| is_row(trim(line.content)))
+            .count()
+            == 2
+    };
     let preamble = match counts_every_line {
         true => Preamble::read(sample.text, 0, |offset, line| {
             offset > 0 || !is_header(line)
@@ -146,11 +162,14 @@ pub(super) fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
         false => Preamble::read(
             sample.text,
             reader.notation.shape.cell_count(),
-            |_, line| is_record(&reader, line),
+            |offset, line| is_record(&reader, line) || starts_rows(offset),
         ),
     };
     let mut description = Description::new(InputFormat::Lines, &reader.notation);
     preamble.describe(&mut description);
+    if reader.style == Style::Separated {
+        description.layout.form = "lines of separated cells".to_owned();
+    }
     if let Some(header) = preamble.last_title.filter(|line| is_header(line.content)) {
         description.layout.header = header.raw.to_vec();
     }
@@ -202,6 +221,7 @@ fn is_record(reader: &Lines, line: &[u8]) -> bool {
                 && character_count(word) == cell_count
                 && word.iter().any(u8::is_ascii_alphanumeric))
             || is_spreadsheet_number(word)
+            || is_null_word(text)
             || is_cells(word)
             || is_cells(text)
             || (notation.cell_share(&without_gaps) >= 0.9 && is_cells(&without_gaps)))

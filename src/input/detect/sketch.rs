@@ -97,7 +97,7 @@ impl Sketcher {
         for cell in cells {
             let rank = self.rank(cell, has_digits);
             // One long word outweighs any number of small numbers beside it.
-            counts[rank] += if cell.len() > MAX_CELL_LIKE_TITLE {
+            counts[rank] += if rank == NO_CELL && cell.len() > MAX_CELL_LIKE_TITLE {
                 cells.len()
             } else {
                 1
@@ -206,6 +206,7 @@ fn sketch_digits(text: &[u8]) -> Sketch {
 fn are_groups(tokens: &[&[u8]]) -> bool {
     let is_number = |token: &&[u8]| {
         let is_spelled_out = token.starts_with(b"-")
+            || token.contains(&b'+')
             || (token.len() == 3 && token.ends_with(b".0") && tokens.len() > 3);
         parse_integer(token).is_some_and(|number| {
             is_spelled_out

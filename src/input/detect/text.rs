@@ -61,10 +61,11 @@ pub(crate) fn detect(text: &[u8], is_packed: bool, options: &ReadOptions) -> io:
 }
 
 fn by_content(sample: &Sample<'_>) -> io::Result<Reading> {
-    if sample
-        .lines
-        .first()
-        .is_some_and(|line| is_markup(trim(line)))
+    if !sample.options.purpose.counts_every_line()
+        && sample
+            .lines
+            .first()
+            .is_some_and(|line| is_markup(trim(line)))
     {
         return Err(refusal(
             "this is XML or HTML, which is not read; export the grids as lines, CSV or JSON",

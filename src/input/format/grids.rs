@@ -6,6 +6,7 @@
 use std::io;
 use std::sync::Arc;
 
+use super::lines::before_remark;
 use crate::escape::excerpt;
 use crate::finding::Code;
 use crate::input::batch::Record;
@@ -96,9 +97,22 @@ impl Grids {
             {
                 LineKind::Row
             }
+            _ if is_whole
+                && filled().all(|token| {
+                    matches!(
+                        token,
+                        [b'0'..=b'9' | b'.' | b'_' | b'*' | b'?' | b'x' | b'X' | b'-']
+                    )
+                }) =>
+            {
+                LineKind::Row
+            }
             _ if known * 5 >= count * 4 && text.len() > MAX_CELL_LIKE_TITLE => LineKind::Row,
             _ if known * 4 >= count * 3 => LineKind::Fragment,
-            _ if text.len() > MAX_CELL_LIKE_TITLE && notation.cell_share(text) >= 0.9 => {
+            _ if [text, before_remark(text)].iter().any(|part| {
+                part.len() > MAX_CELL_LIKE_TITLE && notation.cell_share(part) >= 0.9
+            }) =>
+            {
                 LineKind::Row
             }
             _ => LineKind::Title,
@@ -190,12 +204,19 @@ impl Grids {
         let ends_as_a_grid = rows
             .get(order - 1)
             .is_some_and(|row| row.gap_after != Gap::None);
-        rows[0].kind == LineKind::Fragment && (is_alone || is_short || !ends_as_a_grid)
+        // A size takes a line or two. More in a block are the rows of a smaller grid.
+        let is_block = rows.len() > 3
+            && rows[..3]
+                .iter()
+                .all(|row| row.kind == LineKind::Fragment && row.gap_after == Gap::None)
+            && rows[3].kind == LineKind::Fragment;
+        rows[0].kind == LineKind::Fragment && !is_block && (is_alone || is_short || !ends_as_a_grid)
     }
 
     /// Reads the next grid with what stands before it, or one line that is no part of any.
     fn read_item<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
         let (mut titles, mut tokens, mut start) = (Vec::new(), Vec::new(), (0, 0));
+        let mut has_cells = false;
         for line in lines(cursor.rest) {
             let kind = self.kind_of(line.content, &mut tokens);
             let after = (start.0 + 1, start.1 + line.raw.len());
@@ -214,6 +235,7 @@ impl Grids {
                 }
             };
             if is_title {
+                has_cells |= kind == LineKind::Fragment;
                 titles.push((trim(line.content), after));
             }
             if titles.len() > MAX_TITLES {
@@ -223,7 +245,9 @@ impl Grids {
         }
         match titles.first() {
             Some(_) if cursor.beyond == Beyond::MoreText => {}
-            Some(&title) if !self.has_captions => take_stray_line(title, cursor, batch),
+            Some(&title) if has_cells || !self.has_captions => {
+                take_stray_line(title, cursor, batch)
+            }
             _ => {
                 note_titles(&titles, cursor);
                 cursor.advance(start.1, start.0);

@@ -90,9 +90,10 @@ impl Lines {
         limit: usize,
     ) -> usize {
         let marks = self.notation.marks.clone();
-        // Spelled out, so that the commonest case gets a loop without other branches.
+        // Spelled out, so that the commonest and the shortest lines get a loop without other branches.
         match self.notation.shape.cell_count() {
             81 if marks.has_sole_members() => count_lines(cpu, text, 81, &marks, line_end, limit),
+            16 if marks.has_sole_members() => count_lines(cpu, text, 16, &marks, line_end, limit),
             cell_count => count_lines(cpu, text, cell_count, &marks, line_end, limit),
         }
     }

@@ -5,6 +5,7 @@ pub(super) mod grids;
 pub(super) mod json;
 pub(super) mod json_document;
 pub(super) mod json_lines;
+mod json_pattern;
 pub(super) mod json_recovery;
 pub(super) mod json_syntax;
 pub(super) mod lines;

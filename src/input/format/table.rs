@@ -57,10 +57,70 @@ impl Table {
             };
             cursor.advance(record.raw.len(), 1);
             batch.push(record);
+            if let (2, None, Ok(puzzle), Some(Ok(solution))) =
+                (self.width, self.group, record.puzzle, record.solution)
+            {
+                // Spelled out, so that the commonest case gets a loop without other branches.
+                match puzzle.len() {
+                    81 if self.notation.marks.has_sole_members() => {
+                        self.read_alike(cpu, record.raw, [puzzle, solution], 81, cursor, batch)
+                    }
+                    cell_count => self.read_alike(
+                        cpu,
+                        record.raw,
+                        [puzzle, solution],
+                        cell_count,
+                        cursor,
+                        batch,
+                    ),
+                }
+            }
         }
         if !cursor.rest.is_empty() && batch.room() > 0 {
             self.read_any_row(cursor, batch);
         }
+    }
+
+    /// Takes the rows that differ from `model` in nothing but their two grids.
+    #[inline(always)]
+    fn read_alike<'a>(
+        &self,
+        cpu: impl Scan,
+        model: &[u8],
+        grids: [&[u8]; 2],
+        cell_count: usize,
+        cursor: &mut Cursor<'a>,
+        batch: &mut Batch<'a>,
+    ) {
+        let [puzzle, solution] = grids.map(|grid| grid.as_ptr().addr() - model.as_ptr().addr());
+        let (first, second) = (puzzle.min(solution), puzzle.max(solution));
+        let between: Vec<usize> = (0..first)
+            .chain(first + cell_count..second)
+            .chain(second + cell_count..model.len())
+            .collect();
+        let (marks, stride, mut rest, mut count) =
+            (self.notation.marks.clone(), model.len(), cursor.rest, 0);
+        // A last CR might be half of the next row's line end.
+        let limit = if model.ends_with(b"\n") {
+            batch.room()
+        } else {
+            0
+        };
+        while count < limit
+            && rest.len() >= stride
+            && between.iter().all(|&place| rest[place] == model[place])
+            && cpu.starts_with_run(&rest[first..], cell_count, &marks)
+            && cpu.starts_with_run(&rest[second..], cell_count, &marks)
+        {
+            (count, rest) = (count + 1, &rest[stride..]);
+        }
+        let line = cursor.line;
+        batch.push_pairs(
+            cursor.advance(count * stride, count as u32),
+            stride,
+            line,
+            [puzzle, solution],
+        );
     }
 
     /// The fast path: one line with plain grids, as many fields as it should have, and no escapes.
@@ -133,9 +193,10 @@ impl Table {
             cursor.next_line();
             return;
         }
-        // `#12,puzzle` may as well be a row with an id as a comment. Checking it is the safe side.
-        let is_marked_row = || !content.starts_with(b"# ") && self.is_anchor(content);
-        if is_filler(content) && !(self.counts_every_line && content.is_empty()) && !is_marked_row()
+
+        if is_filler(content)
+            && !(self.counts_every_line && content.is_empty())
+            && !self.is_marked_row(content)
         {
             cursor.next_line();
             return;
@@ -238,12 +299,32 @@ impl Table {
         }
     }
 
+    /// A lone quote before the puzzle closes a field of the row above. One after it closes nothing
+    /// but a quote that would have swallowed the puzzle.
     fn is_anchor(&self, line: &[u8]) -> bool {
-        memchr::memchr_iter(b'"', line).count().is_multiple_of(2)
-            && split_line(line, self.delimiter).is_some_and(|fields| {
-                self.has_right_width(&fields)
-                    && self.grid(&self.puzzle, &fields, &Bump::new()).is_ok()
-            })
+        let has_paired_quotes = memchr::memchr_iter(b'"', line).count().is_multiple_of(2);
+        split_line(line, self.delimiter).is_some_and(|fields| {
+            let up_to_puzzle = &fields[..fields.len().min(self.puzzle.fields.end)];
+            (has_paired_quotes
+                || (!line.starts_with(b"\"")
+                    && !up_to_puzzle.iter().any(|field| field.contains(&b'"'))))
+                && self.has_right_width(&fields)
+                && self.grid(&self.puzzle, &fields, &Bump::new()).is_ok()
+        })
+    }
+
+    /// `#12,puzzle` may as well be a row with an id as a comment. Checking it is the safe side.
+    fn is_marked_row(&self, line: &[u8]) -> bool {
+        let is_row = |fields: Vec<&[u8]>| {
+            let is_commented_out = self
+                .notation
+                .is_plain(fields[0].get(1..).unwrap_or_default());
+            !is_commented_out
+                && self.has_right_width(&fields)
+                && fields.iter().any(|field| self.notation.is_plain(field))
+        };
+        !line.starts_with(b"# ")
+            && (self.is_anchor(line) || split_line(line, self.delimiter).is_some_and(is_row))
     }
 
     fn malformed<'a>(&self, line: u32, raw: &'a [u8], defect: Defect) -> Record<'a> {

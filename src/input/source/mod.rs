@@ -11,6 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+#[cfg(feature = "embed")]
 use super::{Opened, ReadOptions};
 use crate::escape::text_of;
 
@@ -27,6 +28,7 @@ pub(crate) struct Input<'a> {
 }
 
 /// Opens records that are in memory already, such as an array of another language.
+#[cfg(feature = "embed")]
 pub(crate) type Opener<'a> = Box<dyn FnOnce(&ReadOptions) -> io::Result<Opened<'a>> + Send + 'a>;
 
 pub(crate) enum Origin<'a> {
@@ -35,6 +37,7 @@ pub(crate) enum Origin<'a> {
     Bytes(&'a [u8]),
     Reader(Box<dyn Read + Send + 'a>),
     Member(archive::Member),
+    #[cfg(feature = "embed")]
     Records(Opener<'a>),
     /// Found to be unreadable while listing.
     Failed(io::Error),

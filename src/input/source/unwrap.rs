@@ -81,6 +81,7 @@ pub(crate) fn unwrap(origin: Origin<'_>, map_files: bool) -> io::Result<Content<
             }),
             None,
         ),
+        #[cfg(feature = "embed")]
         Origin::Records(_) => return Err(refusal("records in memory have no bytes to read")),
         Origin::Failed(error) => return Err(error),
     };

@@ -39,10 +39,14 @@ fn first_value(text: &[u8]) -> usize {
 }
 
 pub(super) fn find_format(sample: &Sample<'_>) -> Option<InputFormat> {
+    let has_null = content_lines(sample).any(|line| line == b"null")
+        && content_lines(sample).any(|line| line[0] == b'"');
     let is_value = |line: &[u8]| {
         let mut scanner = Scanner::new(line);
         // Without an escape, a quoted line reads the same as a table of one column.
-        let may_be = matches!(line[0], b'{' | b'[') || (line[0] == b'"' && line.contains(&b'\\'));
+        let may_be = matches!(line[0], b'{' | b'[')
+            || (line[0] == b'"' && line.contains(&b'\\'))
+            || (has_null && matches!(line[0], b'"' | b'n'));
         may_be && scanner.value().is_ok() && scanner.position == line.len()
     };
     let values: Vec<bool> = content_lines(sample).take(100).map(is_value).collect();
@@ -57,6 +61,11 @@ pub(super) fn find_format(sample: &Sample<'_>) -> Option<InputFormat> {
         ),
         _ => false,
     };
+    // A model's first answer may start like anything.
+    let opens = opens
+        && (!sample.options.purpose.counts_every_line()
+            || Scanner::new(start).value().is_ok()
+            || (start[0] == b'[' && holds_records(&sample.sketcher, &elements(&start[1..]))));
     let is_one_list = values.len() == 1 && start.starts_with(b"[");
     let is_wrapper = || values == [true] && find_records(sample, start).is_some();
     match values.iter().filter(|&&is_value| is_value).count() {
@@ -248,13 +257,19 @@ fn settle(
     let mut description = Description::new(format, &columns.notation);
     description.first_line = Some(1);
     description.has_solutions = columns.solution.is_some();
-    description.layout.form = InputFormat::JsonLines.to_string();
+
     description.notes.extend(columns.notes);
     let chosen = [
         Some(columns.puzzle.0),
         columns.solution.map(|solution| solution.0),
         columns.group,
     ];
+    let in_use: Vec<_> = chosen[..2]
+        .iter()
+        .flatten()
+        .map(|&index| &fields[index].name)
+        .collect();
+    description.layout.form = format!("JSON with the fields {in_use:?}");
     let selector = Selector {
         notation: columns.notation,
         paths: chosen.map(|index| index.map(|index| paths[index].clone())),

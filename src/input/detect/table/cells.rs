@@ -19,7 +19,7 @@ pub(super) fn is_numbering(fields: &[&[u8]]) -> bool {
         .iter()
         .filter_map(|field| parse_integer(field))
         .collect();
-    numbers.len() > 1
+    (numbers.len() > 1 || fields == [&b""[..], b"0"])
         && numbers.len() + 2 >= fields.len()
         && numbers[0] <= 1
         && numbers.windows(2).all(|pair| pair[0] + 1 == pair[1])
@@ -30,7 +30,9 @@ pub(super) fn is_cell_row(sample: &Sample<'_>, fields: &[&[u8]]) -> bool {
         let cells: Vec<_> = fields
             .iter()
             .copied()
-            .filter(|field| field.len() <= 4)
+            .filter(|field| {
+                field.len() <= 4 || parse_integer(field).is_some_and(|number| number < 256)
+            })
             .collect();
         // A title is followed by as many empty fields as a row of blanks has.
         let filled = fields.iter().filter(|field| !field.is_empty());

@@ -13,7 +13,7 @@ use crate::escape::{excerpt, text_of};
 use crate::input::format::fields::{Delimiter, filled_width, split_line, split_row, unescaped};
 use crate::input::format::grids::{MAX_CELL_LIKE_TITLE, MAX_TITLES};
 use crate::input::format::table::{GridColumns, Table};
-use crate::input::text::{count_line_ends, first_line, is_filler, trim};
+use crate::input::text::{count_line_ends, first_line, is_filler, is_null_word, trim};
 use crate::input::tokens::is_rule;
 use crate::input::{Description, InputFormat};
 
@@ -183,7 +183,9 @@ pub(super) fn find(sample: &Sample<'_>) -> Layout {
             .iter()
             .take(MAX_TITLES + 1)
             .take_while(|row| !is_data(sample, row))
-            .any(|row| is_header(row) && filled_width(&row.fields).abs_diff(width) <= width / 2);
+            .any(|row| {
+                is_header(row) && filled_width(&row.fields).abs_diff(width) <= (width / 2).max(1)
+            });
         let is_quoted = rows
             .iter()
             .filter(|row| {
@@ -237,8 +239,9 @@ fn find_header(sample: &Sample<'_>, rows: &[Row<'_>], width: usize) -> Option<us
     let is_wide = |row: &Row<'_>| {
         filled_width(&row.fields) + 1 >= width && filled_width(&row.fields) >= width.min(2)
     };
-    let is_number =
-        |field: &&[u8]| str::from_utf8(field).is_ok_and(|text| text.parse::<f64>().is_ok());
+    let is_value = |field: &&[u8]| {
+        is_null_word(field) || str::from_utf8(field).is_ok_and(|text| text.parse::<f64>().is_ok())
+    };
     (above().position(|row| is_wide(row) && has_known_name(sample, row)))
         .or_else(|| {
             above().position(|row| filled_width(&row.fields) > 1 && has_known_name(sample, row))
@@ -247,7 +250,7 @@ fn find_header(sample: &Sample<'_>, rows: &[Row<'_>], width: usize) -> Option<us
             above().position(|row| {
                 width > 1
                     && is_wide(row)
-                    && (!row.fields.iter().any(is_number) || cells::is_numbering(&row.fields))
+                    && (!row.fields.iter().any(is_value) || cells::is_numbering(&row.fields))
             })
         })
 }
@@ -267,6 +270,7 @@ pub(super) fn settle(sample: &Sample<'_>, layout: &Layout) -> io::Result<Reading
             rows.iter()
                 .position(|row| {
                     is_data(sample, row)
+                        || sample.sketcher.sketch(row.raw).is_grid_like()
                         || (data_width > 1 && filled_width(&row.fields) == data_width)
                 })
                 .unwrap_or(0)
@@ -278,11 +282,25 @@ pub(super) fn settle(sample: &Sample<'_>, layout: &Layout) -> io::Result<Reading
         &rows[first..rows.len().min(first + SAMPLE_RECORDS)],
     );
 
-    let names: Vec<String> = header
+    let mut names: Vec<String> = header
         .iter()
         .flat_map(|row| &row.fields[..filled_width(&row.fields)])
         .map(|name| text_of(&unescaped(trim(name))))
         .collect();
+    // R and pandas may write no name above the row numbers.
+    let holds_grid = |index: usize| {
+        data.first()
+            .and_then(|row| row.fields.get(index))
+            .is_some_and(|field| sample.sketcher.sketch(field).is_grid_like())
+    };
+    if data_width == names.len() + 1
+        && names
+            .iter()
+            .position(|name| names::is_known(name))
+            .is_some_and(|index| !holds_grid(index) && holds_grid(index + 1))
+    {
+        names.insert(0, String::new());
+    }
     let stored_width = commonest(data.iter().map(|row| row.fields.len())).unwrap_or(names.len());
     let mut width = names.len().max(typical(data).unwrap_or(1));
     let (columns, puzzle, solution) = if layout.has_cell_columns {
