@@ -364,7 +364,7 @@ fn a_damaged_first_record_is_no_title_or_header() {
 #[test]
 fn a_damaged_grid_is_no_title() {
     let good = rows(PUZZLE, str::to_owned).concat();
-    let sparse = rows(&format!("1{}", "_".repeat(80)), str::to_owned).concat();
+    let sparse = "1________\n".repeat(9);
     assert_reads(
         &format!("{good}\n{good}\n{good}\n{sparse}"),
         4,

@@ -10,6 +10,7 @@ use crate::input::batch::Record;
 use crate::input::notation::Parsed;
 use crate::input::split::{Beyond, Cursor, Reader};
 use crate::input::{Batch, ByteOrder, Defect, Notation, refusal};
+use crate::simd::dispatch;
 
 /// How one integer is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ pub(crate) struct Numbers {
     notation: Arc<Notation>,
     element: Element,
     /// The largest number up to which each is its own cell value, as is usual.
-    pub(super) own_values: Option<u8>,
+    own_values: Option<u8>,
 }
 
 impl Numbers {
@@ -100,6 +101,15 @@ impl Numbers {
     }
 }
 
+#[inline(always)]
+fn largest(bytes: &[u8]) -> u8 {
+    let mut most = 0;
+    for &byte in bytes {
+        most = most.max(byte);
+    }
+    most
+}
+
 /// The low bytes, if no number is above `top`.
 fn narrow<'a, const N: usize, T: Into<u64>>(
     stored: &[u8],
@@ -128,6 +138,16 @@ impl Reader for Numbers {
         let length = self.record_bytes();
         if cursor.rest.len() < length && cursor.beyond != Beyond::MoreText {
             return Err(refusal("the array is cut off"));
+        }
+        // A run of bytes that are all cell values is taken where it lies.
+        let run = &cursor.rest[..self.cut(cursor.rest).min(batch.room() * length)];
+        let is_plain = |top: u8| {
+            self.element.bytes == 1
+                && !batch.wants.raw
+                && dispatch!(self.notation.backend, |_cpu| largest(run)) <= top
+        };
+        if self.own_values.is_some_and(is_plain) {
+            batch.push_run(cursor.advance(run.len(), 0), length, 0);
         }
         while cursor.rest.len() >= length && batch.room() > 0 {
             let stored = cursor.advance(length, 0);

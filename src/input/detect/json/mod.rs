@@ -15,7 +15,7 @@ use crate::input::format::json_lines::{JsonLines, is_json_filler};
 use crate::input::format::json_syntax::{Fault, Key, Scanner, content};
 use crate::input::notation::Style;
 use crate::input::text::{self, count_line_ends, trim};
-use crate::input::{Description, InputFormat, refusal};
+use crate::input::{Description, InputFormat, MAX_RECORD_BYTES, refusal};
 use leaves::{dotted, elements, has_grid, holds_records, leaves};
 
 /// Fields beyond this are never chosen.
@@ -65,7 +65,8 @@ pub(super) fn find_format(sample: &Sample<'_>) -> Option<InputFormat> {
     let opens = opens
         && (!sample.options.purpose.counts_every_line()
             || Scanner::new(start).value().is_ok()
-            || (start[0] == b'[' && holds_records(&sample.sketcher, &elements(&start[1..]))));
+            || (start.len() > MAX_RECORD_BYTES
+                && Scanner::new(start).value() == Err(Fault::Unfinished)));
     let is_one_list = values.len() == 1 && start.starts_with(b"[");
     let is_wrapper = || values == [true] && find_records(sample, start).is_some();
     match values.iter().filter(|&&is_value| is_value).count() {

@@ -270,7 +270,8 @@ pub(super) fn settle(sample: &Sample<'_>, layout: &Layout) -> io::Result<Reading
             rows.iter()
                 .position(|row| {
                     is_data(sample, row)
-                        || sample.sketcher.sketch(row.raw).is_grid_like()
+                        || (row.fields.len() > MAX_CELL_LIKE_TITLE
+                            && row.fields.iter().all(|field| field.len() <= 2))
                         || (data_width > 1 && filled_width(&row.fields) == data_width)
                 })
                 .unwrap_or(0)
