@@ -44,6 +44,7 @@ mod rules;
 mod shared_file;
 mod simd;
 mod solve;
+mod spares;
 mod values;
 
 pub use check::{Proof, Totals};

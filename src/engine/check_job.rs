@@ -7,9 +7,10 @@ use super::scan::{Demands, Job, Source};
 use crate::check::{Checks, Judge};
 use crate::dedup::Keys;
 use crate::error::Result;
-use crate::finding::Entry;
+use crate::finding::{Codes, Entry};
 use crate::input::Batch;
 use crate::rules::Verdicts;
+use crate::spares::{Buffer, Spares};
 
 /// With more findings to list than this, pieces are kept small, since each holds its own.
 const MANY_FINDINGS: u64 = 2000;
@@ -23,7 +24,7 @@ pub(super) struct Judged {
     /// The first findings, with their record's index and line.
     pub findings: Vec<(u32, u32, Entry)>,
     /// The records' own bytes, when they are written out.
-    pub raw: Vec<u8>,
+    pub raw: Buffer,
     pub raw_ends: Vec<u32>,
     pub groups: GroupColumn,
     pub keys: Option<Keys>,
@@ -35,6 +36,7 @@ pub(super) struct CheckJob {
     pub max_findings: u64,
     /// How many more findings the list takes. The merge lowers it, to spare the workers.
     pub room: AtomicU64,
+    pub spares: Spares,
 }
 
 impl CheckJob {
@@ -78,7 +80,10 @@ impl Job for CheckJob {
 
     fn new_output(&self, source: &Source) -> Judged {
         let notation = &source.description.notation;
+        let mut raw = self.spares.take();
+        raw.clear();
         Judged {
+            raw,
             keys: self
                 .checks
                 .matching
@@ -116,7 +121,7 @@ impl Job for CheckJob {
                 .enumerate()
                 .flat_map(|(index, codes)| codes.iter().map(move |code| (index, code)));
             let listed = all
-                .filter(|(_, code)| !(*is_reference && crate::finding::Codes::CONFLICTS.has(*code)))
+                .filter(|(_, code)| !(*is_reference && Codes::CONFLICTS.has(*code)))
                 .take(room);
             judged.findings.extend(listed.map(|(index, code)| {
                 let record = batch.record(index);
@@ -133,10 +138,11 @@ impl Job for CheckJob {
         if judged.keys.is_some() {
             judged.lines.extend_from_slice(&batch.lines);
         }
-        for raw in &batch.raws {
-            judged.raw.extend_from_slice(raw);
-            judged.raw_ends.push(judged.raw.len() as u32);
-        }
+        let bytes: &mut Vec<u8> = &mut judged.raw;
+        judged.raw_ends.extend(batch.raws.iter().map(|raw| {
+            bytes.extend_from_slice(raw);
+            bytes.len() as u32
+        }));
         judged.groups.extend(&batch.groups);
     }
 

@@ -318,7 +318,7 @@ fn load(frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<(Judged, E
             verdicts,
             lines: values(&next()?),
             raw_ends: values(&next()?),
-            raw: next()?,
+            raw: next()?.into(),
             findings,
             groups,
             keys: None,

@@ -87,6 +87,7 @@ impl Checker {
             needs_raw,
             max_findings: self.max_findings,
             room: self.max_findings.into(),
+            spares: Default::default(),
         };
         let run = RunFigures {
             backend: self.corpus.read.backend,

@@ -1,5 +1,7 @@
 //! The one type through which every input hands records to the checks.
 
+use std::ops::Range;
+
 use bumpalo::Bump;
 
 use super::notation::Parsed;
@@ -138,9 +140,11 @@ impl<'a> Batch<'a> {
     ) {
         let cell_count = self.notation.shape.cell_count();
         self.push_strided(text, stride, first_line, puzzle);
-        self.solutions.extend(
-            text.chunks_exact(stride)
-                .map(|record| &record[solution..][..cell_count]),
+        push_grids(
+            &mut self.solutions,
+            text,
+            stride,
+            solution..solution + cell_count,
         );
     }
 
@@ -152,8 +156,7 @@ impl<'a> Batch<'a> {
         if self.wants.raw {
             self.raws.extend(records.clone());
         }
-        self.puzzles
-            .extend(records.map(|record| &record[puzzle..][..cell_count]));
+        push_grids(&mut self.puzzles, text, stride, puzzle..puzzle + cell_count);
     }
 
     pub fn record(&self, index: usize) -> Record<'a> {
@@ -173,5 +176,16 @@ impl<'a> Batch<'a> {
                 .map(|&grid| parsed(grid, &self.solution_defects)),
             group: self.groups.get(index).copied(),
         }
+    }
+}
+
+/// Filled in place, since `extend` is not inlined and tests the range again for every record.
+#[inline(always)]
+fn push_grids<'a>(column: &mut Vec<&'a [u8]>, text: &'a [u8], stride: usize, grid: Range<usize>) {
+    assert!(grid.start <= grid.end && grid.end <= stride);
+    let (start, records) = (column.len(), text.chunks_exact(stride));
+    column.resize(start + records.len(), &[]);
+    for (slot, record) in column[start..].iter_mut().zip(records) {
+        *slot = &record[grid.clone()];
     }
 }

@@ -3,11 +3,12 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use memmap2::Mmap;
 
 use crate::input::refusal;
+use crate::spares::{Buffer, Spares};
 
 /// Streams are always read in steps of this size, so that a decoder which meets damage has
 /// delivered the same bytes whatever the size of the pieces.
@@ -20,7 +21,7 @@ const FAULT_STEP: usize = 1 << 16;
 const RELEASE_STEP: usize = 4 << 20;
 
 /// How far back a release reaches. Slow workers may have touched released pages again.
-const RELEASE_REACH: usize = 64 << 20;
+const RELEASE_REACH: usize = 32 << 20;
 
 pub(crate) struct Window<'w> {
     pub bytes: &'w [u8],
@@ -40,15 +41,13 @@ pub(crate) enum Feed<'a> {
     Streamed(Stream<'a>),
 }
 
-type SpareBuffers = Arc<Mutex<Vec<Vec<u8>>>>;
-
 pub(crate) struct Stream<'a> {
     reader: Box<dyn Read + Send + 'a>,
     buffer: Vec<u8>,
     unread: Range<usize>,
     /// Set once the reader has ended.
     end: Option<io::Result<()>>,
-    spares: SpareBuffers,
+    spares: Spares,
 }
 
 impl<'a> Feed<'a> {
@@ -59,7 +58,7 @@ impl<'a> Feed<'a> {
             buffer: Vec::new(),
             unread: 0..0,
             end: None,
-            spares: Arc::default(),
+            spares: Spares::default(),
         })
     }
 
@@ -172,21 +171,18 @@ impl Stream<'_> {
             self.unread.start..self.unread.start + length,
             self.unread.start + length..self.unread.end,
         );
-        let mut spare = self
-            .spares
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .pop()
-            .unwrap_or_default();
+        let mut spare = self.spares.take();
         let keeps_buffer = length <= staying.len() || self.buffer.len() > 2 * (length + READ_STEP);
         let copied = if keeps_buffer {
             taken.clone()
         } else {
             staying.clone()
         };
-        spare.resize(spare.len().max(copied.len()), 0);
+        if spare.len() < copied.len() {
+            spare.resize(copied.len(), 0);
+        }
         spare[..copied.len()].copy_from_slice(&self.buffer[copied.clone()]);
-        let spares = Arc::clone(&self.spares);
+
         if keeps_buffer {
             self.unread = staying;
             if self.unread.len() < READ_STEP {
@@ -197,14 +193,13 @@ impl Stream<'_> {
             return Chunk::Buffered {
                 buffer: spare,
                 range: 0..length,
-                spares,
             };
         }
         self.unread = 0..staying.len();
+        std::mem::swap(&mut self.buffer, &mut spare);
         Chunk::Buffered {
-            buffer: std::mem::replace(&mut self.buffer, spare),
+            buffer: spare,
             range: taken,
-            spares,
         }
     }
 }
@@ -222,22 +217,15 @@ impl Read for Feed<'_> {
 /// Bytes taken from a feed. Dropping them frees their memory.
 pub(crate) enum Chunk<'a> {
     Borrowed(&'a [u8]),
-    Mapped {
-        map: Arc<Mmap>,
-        range: Range<usize>,
-    },
-    Buffered {
-        buffer: Vec<u8>,
-        range: Range<usize>,
-        spares: SpareBuffers,
-    },
+    Mapped { map: Arc<Mmap>, range: Range<usize> },
+    Buffered { buffer: Buffer, range: Range<usize> },
 }
 
 impl Chunk<'_> {
     pub fn load(&self) -> &[u8] {
         match self {
             Self::Borrowed(bytes) => bytes,
-            Self::Buffered { buffer, range, .. } => &buffer[range.clone()],
+            Self::Buffered { buffer, range } => &buffer[range.clone()],
             Self::Mapped { map, range } => {
                 // The CPU drops prefetches of pages that are not mapped yet. Each fault maps the
                 // pages around it, which is cheaper than asking the kernel to map them all.
@@ -252,21 +240,11 @@ impl Chunk<'_> {
 
 impl Drop for Chunk<'_> {
     fn drop(&mut self) {
-        match self {
-            Self::Borrowed(_) => {}
-            Self::Buffered { buffer, spares, .. } => {
-                spares
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push(std::mem::take(buffer));
-            }
-            Self::Mapped { map, range }
-                if range.start / RELEASE_STEP < range.end / RELEASE_STEP =>
-            {
-                let end = range.start / RELEASE_STEP * RELEASE_STEP;
-                release(map, end.saturating_sub(RELEASE_REACH)..end);
-            }
-            Self::Mapped { .. } => {}
+        if let Self::Mapped { map, range } = self
+            && range.start / RELEASE_STEP < range.end / RELEASE_STEP
+        {
+            let end = range.start / RELEASE_STEP * RELEASE_STEP;
+            release(map, end.saturating_sub(RELEASE_REACH)..end);
         }
     }
 }
