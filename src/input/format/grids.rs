@@ -108,13 +108,13 @@ impl Grids {
                 LineKind::Row
             }
             _ if known * 5 >= count * 4 && text.len() > MAX_CELL_LIKE_TITLE => LineKind::Row,
-            _ if known * 4 >= count * 3 => LineKind::Fragment,
             _ if [text, before_remark(text)].iter().any(|part| {
                 part.len() > MAX_CELL_LIKE_TITLE && notation.cell_share(part) >= 0.9
             }) =>
             {
                 LineKind::Row
             }
+            _ if known * 4 >= count * 3 => LineKind::Fragment,
             _ => LineKind::Title,
         }
     }
