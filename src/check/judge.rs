@@ -2,9 +2,8 @@
 
 use super::screen::Screen;
 use super::{Checks, NO_CLUES, Proof};
-use crate::canon;
 use crate::dedup::{Keys, Match};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::{Code, Codes};
 use crate::grid::Alphabet;
 use crate::input::{Batch, Notation};
@@ -26,13 +25,8 @@ impl Judge {
     /// Fails if a check cannot be made at this shape.
     pub fn new(checks: &Checks, notation: &Notation) -> Result<Self> {
         let shape = notation.shape;
-        if let Some(level) = checks
-            .matching
-            .filter(|&level| level != Match::Exact && !canon::supports(shape))
-        {
-            return Err(Error::invalid(format!(
-                "--match {level} needs a Sudoku of order 4, 6 or 9; for a {shape}, give --match exact"
-            )));
+        if let Some(level) = checks.matching {
+            level.accept(shape)?;
         }
         Ok(Self {
             checks: checks.clone(),

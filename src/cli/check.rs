@@ -118,19 +118,6 @@ struct OutputArgs {
 }
 
 impl OutputArgs {
-    fn style(&self, format: Format) -> Style {
-        Style {
-            max_findings: Some(self.max_findings.unwrap_or(format.default_max_findings())),
-            ..Style::default()
-        }
-    }
-
-    fn write_file(&self, report: &Report, format: Format, mut file: OutputFile) -> Result<()> {
-        report::write(report, format, self.style(format), &mut file)
-            .map_err(|error| file.error(error))?;
-        file.commit()
-    }
-
     fn print(&self, report: &Report) -> Result<()> {
         let choice = match self.color {
             ColorChoice::Auto => anstream::AutoStream::choice(&io::stdout()),
@@ -142,7 +129,7 @@ impl OutputArgs {
             color,
             draw_grids: (color || io::stdout().is_terminal()) && !self.quiet,
             quiet: self.quiet,
-            ..self.style(self.format)
+            ..Style::plain(self.format, self.max_findings)
         };
         match color {
             true => report::write(
@@ -195,7 +182,7 @@ pub(super) fn run(args: CheckArgs) -> Result<Status> {
         max_findings: formats
             .iter()
             .chain([&output.format])
-            .filter_map(|&format| output.style(format).max_findings)
+            .filter_map(|&format| Style::plain(format, output.max_findings).max_findings)
             .max()
             .unwrap_or(0),
         fail_fast: output.fail_fast,
@@ -212,8 +199,7 @@ pub(super) fn run(args: CheckArgs) -> Result<Status> {
         checker.run(inputs, &output.report, watcher)
     })?;
     for (path, format) in output.report.iter().zip(formats) {
-        let written =
-            OutputFile::create(path).and_then(|file| output.write_file(&report, format, file));
+        let written = report::write_file(&report, format, output.max_findings, path);
         report.errors.extend(written.err());
     }
     let printed = output.print(&report);

@@ -28,6 +28,7 @@ mod worker;
 
 use crate::canon;
 use crate::error::{Error, Result};
+use crate::grid::Shape;
 use crate::names::named_enum;
 use crate::simd::Backend;
 
@@ -52,6 +53,18 @@ named_enum! {
         Isomorphic = "isomorphic",
         /// Isomorphic solutions, among puzzles with exactly one.
         Solution = "solution",
+    }
+}
+
+impl Match {
+    /// Fails if grids of this shape cannot be matched at this level.
+    pub(crate) fn accept(self, shape: Shape) -> Result<()> {
+        if self != Self::Exact && !canon::supports(shape) {
+            return Err(Error::invalid(format!(
+                "--match {self} needs a Sudoku of order 4, 6 or 9; for a {shape}, give --match exact"
+            )));
+        }
+        Ok(())
     }
 }
 
@@ -94,11 +107,7 @@ impl Matcher {
     pub fn add(&mut self, keys: Keys, base: Origin, reference: bool) -> Result<()> {
         let (level, shape) = (self.level, keys.layout.shape);
         debug_assert_eq!(level, keys.layout.level);
-        if level != Match::Exact && !canon::supports(shape) {
-            return Err(Error::invalid(format!(
-                "--match {level} needs a Sudoku of order 4, 6 or 9; for a {shape}, give --match exact"
-            )));
-        }
+        level.accept(shape)?;
         let first = self.journal.len();
         self.sieve
             .add((first..).zip(keys.puzzles.finish()), reference)?;

@@ -1,7 +1,7 @@
 //! A whole check, with its files written.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -21,7 +21,13 @@ impl Checked {
     /// The report with at most so many of its listed findings, or else the format's usual number.
     pub fn render(&self, format: Format, max_findings: Option<u64>) -> Result<String> {
         let mut text = Vec::new();
-        write(&self.0, format, max_findings, &mut text).map_err(Error::temporary)?;
+        report::write(
+            &self.0,
+            format,
+            Style::plain(format, max_findings),
+            &mut text,
+        )
+        .map_err(Error::temporary)?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 }
@@ -57,7 +63,7 @@ pub fn check<'a>(
 
     let (mut report, outputs) = checker.run(inputs, &options.reports, watcher(stop))?;
     for (path, format) in options.reports.iter().zip(formats) {
-        let written = write_file(&report, format, options.max_findings, path);
+        let written = report::write_file(&report, format, options.max_findings, path);
         report.errors.extend(written.err());
     }
     if report.errors.is_empty() {
@@ -91,23 +97,4 @@ fn paired<'a>(puzzles: Source<'a>, solutions: Source<'a>, options: &Options) -> 
     };
     let origin = Origin::Records(Box::new(open));
     Ok(Input { name, origin })
-}
-
-fn write(
-    report: &Report,
-    format: Format,
-    max_findings: Option<u64>,
-    out: &mut dyn io::Write,
-) -> io::Result<()> {
-    let style = Style {
-        max_findings: max_findings.or(Some(format.default_max_findings())),
-        ..Style::default()
-    };
-    report::write(report, format, style, out)
-}
-
-fn write_file(report: &Report, format: Format, limit: Option<u64>, path: &Path) -> Result<()> {
-    let mut file = OutputFile::create(path)?;
-    write(report, format, limit, &mut file).map_err(|error| file.error(error))?;
-    file.commit()
 }

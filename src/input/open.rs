@@ -8,7 +8,7 @@ use super::format::json_document::JsonDocument;
 use super::format::npy;
 use super::source::{Content, Feed, Signature, unwrap};
 use super::split::Splitter;
-use super::text::{BOM, first_line, whole_lines};
+use super::text::{BOM, first_line, is_cell_mark, whole_lines};
 use super::{InputFormat, Opened, Origin, Pieces, ReadOptions, refusal};
 
 pub(crate) fn open<'a>(origin: Origin<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
@@ -85,7 +85,7 @@ fn open_text<'a>(mut content: Content<'a>, options: &ReadOptions) -> io::Result<
 fn has_no_line_end(feed: &mut Feed<'_>) -> io::Result<Option<bool>> {
     let window = feed.window(SAMPLE_BYTES)?;
     let line = first_line(window.bytes);
-    let is_cell = |byte: &&u8| byte.is_ascii_alphanumeric() || b"._*-?".contains(byte);
+    let is_cell = |byte: &&u8| is_cell_mark(**byte);
     Ok(match line.has_end() {
         false if window.is_last || window.is_broken => Some(true),
         false if line.content.iter().filter(is_cell).count() * 10 > line.content.len() * 9 => None,

@@ -139,6 +139,11 @@ pub(super) fn is_filler(line: &[u8]) -> bool {
     }
 }
 
+/// Whether a byte can be a cell of a grid without separators, whatever its symbols.
+pub(super) fn is_cell_mark(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"._*-?".contains(&byte)
+}
+
 /// Each character's bytes. A byte that is not UTF-8 is a character of its own.
 pub(super) fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || {

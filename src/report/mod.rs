@@ -25,6 +25,7 @@ use crate::engine::Report;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::names::named_enum;
+use crate::output::OutputFile;
 
 named_enum! {
     /// A form that a [`Report`] can be written in. `docs/reports.md` describes each.
@@ -84,6 +85,16 @@ pub(crate) struct Style {
     pub max_findings: Option<u64>,
 }
 
+impl Style {
+    /// Lists at most so many findings, or else the format's usual number.
+    pub fn plain(format: Format, max_findings: Option<u64>) -> Self {
+        Self {
+            max_findings: Some(max_findings.unwrap_or(format.default_max_findings())),
+            ..Self::default()
+        }
+    }
+}
+
 /// The findings that one output shows.
 #[derive(Clone, Copy)]
 struct Listing<'a> {
@@ -127,6 +138,24 @@ pub(crate) fn write(
         Format::Html => html::write(report, listing, out),
     }?;
     out.flush()
+}
+
+/// Writes the report to a file that appears whole or not at all.
+pub(crate) fn write_file(
+    report: &Report,
+    format: Format,
+    max_findings: Option<u64>,
+    path: &Path,
+) -> Result<()> {
+    let mut file = OutputFile::create(path)?;
+    write(
+        report,
+        format,
+        Style::plain(format, max_findings),
+        &mut file,
+    )
+    .map_err(|error| file.error(error))?;
+    file.commit()
 }
 
 impl Report {

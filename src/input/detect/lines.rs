@@ -13,10 +13,10 @@ use super::text::{Method, Reading, Sample};
 use super::{SAMPLE_RECORDS, names, refuse_column_options};
 use crate::input::defect::is_spreadsheet_number;
 use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
-use crate::input::format::lines::{Lines, before_comment, before_remark};
+use crate::input::format::lines::{Lines, REMARK_STARTS, before_comment, before_remark};
 use crate::input::format::packed::Packed;
 use crate::input::notation::Style;
-use crate::input::text::{character_count, is_filler, is_null_word, lines, trim};
+use crate::input::text::{character_count, is_cell_mark, is_filler, is_null_word, lines, trim};
 use crate::input::{Description, InputFormat, MAX_RECORD_BYTES, ReadOptions};
 
 /// The part of a line that holds its cells.
@@ -54,7 +54,7 @@ pub(super) fn has_records(sample: &Sample<'_>) -> bool {
 pub(super) fn is_packed(sample: &Sample<'_>) -> bool {
     let (text, order) = (sample.text, sample.options.order());
     let is_cell = |byte: &&u8| match order {
-        Some(_) => byte.is_ascii_alphanumeric() || b"._*-?".contains(byte),
+        Some(_) => is_cell_mark(**byte),
         None => byte.is_ascii_digit() || **byte == b'.' || OWN_BLANKS.contains(byte),
     };
     let is_one_line = order.map_or([16, 36, 81].contains(&text.len()), |order| {
@@ -180,7 +180,7 @@ pub(super) fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
         .filter(|(line, cells)| trim(line).len() > 2 * cells.len());
     let has_grid = |remark: &[u8]| {
         remark
-            .split(|byte| b" \t#;,:|".contains(byte))
+            .split(|byte| REMARK_STARTS.contains(byte))
             .skip(1)
             .any(|word| reader.notation.is_plain(word))
     };

@@ -4,7 +4,7 @@ use crate::grid::{Alphabet, Kind, MAX_ORDER, parse_integer, parse_symbols};
 use crate::input::defect::is_spreadsheet_number;
 use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
 use crate::input::notation::{Style, without_text_guard};
-use crate::input::text::{characters, trim};
+use crate::input::text::{characters, is_cell_mark, trim};
 use crate::input::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use crate::input::{MAX_RECORD_BYTES, ReadOptions};
 
@@ -129,7 +129,7 @@ impl Sketcher {
         if text.len() > MAX_RECORD_BYTES {
             return (Style::Plain, Vec::new());
         }
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"._*-?".contains(byte);
+        let is_plain = |byte: &u8| is_cell_mark(*byte);
         if has_space_blanks || text.iter().all(is_plain) {
             return (
                 Style::Plain,

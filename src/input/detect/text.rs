@@ -1,5 +1,6 @@
 //! Tells the text formats apart.
 
+use std::cell::LazyCell;
 use std::io;
 use std::sync::Arc;
 
@@ -72,11 +73,12 @@ fn by_content(sample: &Sample<'_>) -> io::Result<Reading> {
         ));
     }
     let json = json::find_format(sample);
-    let rows = || grids::find_order(sample, false);
-    match json {
-        Some(InputFormat::Json) => return json::document(sample),
-        Some(_) if rows().is_none() => return json::lines(sample),
-        _ => {}
+    if json == Some(InputFormat::Json) {
+        return json::document(sample);
+    }
+    let rows = grids::find_order(sample, false);
+    if json.is_some() && rows.is_none() {
+        return json::lines(sample);
     }
     // The rows of grids in quoted fields look like any others.
     let has_open_quotes = sample
@@ -85,21 +87,12 @@ fn by_content(sample: &Sample<'_>) -> io::Result<Reading> {
         .filter(|line| memchr::memchr_iter(b'"', line).count() % 2 == 1)
         .count()
         > 1;
-    let is_quoted_table = || {
-        has_open_quotes
-            && matches!(
-                table::find(sample),
-                table::Layout {
-                    is_table: true,
-                    has_grids: true,
-                    ..
-                }
-            )
-    };
-    if let Some(order) = rows().filter(|_| !is_quoted_table()) {
+    let layout = LazyCell::new(|| table::find(sample));
+    if let Some(order) = rows
+        && !(has_open_quotes && layout.is_table && layout.has_grids)
+    {
         return grids::settle(sample, order);
     }
-    let layout = table::find(sample);
     match layout.is_table {
         true => table::settle(sample, &layout),
         false if layout.has_grids || lines::has_records(sample) => lines::settle(sample),

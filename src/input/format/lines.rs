@@ -17,7 +17,7 @@ use crate::input::{Batch, Defect, Notation};
 use crate::simd::{ByteSet, Scan, dispatch};
 
 /// What may stand between the cells and a remark.
-const REMARK_STARTS: [u8; 7] = *b" \t#;,:|";
+pub(crate) const REMARK_STARTS: [u8; 7] = *b" \t#;,:|";
 
 pub(crate) struct Lines {
     pub notation: Arc<Notation>,
