@@ -3,6 +3,7 @@
 import importlib.metadata
 import importlib.resources
 import multiprocessing
+import signal
 import subprocess
 import sys
 
@@ -49,6 +50,41 @@ def test_a_forked_worker_can_check():
         assert [report.counts for report in reports] == [expected] * 4
         with pytest.raises(sudokulint.Error, match="no records"):
             pool.apply_async(sudokulint.check, [[]]).get(120)
+
+
+@posix_only
+@pytest.mark.parametrize("handler", ["", "faulthandler.enable()"])
+def test_a_file_that_shrinks_is_an_error_and_other_faults_stay_fatal(handler, tmp_path):
+    script = f"""
+import faulthandler, mmap, os, threading, sudokulint
+def write():
+    with open("big.txt", "w") as file:
+        file.write("{GOOD}\\n" * 400_000)
+def cut():
+    # The call stalls on the full pipe, with most of the file still to read.
+    with open("pipe", "rb") as pipe:
+        pipe.read(1)
+        os.truncate("big.txt", 0)
+        pipe.read()
+write()
+sudokulint.check("big.txt")
+{handler}
+os.mkfifo("pipe")
+threading.Thread(target=cut).start()
+try:
+    sudokulint.check("big.txt", keep="pipe", threads=2)
+except sudokulint.Error as error:
+    print(error, flush=True)
+write()
+with open("big.txt", "r+b") as file:
+    own = mmap.mmap(file.fileno(), 0)
+    file.truncate(0)
+    own[100_000]
+"""
+    arguments = [sys.executable, "-c", script]
+    done = subprocess.run(arguments, cwd=tmp_path, timeout=120, capture_output=True, check=False)
+    assert done.stdout.startswith(b"big.txt: the file shrank")
+    assert done.returncode == -signal.SIGBUS
 
 
 def test_the_command_is_installed():

@@ -1,11 +1,11 @@
-//! Turns Ctrl-C and a mapped file that shrinks into a message and exit status 2.
+//! Turns Ctrl-C into a message and exit status 2.
 
 #[cfg(unix)]
 pub(super) fn install() {
     let handler: extern "C" fn(libc::c_int) = end_run;
     // SAFETY: the handler only makes calls that are safe in one, and never returns.
     unsafe {
-        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGBUS] {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
             let previous = libc::signal(signal, handler as libc::sighandler_t);
             // `nohup` asks for this one to stay ignored.
             if signal == libc::SIGHUP && previous == libc::SIG_IGN {
@@ -17,25 +17,25 @@ pub(super) fn install() {
     }
 }
 
-/// Elsewhere a mapped file cannot shrink, and Ctrl-C keeps its default action.
+/// Elsewhere Ctrl-C keeps its default action.
 #[cfg(not(unix))]
 pub(super) fn install() {}
 
 #[cfg(unix)]
-extern "C" fn end_run(signal: libc::c_int) {
+extern "C" fn end_run(_: libc::c_int) {
     use std::sync::atomic::{AtomicBool, Ordering};
 
     static ENDING: AtomicBool = AtomicBool::new(false);
     let pause = std::time::Duration::from_millis(1);
-    // Several workers can touch a lost page at once. The first one speaks, and the rest wait.
+    // Several threads can each get a signal. The first one speaks, and the rest wait.
     let is_first = !ENDING.swap(true, Ordering::SeqCst);
     if !is_first {
         std::thread::sleep(1000 * pause);
     }
-    let message: &[u8] = match signal {
-        _ if !is_first => b"",
-        libc::SIGBUS => b"error: an input file shrank or became unreadable during the run\n",
-        _ => b"error: interrupted\n",
+    let message: &[u8] = if is_first {
+        b"error: interrupted\n"
+    } else {
+        b""
     };
     // The wait is bounded because the interrupted thread may itself hold the lock.
     let unfinished = (0..100).find_map(|_| {

@@ -23,6 +23,7 @@ mod source;
 mod split;
 mod text;
 mod tokens;
+mod verified;
 
 use std::io;
 use std::sync::Arc;

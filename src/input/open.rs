@@ -1,6 +1,7 @@
 //! Opens one input: unwraps it, has its format settled, and sets up its reader.
 
 use std::io::{self, Seek};
+use std::sync::Arc;
 
 use super::detect::text::Method;
 use super::detect::{self, SAMPLE_BYTES};
@@ -9,6 +10,7 @@ use super::format::npy;
 use super::source::{Content, Feed, Signature, unwrap};
 use super::split::Splitter;
 use super::text::{BOM, first_line, is_cell_mark, whole_lines};
+use super::verified::verified;
 use super::{InputFormat, Opened, Origin, Pieces, ReadOptions, refusal};
 
 pub(crate) fn open<'a>(origin: Origin<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
@@ -16,7 +18,15 @@ pub(crate) fn open<'a>(origin: Origin<'a>, options: &ReadOptions) -> io::Result<
     if let Origin::Records(opener) = origin {
         return opener(options);
     }
-    let mut content = unwrap(origin, options.map_files)?;
+    let content = Content::new(origin, options.map_files)?;
+    let Feed::Mapped { map, .. } = &content.feed else {
+        return open_content(content, options);
+    };
+    verified(Arc::clone(map), open_content(content, options))
+}
+
+fn open_content<'a>(content: Content<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
+    let mut content = unwrap(content)?;
     let notes = std::mem::take(&mut content.notes);
     let mut opened = match (content.signature, options.format) {
         (Signature::Npy, InputFormat::Auto | InputFormat::Npy) => {

@@ -26,10 +26,12 @@ fn shell(folder: &Folder, script: &str) -> Outcome {
 
 #[test]
 fn a_file_that_shrinks_during_the_run() {
-    for reader in ["--threads=2", "--no-mmap"] {
-        let folder = Folder::with(&[("big.txt", &"{P}\n".repeat(200_000))]);
+    let cuts = [0, 82 * 1000, 82 * 200_000 - 5];
+    let mapped = cuts.map(|length| ("--threads=2", length));
+    for (reader, length) in mapped.into_iter().chain([("--no-mmap", 82 * 1000)]) {
+        let folder = Folder::with(&[("big.txt", &"{P}\n".repeat(200_000)), ("next.txt", "{C}\n")]);
         // The command stalls on its full output pipe, with most of the file still to read.
-        let mut child = command(folder.path(), &["solve", reader, "big.txt"])
+        let mut child = command(folder.path(), &["solve", reader, "big.txt", "next.txt"])
             .spawn()
             .unwrap();
         std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
@@ -37,9 +39,13 @@ fn a_file_that_shrinks_during_the_run() {
             .write(true)
             .open(folder.path().join("big.txt"))
             .unwrap()
-            .set_len(82 * 1000)
+            .set_len(length)
             .unwrap();
-        finish(child).assert_error("shrank");
+        let outcome = finish(child);
+        outcome.assert_error("big.txt: the file shrank");
+        // Nothing is made of the lost bytes, and the next input is still read.
+        assert!(outcome.stdout.ends_with("\nrow-conflict\n"));
+        assert!(!outcome.stdout.contains("bad-"));
     }
 }
 

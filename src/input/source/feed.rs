@@ -1,27 +1,16 @@
 //! A window that moves along an input, whether it is mapped, borrowed or streamed.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use memmap2::Mmap;
-
+use super::Map;
 use crate::input::refusal;
 use crate::spares::{Buffer, Spares};
 
 /// Streams are always read in steps of this size, so that a decoder which meets damage has
 /// delivered the same bytes whatever the size of the pieces.
 const READ_STEP: usize = 1 << 16;
-
-/// What Linux maps at one page fault.
-const FAULT_STEP: usize = 1 << 16;
-
-/// Mapped pages count as the process's memory until they are given back, in steps of this size.
-const RELEASE_STEP: usize = 4 << 20;
-
-/// How far back a release reaches. Slow workers may have touched released pages again.
-const RELEASE_REACH: usize = 32 << 20;
 
 pub(crate) struct Window<'w> {
     pub bytes: &'w [u8],
@@ -33,11 +22,7 @@ pub(crate) struct Window<'w> {
 
 pub(crate) enum Feed<'a> {
     Borrowed(&'a [u8]),
-    Mapped {
-        map: Arc<Mmap>,
-        file: File,
-        position: usize,
-    },
+    Mapped { map: Arc<Map>, position: usize },
     Streamed(Stream<'a>),
 }
 
@@ -62,36 +47,11 @@ impl<'a> Feed<'a> {
         })
     }
 
-    /// Maps a regular file, or streams it where that fails.
-    pub fn map(file: File) -> Self {
-        // SAFETY: another process may change the file. The readers then see other bytes, but
-        // index only within slices whose lengths are fixed. If it shrinks, the access raises
-        // SIGBUS, which is why only the command, which handles that, maps by default.
-        match unsafe { Mmap::map(&file) } {
-            Ok(map) => Self::Mapped {
-                map: Arc::new(map),
-                file,
-                position: 0,
-            },
-            Err(_) => Self::stream(file),
-        }
-    }
-
     /// The next `size` bytes, or as many as there are. Fails only when there are none.
     pub fn window(&mut self, size: usize) -> io::Result<Window<'_>> {
         let (rest, is_broken) = match self {
             Self::Borrowed(rest) => (*rest, false),
-            Self::Mapped {
-                map,
-                file,
-                position,
-            } => {
-                // A cut within the last page raises no signal: the lost bytes read as zeros.
-                if *position == map.len() && file.metadata()?.len() < map.len() as u64 {
-                    return Err(refusal("the file shrank while it was read"));
-                }
-                (&map[*position..], false)
-            }
+            Self::Mapped { map, position } => (&map.bytes()[*position..], false),
             Self::Streamed(stream) => {
                 stream.fill(size + 1);
                 if let (true, Some(Err(error))) = (stream.unread.is_empty(), &stream.end) {
@@ -134,7 +94,7 @@ impl<'a> Feed<'a> {
     pub fn take(&mut self, length: usize) -> Chunk<'a> {
         match self {
             Self::Borrowed(rest) => Chunk::Borrowed(rest.split_off(..length).unwrap_or_default()),
-            Self::Mapped { map, position, .. } => {
+            Self::Mapped { map, position } => {
                 *position += length;
                 Chunk::Mapped {
                     map: Arc::clone(map),
@@ -217,7 +177,7 @@ impl Read for Feed<'_> {
 /// Bytes taken from a feed. Dropping them frees their memory.
 pub(crate) enum Chunk<'a> {
     Borrowed(&'a [u8]),
-    Mapped { map: Arc<Mmap>, range: Range<usize> },
+    Mapped { map: Arc<Map>, range: Range<usize> },
     Buffered { buffer: Buffer, range: Range<usize> },
 }
 
@@ -226,38 +186,15 @@ impl Chunk<'_> {
         match self {
             Self::Borrowed(bytes) => bytes,
             Self::Buffered { buffer, range } => &buffer[range.clone()],
-            Self::Mapped { map, range } => {
-                // The CPU drops prefetches of pages that are not mapped yet. Each fault maps the
-                // pages around it, which is cheaper than asking the kernel to map them all.
-                for byte in map[range.clone()].iter().step_by(FAULT_STEP) {
-                    std::hint::black_box(*byte);
-                }
-                &map[range.clone()]
-            }
+            Self::Mapped { map, range } => map.load(range.clone()),
         }
     }
 }
 
 impl Drop for Chunk<'_> {
     fn drop(&mut self) {
-        if let Self::Mapped { map, range } = self
-            && range.start / RELEASE_STEP < range.end / RELEASE_STEP
-        {
-            let end = range.start / RELEASE_STEP * RELEASE_STEP;
-            release(map, end.saturating_sub(RELEASE_REACH)..end);
+        if let Self::Mapped { map, range } = self {
+            map.release_behind(range);
         }
     }
 }
-
-#[cfg(unix)]
-fn release(map: &Mmap, range: Range<usize>) {
-    // SAFETY: the mapping is a read-only view of a file, so a page that is touched again is
-    // brought back with the same content.
-    let _ = unsafe {
-        map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len())
-    };
-}
-
-/// Other systems trim a process's clean pages by themselves.
-#[cfg(not(unix))]
-fn release(_: &Mmap, _: Range<usize>) {}

@@ -2,9 +2,28 @@
 
 mod archive;
 mod feed;
+#[cfg(unix)]
+mod guard;
+mod map;
 mod signature;
 mod unwrap;
 mod walk;
+
+/// Windows lets no file shrink while it is mapped.
+#[cfg(not(unix))]
+mod guard {
+    pub(super) struct Guard;
+
+    impl Guard {
+        pub fn new(_: &memmap2::Mmap) -> Option<Self> {
+            Some(Self)
+        }
+
+        pub fn has_faulted(&self) -> bool {
+            false
+        }
+    }
+}
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -16,6 +35,7 @@ use super::{Opened, ReadOptions};
 use crate::escape::text_of;
 
 pub(super) use feed::{Chunk, Feed};
+pub(super) use map::Map;
 pub(super) use signature::Signature;
 pub(super) use unwrap::{Content, unwrap};
 pub(crate) use walk::{Selection, expand};

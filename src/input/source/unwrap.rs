@@ -3,10 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Feed, Origin, Signature, archive, spool};
+use super::{Feed, Map, Origin, Signature, archive, spool};
 use crate::input::{ByteOrder, refusal};
 
 /// More layers than this are a file that unpacks to itself.
@@ -16,10 +17,10 @@ const MAX_WRAPPERS: usize = 4;
 /// length of 0 and still have content.
 const MIN_MAPPED_BYTES: u64 = 1 << 16;
 
-/// An input's bytes, unwrapped.
+/// An input's bytes.
 pub(crate) struct Content<'a> {
     pub feed: Feed<'a>,
-    /// `Text`, `Parquet` or `Npy`.
+    /// Once unwrapped: `Text`, `Parquet` or `Npy`.
     pub signature: Signature,
     /// The regular file that holds exactly these bytes, if there is one.
     pub file: Option<File>,
@@ -29,6 +30,25 @@ pub(crate) struct Content<'a> {
 }
 
 impl<'a> Content<'a> {
+    /// The bytes as they are stored.
+    pub fn new(origin: Origin<'a>, map_files: bool) -> io::Result<Self> {
+        Ok(match origin {
+            Origin::Path(path) => Self::of_path(&path, map_files)?,
+            Origin::Bytes(bytes) => Self::of(Feed::Borrowed(bytes), Some(bytes.len() as u64)),
+            Origin::Reader(reader) => Self::of(Feed::stream(reader), None),
+            Origin::Member(member) => Self::of(
+                Feed::stream(Decoder {
+                    name: "zip",
+                    inner: member.open()?,
+                }),
+                None,
+            ),
+            #[cfg(feature = "embed")]
+            Origin::Records(_) => return Err(refusal("records in memory have no bytes to read")),
+            Origin::Failed(error) => return Err(error),
+        })
+    }
+
     fn of(feed: Feed<'a>, size: Option<u64>) -> Self {
         Self {
             feed,
@@ -49,9 +69,16 @@ impl<'a> Content<'a> {
         if !metadata.is_file() {
             return Ok(Self::of(Feed::stream(file), None));
         }
-        let feed = match map_files && metadata.len() >= MIN_MAPPED_BYTES {
-            true => Feed::map(file),
-            false => Feed::stream(WholeFile {
+        let map = match map_files && metadata.len() >= MIN_MAPPED_BYTES {
+            true => Map::new(file),
+            false => Err(file),
+        };
+        let feed = match map {
+            Ok(map) => Feed::Mapped {
+                map: Arc::new(map),
+                position: 0,
+            },
+            Err(file) => Feed::stream(WholeFile {
                 file,
                 missing: metadata.len(),
             }),
@@ -69,22 +96,7 @@ impl<'a> Content<'a> {
     }
 }
 
-pub(crate) fn unwrap(origin: Origin<'_>, map_files: bool) -> io::Result<Content<'_>> {
-    let mut content = match origin {
-        Origin::Path(path) => Content::of_path(&path, map_files)?,
-        Origin::Bytes(bytes) => Content::of(Feed::Borrowed(bytes), Some(bytes.len() as u64)),
-        Origin::Reader(reader) => Content::of(Feed::stream(reader), None),
-        Origin::Member(member) => Content::of(
-            Feed::stream(Decoder {
-                name: "zip",
-                inner: member.open()?,
-            }),
-            None,
-        ),
-        #[cfg(feature = "embed")]
-        Origin::Records(_) => return Err(refusal("records in memory have no bytes to read")),
-        Origin::Failed(error) => return Err(error),
-    };
+pub(crate) fn unwrap(mut content: Content<'_>) -> io::Result<Content<'_>> {
     for _ in 0..=MAX_WRAPPERS {
         let signature = Signature::of(content.feed.window(Signature::LENGTH)?.bytes);
         let (mut notes, mut utf16) = (std::mem::take(&mut content.notes), content.utf16);
