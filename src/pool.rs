@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
 
@@ -42,6 +42,11 @@ impl Pool {
     /// Runs code that uses rayon on these threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.0.install(work)
+    }
+
+    /// Lets the calling thread hand out work, and stay free meanwhile.
+    pub fn in_place_scope<'scope, T>(&self, lead: impl FnOnce(&Scope<'scope>) -> T) -> T {
+        self.0.in_place_scope(lead)
     }
 
     /// Runs `work` on the items in parallel, and `merge` on the results in the items' order, until

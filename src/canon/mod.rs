@@ -18,6 +18,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Shape};
+use crate::rules::{Conflict, any_conflict};
 use crate::simd::{Backend, dispatch};
 
 use invariant::{Batch, LANES};
@@ -173,7 +174,10 @@ impl Grid {
     pub fn canonical(&self) -> Result<Self> {
         let (shape, cells) = (self.shape(), self.cells());
         let mut canonicaliser = Canonicaliser::new(shape, Backend::SCALAR)?;
-        if let Some(index) = first_repeat(shape, cells) {
+        if let Some(Conflict {
+            cells: [_, index], ..
+        }) = any_conflict(shape, cells)
+        {
             return Err(Error::invalid(format!(
                 "a grid with a conflict has no minlex form: {} at {} is a repeat",
                 cells[index],
@@ -184,16 +188,4 @@ impl Grid {
         canonicaliser.minlex(cells, &mut form);
         Self::new(shape, form)
     }
-}
-
-/// The first cell whose symbol stands earlier in one of its units.
-fn first_repeat(shape: Shape, cells: &[u8]) -> Option<usize> {
-    let mut seen = [[0u16; 9]; 3];
-    (0..cells.len()).find(|&index| {
-        let bit = 1 << cells[index] >> 1;
-        (shape.units().iter().zip(&mut seen)).any(|(&unit, seen)| {
-            let symbols = &mut seen[shape.unit_of(unit, index)];
-            std::mem::replace(symbols, *symbols | bit) & bit != 0
-        })
-    })
 }

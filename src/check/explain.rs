@@ -4,7 +4,7 @@ use super::Judge;
 use crate::finding::{Code, Entry, Role};
 use crate::grid::{Alphabet, Shape, Unit};
 use crate::input::{Defect, Notation, Record};
-use crate::rules::{Conflict, conflict_code, first_conflict};
+use crate::rules::{Conflict, any_conflict, conflict_code, first_conflict};
 use crate::solve::{Solver, Spare};
 
 /// The most cells that a message names.
@@ -149,10 +149,7 @@ impl Case<'_> {
         );
         if let (Unit::Box, Some((rows, columns))) = (unit, self.shape.box_size())
             && let Ok(turned) = Shape::sudoku(columns, rows)
-            && turned
-                .units()
-                .iter()
-                .all(|&unit| first_conflict(turned, unit, grid).is_none())
+            && any_conflict(turned, grid).is_none()
         {
             message += &format!(
                 "; it fails with {rows}x{columns} boxes but would pass with --box {columns}x{rows}, so it may be transposed"

@@ -13,10 +13,11 @@ use super::{Status, streams};
 use crate::check::{Checks, Proof};
 use crate::dedup::Match;
 use crate::engine::{Checker, Report};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::{Code, Codes};
+use crate::input::Input;
 use crate::output::OutputFile;
-use crate::report::{self, Format, Style};
+use crate::report::{self, Format, ReportFiles, Style};
 use crate::solve::DEFAULT_BUDGET;
 use crate::values::{parse_clues, parse_max_findings, parse_size};
 
@@ -146,14 +147,7 @@ impl OutputArgs {
 
 pub(super) fn run(args: CheckArgs) -> Result<Status> {
     let (checks, output) = (&args.checks, &args.output);
-    if checks.match_level.is_some() && !checks.duplicates && checks.against.is_empty() {
-        return Err(Error::invalid("--match needs --duplicates or --against"));
-    }
-    let formats = output
-        .report
-        .iter()
-        .map(|path| Format::of_path(path))
-        .collect::<Result<Vec<_>>>()?;
+    let files = ReportFiles::new(&output.report, output.max_findings)?;
     let proofs = [
         (checks.solvable, Proof::Solvable),
         (checks.unique_solution, Proof::UniqueSolution),
@@ -173,18 +167,15 @@ pub(super) fn run(args: CheckArgs) -> Result<Status> {
             matching: None,
             ignored: Codes::of(&checks.ignore),
         },
-        solutions: args.solutions,
+
         duplicates: checks.duplicates,
         against: checks.against.clone(),
-        match_level: checks.match_level.unwrap_or_default(),
+        match_level: checks.match_level,
         memory: args.memory,
         expected_records: checks.expect_records,
-        max_findings: formats
-            .iter()
-            .chain([&output.format])
-            .filter_map(|&format| Style::plain(format, output.max_findings).max_findings)
-            .max()
-            .unwrap_or(0),
+        max_findings: (output.max_findings)
+            .unwrap_or(output.format.default_max_findings())
+            .max(files.max_findings().unwrap_or(0)),
         fail_fast: output.fail_fast,
         keep: output.keep.clone(),
         reject: output.reject.clone(),
@@ -194,14 +185,14 @@ pub(super) fn run(args: CheckArgs) -> Result<Status> {
         checker.corpus.read.group_by,
     ) = (args.solution_column, output.group_by.clone());
 
-    let inputs = inputs(&args.paths)?;
+    let (inputs, solutions) = (
+        inputs(&args.paths)?,
+        args.solutions.as_deref().map(Input::path),
+    );
     let (mut report, outputs) = with_progress(!output.quiet, |watcher| {
-        checker.run(inputs, &output.report, watcher)
+        checker.run(inputs, solutions, &output.report, watcher)
     })?;
-    for (path, format) in output.report.iter().zip(formats) {
-        let written = report::write_file(&report, format, output.max_findings, path);
-        report.errors.extend(written.err());
-    }
+    files.write(&mut report);
     let printed = output.print(&report);
     // The text report shows the errors too, and a terminal needs them only once.
     let is_on_screen =

@@ -47,7 +47,13 @@ pub(super) fn run(args: ScoreArgs) -> Result<Status> {
         None => Predictions::Column(args.prediction_column.unwrap_or_default()),
     };
     let figures = with_progress(true, |watcher| {
-        score(Input::path(&args.path), predictions, &corpus, watcher)
+        score(
+            Input::path(&args.path),
+            predictions,
+            &corpus,
+            watcher,
+            &mut |_| {},
+        )
     })?;
     let mut stdout = streams::stdout();
     match args.format {

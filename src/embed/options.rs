@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::check::Proof;
-use crate::dedup::Match;
+
 use crate::engine::Checker;
 use crate::error::{Error, Result};
 use crate::finding::Code;
@@ -21,7 +21,7 @@ pub(super) const STYLES: [(&str, Style); 2] =
 #[derive(Default)]
 pub struct Options {
     pub(super) checker: Checker,
-    pub(super) match_level: Option<Match>,
+    pub(super) solutions: Option<PathBuf>,
     pub(super) max_findings: Option<u64>,
     pub(super) reports: Vec<PathBuf>,
     /// Of a table's puzzles and solutions.
@@ -61,7 +61,7 @@ impl Options {
             "prediction_column" => self.prediction_column = Some(text.into()),
             "style" => self.styles[0] = Some(style(text)?),
             "solution_style" => self.styles[1] = Some(style(text)?),
-            "solutions" => checker.solutions = Some(value.into()),
+            "solutions" => self.solutions = Some(value.into()),
             "glob" => checker.corpus.globs.push(text.into()),
             "allow_empty" => checker.corpus.allow_empty = true,
 
@@ -74,7 +74,7 @@ impl Options {
             "ignore" => checks.ignored |= text.parse::<Code>()?.into(),
             "duplicates" => checker.duplicates = true,
             "against" => checker.against.push(value.into()),
-            "match" => self.match_level = Some(text.parse()?),
+            "match" => checker.match_level = Some(text.parse()?),
             "expect_records" => checker.expected_records = Some(whole_number(text)?),
 
             "report" => self.reports.push(value.into()),

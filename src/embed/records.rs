@@ -1,19 +1,17 @@
 //! The jobs that give a result for each record, in order.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::keys::KeyMaker;
 use super::{Options, Source};
 use crate::check::{Answer, Answerer, Checks, Judge, Question};
-use crate::engine::scan::{self, Demands, Event, Job, Task, scan};
-use crate::engine::{Corpus, Watcher};
+use crate::engine::{self, Corpus, Demands, Job, Task, Watcher, scan_whole};
 use crate::error::{Error, Result};
 use crate::finding::{Code, Codes};
 use crate::grid::Alphabet;
-use crate::input::{Batch, Extent, Notation, ReadOptions};
-use crate::pool::Pool;
+use crate::input::{Batch, Notation, ReadOptions};
+
 use crate::rules::Verdicts;
 
 /// The number of solutions of a record that holds no grid.
@@ -77,11 +75,11 @@ where
     type Worker = W;
     type Output = T;
 
-    fn new_worker(&self, source: &scan::Source) -> Result<W> {
+    fn new_worker(&self, source: &engine::Source) -> Result<W> {
         (self.new_worker)(&source.description.notation)
     }
 
-    fn new_output(&self, _: &scan::Source) -> T {
+    fn new_output(&self, _: &engine::Source) -> T {
         T::default()
     }
 
@@ -110,38 +108,14 @@ fn work<W, T: Default + Send>(
     }
 }
 
-/// Runs a job on one input, and returns what was settled about it. Results for a part of the
-/// records could not be lined up with them, so any failure to read fails the call.
-pub(super) fn run<J: Job>(
-    job: &J,
-    task: Task<'_>,
-    corpus: &Corpus,
-    stop: &AtomicBool,
-    mut take: impl FnMut(J::Output, Extent) + Send,
-) -> Result<Arc<scan::Source>> {
-    let (pool, mut opened) = (Pool::new(corpus.threads)?, None);
-    scan(job, vec![task], corpus, &pool, watcher(stop), |event| {
-        match event {
-            Event::Unreadable(error) | Event::End(Some(error)) => {
-                return ControlFlow::Break(Err(error));
-            }
-            Event::Begin(source) => opened = Some(source),
-            Event::Piece(output, extent) => take(output, extent),
-            Event::End(None) => {}
-        }
-        ControlFlow::Continue(())
-    })?;
-    opened.ok_or(Error::Interrupted)
-}
-
-/// Runs a job on a source, which may be empty.
+/// Runs a job on a source, which may be empty, and returns what was settled about it.
 fn run_on<J: Job>(
     job: &J,
     source: Source<'_>,
     options: &Options,
     stop: &AtomicBool,
     mut take: impl FnMut(J::Output) + Send,
-) -> Result<Arc<scan::Source>> {
+) -> Result<Arc<engine::Source>> {
     let corpus = Corpus {
         allow_empty: true,
         ..options.checker.corpus.clone()
@@ -151,7 +125,10 @@ fn run_on<J: Job>(
         options: Arc::new(ReadOptions::clone(&corpus.read)),
         partner: None,
     };
-    run(job, task, &corpus, stop, |output, _| take(output))
+    let mut sources = scan_whole(job, vec![task], &corpus, watcher(stop), |output, _| {
+        take(output)
+    })?;
+    sources.pop().ok_or(Error::Interrupted)
 }
 
 /// The name of each code, by its bit in the results of [`judge`].
@@ -179,7 +156,7 @@ pub fn judge(
     options: &Options,
     stop: &AtomicBool,
 ) -> Result<(Vec<u32>, Grids)> {
-    let (checks, level): (&Checks, _) = (&options.checker.checks, options.match_level);
+    let (checks, level): (&Checks, _) = (&options.checker.checks, options.checker.match_level);
     let job = work(
         checks.needs_solver() || level.is_some(),
         |notation| {

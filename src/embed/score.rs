@@ -1,16 +1,11 @@
 //! Grades answers, and keeps each record's grade beside the figures.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::records::run;
+use super::records::watcher;
 use super::{Options, Source};
-use crate::engine::groups::Groups;
-use crate::engine::scan::Task;
-use crate::engine::score::ScoreJob;
-use crate::engine::{Score, Scores};
+use crate::engine::{self, Predictions};
 use crate::error::{Error, Result};
-use crate::input::{Purpose, ReadOptions};
 use crate::report::scores::to_json;
 
 /// What the answers came to.
@@ -29,46 +24,26 @@ pub fn score<'a>(
     options: &Options,
     stop: &AtomicBool,
 ) -> Result<Graded> {
-    if predictions.is_some() == options.prediction_column.is_some() {
-        return Err(Error::invalid(
-            "give either --predictions or --prediction-column",
-        ));
-    }
-    let corpus = &options.checker.corpus;
-    let read = ReadOptions {
-        purpose: Purpose::PuzzlesWithAnswers,
-        solution_column: options.prediction_column.clone().or(Some("none".into())),
-        ..corpus.read.clone()
-    };
-    let mut task = Task {
-        input: puzzles.into_only_input(options)?,
-        options: Arc::new(read),
-        partner: None,
-    };
-    if let Some(predictions) = predictions {
-        task.partner = Some((predictions.into_only_input(options)?, Purpose::Answers));
-    }
-
-    let (mut scores, mut groups) = (Scores::default(), Groups::<Score>::default());
-    let (mut all, mut answer_count) = (Vec::new(), None);
-    let opened = run(&ScoreJob, task, corpus, stop, |(grades, column), extent| {
-        for grade in &grades {
-            scores.overall.add(grade);
-            let is_solved = grade.codes.is_empty().into();
-            all.push([is_solved, grade.blanks, grade.right_blanks]);
+    let predictions = match (predictions, &options.prediction_column) {
+        (Some(source), None) => Predictions::Input(source.into_only_input(options)?),
+        (None, Some(column)) => Predictions::Column(column.clone()),
+        _ => {
+            return Err(Error::invalid(
+                "give either --predictions or --prediction-column",
+            ));
         }
-        groups.add(&column, grades.iter(), Score::add);
-        answer_count = answer_count.or(extent.partner_count);
+    };
+    let (puzzles, corpus) = (puzzles.into_only_input(options)?, &options.checker.corpus);
+    let mut grades = Vec::new();
+    let scores = engine::score(puzzles, predictions, corpus, watcher(stop), &mut |grade| {
+        grades.push([
+            grade.codes.is_empty().into(),
+            grade.blanks,
+            grade.right_blanks,
+        ]);
     })?;
-    if let Some(count) = answer_count.filter(|&count| count != all.len() as u64) {
-        let message = format!("{} puzzles, but {count} answers", all.len());
-        return Err(Error::input(&opened.name, message));
-    }
-    let notes = opened.description.notes.join("; ");
-    scores.notes.push(format!("{}: {notes}", opened.name));
-    scores.groups = corpus.read.group_by.is_some().then(|| groups.into_sorted());
     Ok(Graded {
         json: to_json(&scores).to_string(),
-        grades: all,
+        grades,
     })
 }

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use super::scan::{Demands, Event, Job, Source, Task, scan};
-use super::{Corpus, Watcher};
+use super::scan::scan;
+use super::{Corpus, Demands, Event, Job, Source, Task, Watcher};
 use crate::check::{Answer, Answerer, Question};
 use crate::error::{Error, Result};
 use crate::grid::Alphabet;

@@ -1,11 +1,11 @@
 //! `bench`: the rates of this machine on one collection.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::scan::{Demands, Event, Job, Source, Task, scan};
-use super::{Checker, Corpus, Progress, Watcher, write_answers};
+use super::{
+    Checker, Corpus, Demands, Job, Progress, Source, Task, Watcher, scan_whole, write_answers,
+};
 use crate::check::{Proof, Question};
 use crate::error::{Error, Result};
 use crate::input::{Batch, Input};
@@ -56,26 +56,19 @@ impl Job for ReadJob {
 
 /// `input` opens the collection anew for each run.
 pub(crate) fn bench<'a>(input: &dyn Fn() -> Input<'a>, corpus: &Corpus) -> Result<Rates> {
-    let pool = Pool::new(corpus.threads)?;
     let read = |watcher: Watcher<'_>| {
-        let (mut records, mut bytes, mut shapes) = (0, 0, Vec::new());
+        let (mut records, mut bytes) = (0, 0);
         let tasks = Task::all(
             corpus.list(vec![input()], &mut Vec::new())?,
             corpus.read.clone(),
         );
-        scan(&ReadJob, tasks, corpus, &pool, watcher, |event| {
-            match event {
-                Event::Unreadable(error) | Event::End(Some(error)) => {
-                    return ControlFlow::Break(Err(error));
-                }
-                Event::Begin(source) => shapes.push(source.description.notation.shape),
-                Event::Piece(count, extent) => {
-                    (records, bytes) = (records + count, bytes + extent.bytes)
-                }
-                Event::End(None) => {}
-            }
-            ControlFlow::Continue(())
+        let sources = scan_whole(&ReadJob, tasks, corpus, watcher, |count, extent| {
+            (records, bytes) = (records + count, bytes + extent.bytes)
         })?;
+        let shapes: Vec<_> = sources
+            .iter()
+            .map(|source| source.description.notation.shape)
+            .collect();
         Ok((records, bytes, shapes))
     };
     // This first read also warms the page cache.
@@ -89,7 +82,7 @@ pub(crate) fn bench<'a>(input: &dyn Fn() -> Input<'a>, corpus: &Corpus) -> Resul
         .backend(backend)
         .max_findings(0);
         checker.checks.proof = proof;
-        rate(|watcher| checker.run(vec![input()], &[], watcher).map(drop))
+        rate(|watcher| checker.run(vec![input()], None, &[], watcher).map(drop))
     };
     let can_solve = shapes.iter().all(|shape| shape.order() <= solve::MAX_ORDER);
     let canon = || {
@@ -107,7 +100,7 @@ pub(crate) fn bench<'a>(input: &dyn Fn() -> Input<'a>, corpus: &Corpus) -> Resul
     Ok(Rates {
         records,
         bytes,
-        threads: pool.threads(),
+        threads: Pool::new(corpus.threads)?.threads(),
         read: rate(|watcher| read(watcher).map(drop))?,
         rules: Backend::available()
             .into_iter()

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::groups::GroupColumn;
-use super::scan::{Demands, Job, Source};
+use super::{Demands, Job, Source};
 use crate::check::{Checks, Judge};
 use crate::dedup::Keys;
 use crate::error::Result;

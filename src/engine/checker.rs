@@ -37,10 +37,10 @@ use crate::simd::Backend;
 pub struct Checker {
     pub(crate) corpus: Corpus,
     pub(crate) checks: Checks,
-    pub(crate) solutions: Option<PathBuf>,
+
     pub(crate) duplicates: bool,
     pub(crate) against: Vec<PathBuf>,
-    pub(crate) match_level: Match,
+    pub(crate) match_level: Option<Match>,
     pub(crate) memory: usize,
     pub(crate) expected_records: Option<u64>,
     pub(crate) max_findings: u64,
@@ -54,10 +54,10 @@ impl Default for Checker {
         Self {
             corpus: Corpus::default(),
             checks: Checks::default(),
-            solutions: None,
+
             duplicates: false,
             against: Vec::new(),
-            match_level: Match::default(),
+            match_level: None,
             memory: 1 << 30,
             expected_records: None,
             max_findings: 1000,
@@ -116,8 +116,8 @@ impl Checker {
         fn duplicates(duplicates: bool) { checker.duplicates = duplicates }
         /// Adds a collection that no record may match.
         fn against(path: impl Into<PathBuf>) { checker.against.push(path.into()) }
-        /// What counts as a match. The default is [`Match::Isomorphic`].
-        fn match_level(level: Match) { checker.match_level = level }
+        /// What counts as a match, for `duplicates` and `against`. The default is [`Match::Isomorphic`].
+        fn match_level(level: Match) { checker.match_level = Some(level) }
         /// The bytes that matching may hold before it spills to temporary files. The default is 1 GiB.
         fn memory(bytes: usize) { checker.memory = bytes }
         /// Adds a code that is neither counted nor a failure.
@@ -132,6 +132,13 @@ impl Checker {
         fn threads(count: usize) { checker.corpus.threads = count }
         /// The instruction set, instead of the fastest one.
         fn backend(backend: Backend) { checker.corpus.read.backend = backend }
+    }
+
+    /// Lets the fuzzers show that the size of the pieces changes no result.
+    #[cfg(fuzzing)]
+    pub fn piece_size(mut self, bytes: usize) -> Self {
+        self.corpus.piece_size = Some(bytes);
+        self
     }
 
     /// The findings of one grid. It brings its own shape, and is matched with nothing.
@@ -226,11 +233,11 @@ impl Checker {
         if inputs.is_empty() && !self.corpus.allow_empty {
             return Err(crate::Error::invalid("there is no path to check"));
         }
-        Ok(self.run(inputs, &[], Watcher::default())?.0)
+        Ok(self.run(inputs, None, &[], Watcher::default())?.0)
     }
 
     fn check_one(&self, input: Input<'_>) -> Result<Report> {
-        let (mut report, _) = self.run(vec![input], &[], Watcher::default())?;
+        let (mut report, _) = self.run(vec![input], None, &[], Watcher::default())?;
         if report.errors.is_empty() {
             Ok(report)
         } else {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::check_job::Judged;
 use super::groups::Groups;
-use super::scan::{Event, Source};
+
 use super::sorter::Sorter;
-use super::{FileReport, Group, Report};
+use super::{Event, FileReport, Group, Report, Source};
 use crate::check::{ClueHistogram, Tally};
 use crate::error::Result;
 use crate::finding::{Code, Entry, Place};

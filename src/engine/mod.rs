@@ -7,24 +7,30 @@ mod answers;
 mod bench;
 mod check_job;
 mod checker;
+mod corpus;
 mod deferred;
-pub(crate) mod groups;
+mod groups;
+mod job;
 mod ledger;
 mod report;
 mod run;
-pub(crate) mod scan;
-pub(crate) mod score;
+mod scan;
+mod score;
 mod sorter;
 mod spool;
 #[cfg(test)]
 mod tests;
+mod watcher;
 
 pub(crate) use answers::write_answers;
 pub(crate) use bench::{Rates, bench};
 pub use checker::Checker;
+pub(crate) use corpus::{Corpus, Task};
+pub(crate) use job::{Demands, Event, Job, Source};
 #[cfg(test)]
 pub(crate) use report::FindingList;
 pub use report::Report;
 pub(crate) use report::{FileReport, Group, Matching, RunFigures};
-pub(crate) use scan::{Corpus, Progress, Watcher};
+pub(crate) use scan::scan_whole;
 pub(crate) use score::{Predictions, Score, Scores, score};
+pub(crate) use watcher::{Progress, Watcher};

@@ -6,12 +6,12 @@ use std::time::Instant;
 use super::check_job::CheckJob;
 use super::deferred::Deferred;
 use super::ledger::Ledger;
-use super::scan::{Event, Task, scan};
+use super::scan::scan;
 use super::sorter::Sorter;
 use super::spool::Spool;
-use super::{Checker, Matching, Report, RunFigures, Watcher};
+use super::{Checker, Event, Matching, Report, RunFigures, Task, Watcher};
 use crate::check::{Checks, Proof};
-use crate::dedup::Matcher;
+use crate::dedup::{Match, Matcher};
 use crate::error::{Error, Result};
 use crate::input::{Input, Purpose, ReadOptions};
 use crate::output::{OutputFile, refuse_overwriting};
@@ -22,47 +22,17 @@ impl Checker {
     /// options and an interruption fail the call. `reports` are files that the caller will write.
     ///
     /// The files of `--keep` and `--reject` come back for the caller to commit.
-    pub(crate) fn run(
+    pub(crate) fn run<'a>(
         &self,
-        inputs: Vec<Input<'_>>,
+        inputs: Vec<Input<'a>>,
+        solutions: Option<Input<'a>>,
         reports: &[PathBuf],
         watcher: Watcher<'_>,
     ) -> Result<(Report, Vec<OutputFile>)> {
         let started = Instant::now();
         let mut notes = Vec::new();
-        let no_solutions = ReadOptions {
-            solution_column: Some("none".into()),
-            ..self.corpus.read.clone()
-        };
-        let for_references = ReadOptions {
-            purpose: Purpose::References,
-            format: Default::default(),
-            group_by: None,
-            ..no_solutions.clone()
-        };
-        let references = self.corpus.list(
-            self.against.iter().map(|path| Input::path(path)).collect(),
-            &mut notes,
-        )?;
-        let inputs = self.corpus.list(inputs, &mut notes)?;
-        let mut tasks = Task::all(
-            inputs,
-            if self.solutions.is_some() {
-                no_solutions
-            } else {
-                self.corpus.read.clone()
-            },
-        );
-        if let Some(path) = &self.solutions {
-            let [task] = &mut tasks[..] else {
-                return Err(Error::invalid(
-                    "--solutions goes with exactly one input file",
-                ));
-            };
-            task.partner = Some((Input::path(path), Purpose::Solutions));
-        }
-        tasks.splice(0..0, Task::all(references, for_references));
-
+        let matching = self.matching()?;
+        let tasks = self.tasks(inputs, solutions, &mut notes)?;
         let outputs: Vec<&Path> = self
             .keep
             .iter()
@@ -77,9 +47,9 @@ impl Checker {
         Task::refuse_shared_stdin(&tasks)?;
         let needs_raw = self.keep.is_some() || self.reject.is_some();
         let pool = Pool::new(self.corpus.threads)?;
-        let matches = self.duplicates || !self.against.is_empty();
+
         let checks = Checks {
-            matching: matches.then_some(self.match_level),
+            matching,
             ..self.checks.clone()
         };
         let job = CheckJob {
@@ -110,7 +80,7 @@ impl Checker {
             current: None,
         };
 
-        let mut deferred = matches.then(|| self.deferred());
+        let mut deferred = matching.map(|level| self.deferred(level));
         let outcome = scan(&job, tasks, &self.corpus, &pool, watcher, |event| {
             if let (Event::Piece(judged, _), false) = (
                 &event,
@@ -136,15 +106,73 @@ impl Checker {
         Ok((report, outputs))
     }
 
-    fn deferred(&self) -> Deferred {
-        let matcher = Matcher::new(
+    /// The level at which records are matched, if they are.
+    fn matching(&self) -> Result<Option<Match>> {
+        match (
+            self.duplicates || !self.against.is_empty(),
             self.match_level,
+        ) {
+            (false, Some(_)) => Err(Error::invalid("--match needs --duplicates or --against")),
+            (matches, level) => Ok(matches.then(|| level.unwrap_or_default())),
+        }
+    }
+
+    /// The collections of `--against` come first, so that their records count as the earlier ones.
+    fn tasks<'a>(
+        &self,
+        inputs: Vec<Input<'a>>,
+        solutions: Option<Input<'a>>,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Task<'a>>> {
+        if solutions.is_some() && self.corpus.read.solution_column.is_some() {
+            return Err(Error::invalid(
+                "--solutions does not go with --solution-column",
+            ));
+        }
+        let no_solutions = ReadOptions {
+            solution_column: Some("none".into()),
+            ..self.corpus.read.clone()
+        };
+        let for_references = ReadOptions {
+            purpose: Purpose::References,
+            format: Default::default(),
+            group_by: None,
+            ..no_solutions.clone()
+        };
+        let references = self.corpus.list(
+            self.against.iter().map(|path| Input::path(path)).collect(),
+            notes,
+        )?;
+        let inputs = self.corpus.list(inputs, notes)?;
+        let mut tasks = Task::all(
+            inputs,
+            if solutions.is_some() {
+                no_solutions
+            } else {
+                self.corpus.read.clone()
+            },
+        );
+        if let Some(solutions) = solutions {
+            let [task] = &mut tasks[..] else {
+                return Err(Error::invalid(
+                    "--solutions goes with exactly one input file",
+                ));
+            };
+            task.partner = Some((solutions, Purpose::Solutions));
+        }
+        tasks.splice(0..0, Task::all(references, for_references));
+        Ok(tasks)
+    }
+
+    fn deferred(&self, level: Match) -> Deferred {
+        let matcher = Matcher::new(
+            level,
             self.duplicates,
             self.memory / 4 * 3,
             self.corpus.read.backend,
         );
         let figures = Matching {
-            level: self.match_level.name(),
+            level: level.name(),
             compared: 0,
             distinct: self.duplicates.then_some(0),
             overlapping: (!self.against.is_empty()).then_some(0),

@@ -1,177 +1,15 @@
 //! Opens inputs in turn, shares their pieces among the workers, and merges the results in order.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use super::{Corpus, Demands, Event, Job, Progress, Source, Task, Watcher};
 use crate::error::{Error, Result};
-use crate::input::{
-    self, Batch, Description, Extent, Input, MAX_RECORD_BYTES, Notation, Opened, Piece, Pieces,
-    Purpose, ReadOptions, Selection, Wants,
-};
+use crate::input::{Extent, MAX_RECORD_BYTES, Opened, Piece, Pieces, Purpose, Wants};
 use crate::pool::Pool;
 use crate::simd::MAX_LANES;
-
-/// How to find and read inputs, and with how many threads.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Corpus {
-    pub read: ReadOptions,
-    pub globs: Vec<String>,
-    pub allow_empty: bool,
-    /// 0 for all cores.
-    pub threads: usize,
-    /// Fixes the bytes in a piece, which must never change a result.
-    pub piece_size: Option<usize>,
-}
-
-impl Corpus {
-    /// Checks the options, and replaces folders by their files.
-    pub fn list<'a>(
-        &self,
-        inputs: Vec<Input<'a>>,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<Input<'a>>> {
-        self.read.grid.shape()?;
-        Ok(input::expand(inputs, &Selection::new(&self.globs)?, notes))
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Progress<'a> {
-    pub name: &'a str,
-    /// In all inputs so far.
-    pub records: u64,
-    /// The part of this input's `size` so far.
-    pub done: u64,
-    pub size: Option<u64>,
-}
-
-/// The caller's view of a run.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Watcher<'a> {
-    /// Called after each piece, from any thread.
-    pub progress: Option<&'a (dyn Fn(Progress<'_>) + Sync)>,
-    /// Once set, the run ends with [`Error::Interrupted`].
-    pub stop: Option<&'a AtomicBool>,
-}
-
-impl Watcher<'_> {
-    pub fn show(&self, progress: Progress<'_>) {
-        if let Some(show) = self.progress {
-            show(progress);
-        }
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
-    }
-}
-
-/// What a second file is for, given the notation of the first.
-type PartnerPurpose = fn(Arc<Notation>) -> Purpose;
-
-/// An input with the way to read it.
-pub(crate) struct Task<'a> {
-    pub input: Input<'a>,
-    pub options: Arc<ReadOptions>,
-    /// A second file, with its solutions or answers.
-    pub partner: Option<(Input<'a>, PartnerPurpose)>,
-}
-
-impl<'a> Task<'a> {
-    pub fn all(inputs: Vec<Input<'a>>, options: ReadOptions) -> Vec<Self> {
-        let options = Arc::new(options);
-        inputs
-            .into_iter()
-            .map(|input| Self {
-                input,
-                options: Arc::clone(&options),
-                partner: None,
-            })
-            .collect()
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.input
-            .file()
-            .into_iter()
-            .chain(self.partner.as_ref().and_then(|(input, _)| input.file()))
-    }
-
-    pub fn refuse_shared_stdin(tasks: &[Self]) -> Result<()> {
-        match tasks
-            .iter()
-            .flat_map(Self::files)
-            .filter(|path| path.as_os_str() == "-")
-            .count()
-        {
-            0 | 1 => Ok(()),
-            _ => Err(Error::invalid(
-                "standard input can be read only once, and is named twice",
-            )),
-        }
-    }
-
-    pub fn open(self) -> Result<Opened<'a>> {
-        let opened = input::open(self.input.origin, &self.options)
-            .map_err(|error| Error::input(&self.input.name, error))?;
-        let Some((partner, purpose)) = self.partner else {
-            return Ok(opened);
-        };
-        let purpose = purpose(Arc::clone(&opened.description.notation));
-        let options = ReadOptions {
-            purpose,
-            format: Default::default(),
-            column: None,
-            solution_column: None,
-            group_by: None,
-            ..ReadOptions::clone(&self.options)
-        };
-        let partners = input::open(partner.origin, &options)
-            .map_err(|error| Error::input(&partner.name, error))?;
-        Ok(input::pair(opened, partners, partner.name))
-    }
-}
-
-/// An input that is being read.
-#[derive(Debug)]
-pub(crate) struct Source {
-    pub name: Arc<str>,
-    pub description: Description,
-    pub is_reference: bool,
-}
-
-/// What the workers do with each record.
-pub(crate) trait Job: Sync {
-    /// One thread's tools for one input.
-    type Worker;
-    /// What a piece comes to.
-    type Output: Send;
-
-    /// Fails if the job cannot be done on this input.
-    fn new_worker(&self, source: &Source) -> Result<Self::Worker>;
-    fn new_output(&self, source: &Source) -> Self::Output;
-    fn process(&self, worker: &mut Self::Worker, batch: &Batch<'_>, output: &mut Self::Output);
-    fn demands(&self) -> Demands;
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Demands {
-    /// A record takes far longer to process than to read, or leaves much output.
-    pub is_heavy: bool,
-    pub needs_raw: bool,
-}
-
-/// What a job's consumer sees, in input order. Each `Begin` has an `End`, unless the run stops.
-pub(crate) enum Event<T> {
-    Unreadable(Error),
-    Begin(Arc<Source>),
-    Piece(T, Extent),
-    /// With the reason, if the input was not read whole or has no records.
-    End(Option<Error>),
-}
 
 /// Few enough cells that their bytes are still in the first-level cache for the rule check.
 const LIGHT_BATCH_CELLS: usize = 128 * 81;
@@ -185,7 +23,7 @@ const MAX_HEAVY_PIECE: usize = 1 << 17;
 const HEAVY_PIECE_TIME: Duration = Duration::from_millis(4);
 
 /// Runs a job. `consume` may break to stop early, with or without an error.
-pub(crate) fn scan<J: Job>(
+pub(super) fn scan<J: Job>(
     job: &J,
     tasks: Vec<Task<'_>>,
     corpus: &Corpus,
@@ -274,6 +112,30 @@ pub(crate) fn scan<J: Job>(
             .map_or(ControlFlow::Continue(()), &mut consume)
     });
     outcome.break_value().unwrap_or(Ok(()))
+}
+
+/// Runs a job whose results mean nothing for a part of the records, so that any failure to read
+/// fails the call. Returns the inputs that were read.
+pub(crate) fn scan_whole<J: Job>(
+    job: &J,
+    tasks: Vec<Task<'_>>,
+    corpus: &Corpus,
+    watcher: Watcher<'_>,
+    mut take: impl FnMut(J::Output, Extent) + Send,
+) -> Result<Vec<Arc<Source>>> {
+    let (pool, mut sources) = (Pool::new(corpus.threads)?, Vec::new());
+    scan(job, tasks, corpus, &pool, watcher, |event| {
+        match event {
+            Event::Unreadable(error) | Event::End(Some(error)) => {
+                return ControlFlow::Break(Err(error));
+            }
+            Event::Begin(source) => sources.push(source),
+            Event::Piece(output, extent) => take(output, extent),
+            Event::End(None) => {}
+        }
+        ControlFlow::Continue(())
+    })?;
+    Ok(sources)
 }
 
 /// The serial side: opens inputs and cuts them into pieces.

@@ -1,14 +1,10 @@
 //! `score`: how many of a collection's puzzles a solver or a model has answered correctly.
 
-use std::ops::ControlFlow;
-
 use super::groups::{GroupColumn, Groups};
-use super::scan::{Demands, Event, Job, Source, Task, scan};
-use super::{Corpus, Watcher};
+use super::{Corpus, Demands, Job, Source, Task, Watcher, scan_whole};
 use crate::check::{Grade, Grader, Tally};
 use crate::error::{Error, Result};
 use crate::input::{Batch, Input, Purpose, ReadOptions};
-use crate::pool::Pool;
 
 /// Where the answers are.
 pub(crate) enum Predictions<'a> {
@@ -27,7 +23,7 @@ pub(crate) struct Score {
 }
 
 impl Score {
-    pub fn add(&mut self, grade: &Grade) {
+    fn add(&mut self, grade: &Grade) {
         self.tally.add_records(grade.codes, 1);
         self.blanks += u64::from(grade.blanks);
         self.right_blanks += u64::from(grade.right_blanks);
@@ -54,7 +50,7 @@ pub(crate) struct Scores {
     pub notes: Vec<String>,
 }
 
-pub(crate) struct ScoreJob;
+struct ScoreJob;
 
 impl Job for ScoreJob {
     type Worker = Grader;
@@ -84,12 +80,13 @@ impl Job for ScoreJob {
     }
 }
 
-/// A score over part of a collection would mislead, so any failure to read fails the call.
+/// `visit` sees each record's grade, in order. Any failure to read fails the call.
 pub(crate) fn score<'a>(
     input: Input<'a>,
     predictions: Predictions<'a>,
     corpus: &Corpus,
     watcher: Watcher<'_>,
+    visit: &mut (dyn FnMut(&Grade) + Send),
 ) -> Result<Scores> {
     let (mut scores, name) = (Scores::default(), input.name.clone());
     let (column, partner) = match predictions {
@@ -114,32 +111,24 @@ pub(crate) fn score<'a>(
     Task::refuse_shared_stdin(&tasks)?;
 
     let (mut groups, mut answer_count) = (Groups::<Score>::default(), None);
-    scan(
+    let sources = scan_whole(
         &ScoreJob,
         tasks,
         corpus,
-        &Pool::new(corpus.threads)?,
         watcher,
-        |event| {
-            match event {
-                Event::Unreadable(error) | Event::End(Some(error)) => {
-                    return ControlFlow::Break(Err(error));
-                }
-                Event::Begin(source) => scores.notes.push(format!(
-                    "{}: {}",
-                    source.name,
-                    source.description.notes.join("; ")
-                )),
-                Event::Piece((grades, column), extent) => {
-                    grades.iter().for_each(|grade| scores.overall.add(grade));
-                    groups.add(&column, grades.iter(), Score::add);
-                    answer_count = answer_count.or(extent.partner_count);
-                }
-                Event::End(None) => {}
+        |(grades, column), extent| {
+            for grade in &grades {
+                scores.overall.add(grade);
+                visit(grade);
             }
-            ControlFlow::Continue(())
+            groups.add(&column, grades.iter(), Score::add);
+            answer_count = answer_count.or(extent.partner_count);
         },
     )?;
+    for source in sources {
+        let notes = source.description.notes.join("; ");
+        scores.notes.push(format!("{}: {notes}", source.name));
+    }
     let records = scores.overall.tally.totals.records;
     if let Some((count, answers)) = answer_count
         .filter(|&count| count != records)
@@ -147,7 +136,7 @@ pub(crate) fn score<'a>(
     {
         return Err(Error::input(
             &answers,
-            format!("{count} answers, but {name} has {records} puzzles"),
+            format!("{name} has {records} puzzles, but {count} answers are given"),
         ));
     }
     scores.groups = corpus.read.group_by.is_some().then(|| groups.into_sorted());

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::Source;
 use super::check_job::Judged;
-use super::scan::Source;
 use crate::error::{Error, Result};
 use crate::input::{ByteOrder, Layout};
 use crate::output::OutputFile;

@@ -1,16 +1,18 @@
 //! Makes batches of records on a pool, and hands them over in order with few in flight.
+//!
+//! Unlike in `Pool::map_in_order`, the calling thread does no work of its own. One record can take
+//! minutes, and that thread must still report progress and take an interruption.
 
 use std::collections::VecDeque;
-use std::num::NonZero;
+
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use rayon::ThreadPoolBuilder;
-
 use super::plan::{Plan, Record};
 use crate::error::{Error, Result};
+use crate::pool::Pool;
 
 const BATCHES_PER_THREAD: usize = 4;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -24,17 +26,9 @@ pub(super) fn run<Batch: Default + Send>(
     mut deliver: impl FnMut(Batch) -> Result<()>,
     mut progress: impl FnMut(u64) -> ControlFlow<()>,
 ) -> Result<()> {
-    let threads = match plan.settings.threads {
-        0 => std::thread::available_parallelism().map_or(1, NonZero::get),
-        threads => threads,
-    };
-    let threads = (threads.min(rayon::max_num_threads()) as u64)
-        .min(count)
-        .max(1) as usize;
-    let window = threads * BATCHES_PER_THREAD;
+    let pool = Pool::new(plan.settings.threads)?;
+    let window = pool.threads() * BATCHES_PER_THREAD;
     let size = plan.batch_size().min(count / window as u64).max(1);
-    let pool = (ThreadPoolBuilder::new().num_threads(threads).build())
-        .map_err(|error| Error::invalid(format!("cannot start {threads} threads: {error}")))?;
 
     let (stop, add) = (&AtomicBool::new(false), &add);
     pool.in_place_scope(|scope| {

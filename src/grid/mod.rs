@@ -17,7 +17,7 @@ pub(crate) use alphabet::{Alphabet, characters, numbers, parse_integer, parse_sy
 pub(crate) use coding::Coding;
 pub(crate) use options::GridOptions;
 pub use shape::{Cell, Kind, Shape};
-pub(crate) use shape::{MAX_ORDER, Unit, parse_box};
+pub(crate) use shape::{MAX_ORDER, Unit, parse_box, square_side, squarest_box_rows};
 
 /// The symbols of orders that fit one character a cell, unless the user names others.
 pub(crate) const DEFAULT_SYMBOLS: &[u8] = b"123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -86,13 +86,8 @@ impl FromStr for Grid {
                 .ok_or_else(|| Error::invalid(format!("{mark:?} is neither a symbol nor a blank"))),
         };
         let cells = text.trim().chars().map(value).collect::<Result<Vec<_>>>()?;
-        let order = cells.len().isqrt();
-        if order * order != cells.len() {
-            return Err(Error::invalid(format!(
-                "{} cells do not make a square",
-                cells.len()
-            )));
-        }
+        let order = square_side(cells.len())
+            .ok_or_else(|| Error::invalid(format!("{} cells do not make a square", cells.len())))?;
         Self::new(Shape::new(Kind::Sudoku, order)?, cells)
     }
 }

@@ -91,7 +91,7 @@ impl Shape {
             });
         }
         checked_order(order)?;
-        match (2..=order.isqrt()).rfind(|&rows| order.is_multiple_of(rows)) {
+        match squarest_box_rows(order) {
             Some(rows) => Self::sudoku(rows, order / rows),
             None => Err(Error::invalid(format!(
                 "order {order} cannot be cut into Sudoku boxes; \
@@ -188,6 +188,16 @@ impl fmt::Display for Shape {
             _ => out.write_str("Latin square"),
         }
     }
+}
+
+/// The rows of the squarest box that is no taller than wide, and at least 2 × 2.
+pub(crate) fn squarest_box_rows(order: usize) -> Option<usize> {
+    (2..=order.isqrt()).rfind(|&rows| order.is_multiple_of(rows))
+}
+
+/// The side of a square of so many cells, if they make one.
+pub(crate) fn square_side(cells: usize) -> Option<usize> {
+    Some(cells.isqrt()).filter(|side| side * side == cells)
 }
 
 fn checked_order(order: usize) -> Result<u8> {

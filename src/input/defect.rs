@@ -2,6 +2,7 @@
 
 use crate::escape::excerpt;
 use crate::finding::Code;
+use crate::grid::square_side;
 
 use super::Notation;
 use super::text::trim;
@@ -102,7 +103,7 @@ pub(super) fn is_spreadsheet_number(text: &[u8]) -> bool {
             || (!text.len().is_multiple_of(4)
                 && text[..4].contains(&b'.')
                 && groups.all(|group| group.len() == 3 && is_digits(group))))
-        && text.len().isqrt().pow(2) != text.len()
+        && square_side(text.len()).is_none()
 }
 
 impl Defect {

@@ -5,7 +5,7 @@ use bumpalo::Bump;
 use super::defect::{Cause, Defect, Snippet, is_spreadsheet_number};
 use super::text::{character_count, characters, trim};
 use super::tokens::{group_length, is_rule, rows, split_groups, split_row};
-use crate::grid::{Alphabet, Coding, Shape};
+use crate::grid::{Alphabet, Coding, Shape, square_side};
 use crate::simd::{Backend, ByteSet, Scan, dispatch};
 
 /// A well-formed grid in its notation's coding, or why there is none.
@@ -270,7 +270,7 @@ pub(super) fn without_text_guard(text: &[u8]) -> &[u8] {
         [b'=', b'"', b'"', inner @ .., b'"', b'"'] | [b'=', b'"', inner @ .., b'"'] => inner,
         [b'\'', inner @ .., b'\''] => inner,
         // Only where the rest can be a grid; otherwise the apostrophe is a damaged first cell.
-        [b'\'', inner @ ..] if inner.len().isqrt().pow(2) == inner.len() => inner,
+        [b'\'', inner @ ..] if square_side(inner.len()).is_some() => inner,
         _ => text,
     }
 }

@@ -8,6 +8,7 @@ use num_traits::One;
 
 use super::Matrix;
 use crate::error::{Error, Result};
+use crate::grid::squarest_box_rows;
 use crate::names::named_enum;
 
 named_enum! {
@@ -147,8 +148,7 @@ fn latin_classes(labels: &[usize], order: usize) -> Vec<MatrixClass> {
         })
     };
     let (rows, columns) = (no_repeat_in(1, order), no_repeat_in(order, 1));
-    let box_rows = (2..=order.isqrt()).rfind(|&height| order.is_multiple_of(height));
-    let boxes = box_rows.is_some_and(|height| no_repeat_in(height, order / height));
+    let boxes = squarest_box_rows(order).is_some_and(|height| no_repeat_in(height, order / height));
     holding([
         (MatrixClass::RowLatin, rows),
         (MatrixClass::ColumnLatin, columns),

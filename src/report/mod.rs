@@ -4,6 +4,7 @@
 
 mod csv;
 mod escaped;
+mod files;
 mod github;
 mod html;
 mod html_findings;
@@ -19,13 +20,13 @@ mod words;
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use crate::engine::Report;
-use crate::error::{Error, Result};
+
 use crate::finding::Finding;
 use crate::names::named_enum;
-use crate::output::OutputFile;
+
+pub(crate) use files::ReportFiles;
 
 named_enum! {
     /// A form that a [`Report`] can be written in. `docs/reports.md` describes each.
@@ -48,24 +49,6 @@ named_enum! {
 }
 
 impl Format {
-    /// The format that a report file's extension asks for.
-    pub(crate) fn of_path(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("txt") => Ok(Self::Text),
-            Some("json") => Ok(Self::Json),
-            Some("csv") => Ok(Self::Csv),
-            Some("xml") => Ok(Self::Junit),
-            Some("md") => Ok(Self::Markdown),
-            Some("html") => Ok(Self::Html),
-            _ => Err(Error::invalid(format!(
-                "cannot tell the format of the report {}; \
-                 end its name in .txt, .json, .csv, .xml (JUnit), .md or .html",
-                path.display()
-            ))),
-        }
-    }
-
     pub(crate) fn default_max_findings(self) -> u64 {
         match self {
             Self::Text => 20,
@@ -138,24 +121,6 @@ pub(crate) fn write(
         Format::Html => html::write(report, listing, out),
     }?;
     out.flush()
-}
-
-/// Writes the report to a file that appears whole or not at all.
-pub(crate) fn write_file(
-    report: &Report,
-    format: Format,
-    max_findings: Option<u64>,
-    path: &Path,
-) -> Result<()> {
-    let mut file = OutputFile::create(path)?;
-    write(
-        report,
-        format,
-        Style::plain(format, max_findings),
-        &mut file,
-    )
-    .map_err(|error| file.error(error))?;
-    file.commit()
 }
 
 impl Report {

@@ -1,6 +1,8 @@
 //! `SNAPSHOTS=overwrite cargo test --lib report` rewrites the snapshots.
 
+use crate::error::Error;
 use snapbox::Data;
+use std::path::Path;
 
 use super::samples::{self, HOSTILE};
 use super::*;

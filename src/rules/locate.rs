@@ -11,6 +11,11 @@ pub(crate) struct Conflict {
     pub cells: [usize; 2],
 }
 
+/// The first conflict in the first family of units that has one.
+pub(crate) fn any_conflict(shape: Shape, cells: &[u8]) -> Option<Conflict> {
+    (shape.units().iter()).find_map(|&unit| first_conflict(shape, unit, cells))
+}
+
 /// The first conflict in the first unit of this family that has one.
 pub(crate) fn first_conflict(shape: Shape, unit: Unit, cells: &[u8]) -> Option<Conflict> {
     // Where each symbol was last seen, as the unit's number from 1 and the cell.

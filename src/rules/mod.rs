@@ -23,7 +23,7 @@ use crate::finding::{Code, Codes};
 use crate::grid::{Coding, Grid, Shape, Unit};
 use crate::simd::{Backend, Scalar, Simd, dispatch};
 
-pub(crate) use locate::{Conflict, first_conflict};
+pub(crate) use locate::{Conflict, any_conflict, first_conflict};
 
 /// Well-formed grids to judge.
 #[derive(Clone, Copy)]
@@ -127,10 +127,6 @@ impl Grid {
     /// # Ok::<(), sudokulint::Error>(())
     /// ```
     pub fn is_valid(&self) -> bool {
-        let shape = self.shape();
-        shape
-            .units()
-            .iter()
-            .all(|&unit| first_conflict(shape, unit, self.cells()).is_none())
+        any_conflict(self.shape(), self.cells()).is_none()
     }
 }

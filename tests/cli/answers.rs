@@ -97,7 +97,7 @@ fn score_counts_any_correct_solution_and_keeps_its_place() {
     );
     folder
         .run("score p.csv --predictions short.txt")
-        .assert_error("1 answers, but p.csv has 5 puzzles");
+        .assert_error("p.csv has 5 puzzles, but 1 answers");
 }
 
 #[test]

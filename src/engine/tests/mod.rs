@@ -43,6 +43,7 @@ fn check(checker: &Checker, origin: Origin<'_>) -> Report {
                 name: "corpus".into(),
                 origin,
             }],
+            None,
             &[],
             Watcher::default(),
         )

@@ -1,6 +1,6 @@
 //! What a piece of text looks like, before its order and symbols are known.
 
-use crate::grid::{Alphabet, Kind, MAX_ORDER, parse_integer, parse_symbols};
+use crate::grid::{Alphabet, Kind, MAX_ORDER, parse_integer, parse_symbols, square_side};
 use crate::input::defect::is_spreadsheet_number;
 use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
 use crate::input::notation::{Style, without_text_guard};
@@ -28,12 +28,8 @@ pub(super) struct Sketch {
 impl Sketch {
     /// The order, if the text is a grid.
     pub fn order(&self) -> Option<usize> {
-        let order = self.cells.isqrt();
-        (order * order == self.cells
-            && (1..=MAX_ORDER).contains(&order)
-            && self.needs <= order
-            && !self.is_number)
-            .then_some(order)
+        square_side(self.cells)
+            .filter(|&order| (self.needs.max(1)..=MAX_ORDER).contains(&order) && !self.is_number)
     }
 
     /// Whether the text is a grid of this order, or what damage has left of one.
@@ -153,7 +149,7 @@ impl Sketcher {
         // A stray mark or two in a plain grid are bad symbols, not separators.
         let plain: Vec<_> = characters(text).collect();
         let is_damaged_plain =
-            parts <= 3 && plain.len() >= 16 && plain.len().isqrt().pow(2) == plain.len();
+            parts <= 3 && plain.len() >= 16 && square_side(plain.len()).is_some();
         match is_damaged_plain
             || (parts == 1 && !text.starts_with(b"[") && plain.len() == cells.len())
         {

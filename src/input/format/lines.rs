@@ -176,6 +176,7 @@ fn count_lines<const N: usize>(
     {
         (count, rest) = (count + 1, &rest[cell_count + N..]);
     }
+    // The caller has seen the first line, and must get on even if the file has changed since.
     count.max(1)
 }
 

@@ -1,6 +1,7 @@
 //! Takes JSON values apart into the fields that might be grids.
 
 use crate::escape::text_of;
+use crate::grid::square_side;
 use crate::input::detect::SAMPLE_RECORDS;
 use crate::input::detect::sketch::Sketcher;
 use crate::input::format::json::Step;
@@ -73,7 +74,7 @@ pub(super) fn holds_records(sketcher: &Sketcher, items: &[&[u8]]) -> bool {
     let tried = &items[..items.len().min(32)];
     let (count, is_square) = (
         tried.iter().filter(|item| is_record(item)).count(),
-        items.len() >= 16 && items.len().isqrt().pow(2) == items.len(),
+        items.len() >= 16 && square_side(items.len()).is_some(),
     );
     if is_square && !tried.iter().any(|item| item.starts_with(b"{")) {
         count * 2 > tried.len()

@@ -1,6 +1,8 @@
-//! Settles a table: its separator, its header and its columns.
+//! Settles a table's header and columns, once `layout` has found its separator.
 
 mod cells;
+mod layout;
+mod rows;
 
 use std::io;
 use std::sync::Arc;
@@ -10,224 +12,18 @@ use super::preamble::Preamble;
 use super::text::{Method, Reading, Sample};
 use super::{SAMPLE_RECORDS, commonest, names};
 use crate::escape::{excerpt, text_of};
-use crate::input::format::fields::{Delimiter, filled_width, split_line, split_row, unescaped};
+use crate::input::format::fields::{filled_width, unescaped};
 use crate::input::format::grids::{MAX_CELL_LIKE_TITLE, MAX_TITLES};
 use crate::input::format::table::{GridColumns, Table};
-use crate::input::text::{count_line_ends, first_line, is_filler, is_null_word, trim};
-use crate::input::tokens::is_rule;
-use crate::input::{Description, InputFormat};
+use crate::input::text::{count_line_ends, first_line, is_null_word, trim};
 
-/// The rows by which each separator is tried.
-const TRIAL_ROWS: usize = 48;
+use crate::input::{Description, InputFormat};
+use rows::{Row, declared_delimiter, has_known_name, is_data, rows};
+
+pub(super) use layout::{Layout, find};
 
 /// Columns beyond this are never chosen.
 const MAX_COLUMNS: usize = 1 << 10;
-
-/// What a first look at the lines shows.
-pub(super) struct Layout {
-    delimiter: Delimiter,
-    has_cell_columns: bool,
-    pub has_grids: bool,
-    /// Otherwise the lines start with their one grid, and the rest is a remark.
-    pub is_table: bool,
-}
-
-struct Row<'a> {
-    offset: usize,
-    raw: &'a [u8],
-    fields: Vec<&'a [u8]>,
-}
-
-/// The first rows that have content.
-fn rows<'a>(sample: &Sample<'a>, delimiter: Delimiter, count: usize) -> Vec<Row<'a>> {
-    let (mut rows, mut offset) = (Vec::new(), 0);
-    let has_grid = |fields: &[&[u8]]| {
-        fields.iter().any(|field| {
-            field.len() > MAX_CELL_LIKE_TITLE && sample.sketcher.sketch(field).order().is_some()
-        })
-    };
-    while rows.len() < count && offset < sample.text.len() {
-        let (rest, mut fields, mut taken) = (&sample.text[offset..], Vec::new(), 0);
-        let first = first_line(rest);
-        let may_continue = &mut |line: &[u8], _| {
-            taken += 1;
-            taken < 600
-                && (line.contains(&b'"')
-                    || !split_line(line, delimiter)
-                        .is_some_and(|fields| fields.len() > 1 && has_grid(&fields)))
-        };
-        let content = trim(first.content);
-        let is_comment = is_filler(content)
-            && !split_line(content, delimiter).is_some_and(|fields| {
-                fields.len() > 1
-                    && !content.starts_with(b"# ")
-                    && (has_grid(&fields[1..])
-                        || fields.iter().any(|field| names::is_known(&text_of(field))))
-            });
-        let span = (!is_comment && first.content.len() <= crate::input::MAX_RECORD_BYTES)
-            .then(|| split_row(rest, delimiter, &mut fields, may_continue).ok())
-            .flatten();
-        let raw = &rest[..span.map_or(first.raw.len(), |span| span.bytes)];
-        if span.is_some()
-            && filled_width(&fields) > 0
-            && !is_rule(content)
-            && declared_delimiter(content).is_none()
-        {
-            rows.push(Row {
-                offset,
-                raw,
-                fields,
-            });
-        }
-        offset += raw.len();
-    }
-    rows
-}
-
-/// Excel's `sep=;`.
-fn declared_delimiter(line: &[u8]) -> Option<Delimiter> {
-    match line {
-        [b's', b'e', b'p', b'=', delimiter] | [b'"', b's', b'e', b'p', b'=', delimiter, b'"'] => {
-            Some(Delimiter(*delimiter)).filter(|_| delimiter.is_ascii())
-        }
-        b"sep=" => Some(Delimiter(b'\t')),
-        _ => None,
-    }
-}
-
-fn has_known_name(sample: &Sample<'_>, row: &Row<'_>) -> bool {
-    let is_named = |name: &str| {
-        sample.options.named_columns().any(|(_, wanted)| {
-            wanted.eq_ignore_ascii_case(name) && wanted.parse::<usize>().is_err()
-        })
-    };
-    row.fields
-        .iter()
-        .filter(|field| field.len() < 64)
-        .map(|field| text_of(field))
-        .any(|name| names::is_known(&name) || is_named(&name))
-}
-
-pub(super) fn find(sample: &Sample<'_>) -> Layout {
-    let declared = sample
-        .lines
-        .first()
-        .and_then(|line| declared_delimiter(trim(line)));
-    let wants_columns = sample.options.named_columns().next().is_some();
-    let trials = declared.map_or(Delimiter::ALL.to_vec(), |delimiter| vec![delimiter]);
-    let is_used = |delimiter: &Delimiter| {
-        delimiter.0 == b','
-            || declared.is_some()
-            || sample
-                .lines
-                .iter()
-                .take(TRIAL_ROWS)
-                .any(|line| line.contains(&delimiter.0))
-    };
-    let trials = trials.into_iter().filter(is_used).map(|delimiter| {
-        let rows = rows(sample, delimiter, TRIAL_ROWS);
-        if delimiter.0 != b' '
-            && rows
-                .iter()
-                .filter(|row| cells::is_cell_row(sample, &row.fields))
-                .count()
-                * 3
-                > rows.len()
-        {
-            return (
-                (usize::MAX, true),
-                Layout {
-                    delimiter,
-                    has_cell_columns: true,
-                    has_grids: true,
-                    is_table: true,
-                },
-            );
-        }
-        // Two points for a grid and one for a damaged one, by column.
-        let (mut first, mut others, mut with_others, mut with_any) = (0, 0, 0, 0);
-        for row in &rows {
-            let points = |field: &&[u8]| match sample.sketcher.sketch(field) {
-                sketch
-                    if sketch
-                        .order()
-                        .is_some_and(|order| order >= sample.sketcher.min_order.max(3)) =>
-                {
-                    2
-                }
-                sketch => {
-                    usize::from(sketch.is_number || (sketch.is_grid_like() && sketch.cells >= 40))
-                }
-            };
-            let (own, later) = (
-                points(&row.fields[0]),
-                row.fields[1..]
-                    .iter()
-                    .filter(|field| field.len() > 6)
-                    .map(points)
-                    .sum::<usize>(),
-            );
-            (first, others) = (first + own, others + later);
-            (with_others, with_any) = (
-                with_others + usize::from(later > 0),
-                with_any + usize::from(own + later > 0),
-            );
-        }
-        let width = commonest(rows.iter().map(|row| filled_width(&row.fields))).unwrap_or(0);
-        let is_header = |row: &Row<'_>| {
-            filled_width(&row.fields) > 1
-                && has_known_name(sample, row)
-                && (delimiter.0 != b' ' || (row.fields.len() == width && rows.len() > 1))
-        };
-        let has_header = rows
-            .iter()
-            .take(MAX_TITLES + 1)
-            .take_while(|row| !is_data(sample, row))
-            .any(|row| {
-                is_header(row) && filled_width(&row.fields).abs_diff(width) <= (width / 2).max(1)
-            });
-        let is_quoted = rows
-            .iter()
-            .filter(|row| {
-                trim(row.raw).starts_with(b"\"")
-                    || row.raw.windows(2).any(|pair| pair == [delimiter.0, b'"'])
-            })
-            .count()
-            * 2
-            > rows.len();
-        let is_table = has_header
-            || declared.is_some()
-            || wants_columns
-            || with_others * 2 > with_any
-            || (is_quoted && with_any > 0);
-        (
-            (first + others, has_header),
-            Layout {
-                delimiter,
-                has_cell_columns: false,
-                has_grids: with_any > 0,
-                is_table,
-            },
-        )
-    });
-    let best = trials
-        .rev()
-        .max_by_key(|(score, _)| *score)
-        .map(|(_, layout)| layout);
-    best.unwrap_or(Layout {
-        delimiter: Delimiter(b','),
-        has_cell_columns: false,
-        has_grids: false,
-        is_table: false,
-    })
-}
-
-fn is_data(sample: &Sample<'_>, row: &Row<'_>) -> bool {
-    row.fields
-        .iter()
-        .any(|field| sample.sketcher.sketch(field).is_grid_like())
-        || cells::is_cell_row(sample, &row.fields)
-}
 
 /// The header's index among the rows, which must stand before the first one that holds a grid.
 fn find_header(sample: &Sample<'_>, rows: &[Row<'_>], width: usize) -> Option<usize> {
