@@ -42,6 +42,7 @@ def write_parquet(puzzles: list[str], solutions: list[str]) -> None:
             "puzzle": numbers(puzzles).reshape(-1, 9, 9).tolist(),
             "solution": pa.array(numbers(solutions).tolist(), pa.list_(pa.uint8(), 81)),
         },
+        "floats": {"puzzle": numbers(puzzles).astype("float32").tolist()},
         "struct": {
             "meta": [
                 {"puzzle": puzzle, "solution": solution}

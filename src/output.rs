@@ -78,7 +78,7 @@ impl Write for OutputFile {
 }
 
 /// Whether the path is a device, a pipe or an open descriptor, which a rename would destroy.
-fn is_stream(path: &Path) -> bool {
+pub(crate) fn is_stream(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
         .iter()
         .any(|special| path.starts_with(special))
@@ -88,6 +88,9 @@ fn is_stream(path: &Path) -> bool {
 /// The file that a path names, or will name, with links followed.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|error| {
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         let path = std::path::absolute(path)?;
         match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) => Ok(fs::canonicalize(folder)?.join(name)),
@@ -128,24 +131,28 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
 ///
 /// An input named `-` is standard input, which may be redirected from a file.
 pub(crate) fn refuse_overwriting(outputs: &[&Path], inputs: &[&Path]) -> Result<()> {
-    let files: Vec<&Path> = outputs
-        .iter()
-        .copied()
-        .filter(|path| !is_stream(path))
-        .collect();
-    for (index, output) in files.iter().enumerate() {
+    for (index, output) in outputs.iter().enumerate() {
         let refuse = |cause: String| {
             Err(Error::invalid(format!(
                 "cannot write {}: {cause}",
                 output.display()
             )))
         };
-        let target = resolve(output).map_err(|error| Error::write(output.display(), error))?;
-        if files[..index]
-            .iter()
-            .any(|other| resolve(other).is_ok_and(|other| other == target))
-        {
-            return refuse("it is named as two outputs".into());
+        if output.as_os_str() == "-" {
+            return refuse("standard output has the report; name a file".into());
+        }
+        if !is_stream(output) {
+            let target = resolve(output).map_err(|error| Error::write(output.display(), error))?;
+            if outputs[..index]
+                .iter()
+                .any(|other| resolve(other).is_ok_and(|other| other == target))
+            {
+                return refuse("it is named as two outputs".into());
+            }
+        }
+        // A descriptor such as /dev/stdout may lead to a regular file too.
+        if !output.is_file() {
+            continue;
         }
         let Ok(existing) = same_file::Handle::from_path(output) else {
             continue;

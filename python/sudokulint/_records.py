@@ -79,7 +79,8 @@ def canonical(boards: Any, **options: Unpack[ReadOptions]) -> list[str | None]:
 def score(puzzles: Any, predictions: Any = None, **options: Unpack[ScoreOptions]) -> Score:
     """Grade answers by the rules, so that any correct solution counts.
 
-    The answers are `predictions`, one for each puzzle, or the puzzles' `prediction_column`.
+    The answers are `predictions`, one for each puzzle. `prediction_column` names their column
+    there, or else among the puzzles.
     """
     answers = None if predictions is None else records_of(predictions, options)
     named = encode(options, ScoreOptions)

@@ -34,10 +34,11 @@ pub(super) fn run(question: Question, args: AnswerArgs) -> Result<Status> {
         .notes
         .iter()
         .for_each(|note| streams::print_note(&format_args!("note: {note}")));
+    answered.miscounts.iter().for_each(streams::print_note);
     answered.errors.iter().for_each(streams::print_error);
     Ok(match answered.unanswered {
         _ if !answered.errors.is_empty() => Status::Failed,
-        0 => Status::Passed,
+        0 if answered.miscounts.is_empty() => Status::Passed,
         _ => Status::Findings,
     })
 }

@@ -147,7 +147,7 @@ impl OutputArgs {
 
 pub(super) fn run(args: CheckArgs) -> Result<Status> {
     let (checks, output) = (&args.checks, &args.output);
-    let files = ReportFiles::new(&output.report, output.max_findings)?;
+    let mut files = ReportFiles::new(&output.report, output.max_findings)?;
     let proofs = [
         (checks.solvable, Proof::Solvable),
         (checks.unique_solution, Proof::UniqueSolution),
@@ -193,21 +193,23 @@ pub(super) fn run(args: CheckArgs) -> Result<Status> {
         checker.run(inputs, solutions, &output.report, watcher)
     })?;
     files.write(&mut report);
-    let printed = output.print(&report);
+    let (printed, shown) = (output.print(&report), report.errors.len());
+    files.amend(&mut report, printed);
+    if report.errors.is_empty() {
+        files.amend(
+            &mut report,
+            outputs.into_iter().try_for_each(OutputFile::commit),
+        );
+    }
     // The text report shows the errors too, and a terminal needs them only once.
     let is_on_screen =
         output.format == Format::Text && io::stdout().is_terminal() && io::stderr().is_terminal();
-    if !is_on_screen {
-        report.errors.iter().for_each(streams::print_error);
-    }
-    printed?;
-    if !report.errors.is_empty() {
-        return Ok(Status::Failed);
-    }
-    outputs.into_iter().try_for_each(OutputFile::commit)?;
-    Ok(if report.passed() {
-        Status::Passed
-    } else {
-        Status::Findings
+    report.errors[if is_on_screen { shown } else { 0 }..]
+        .iter()
+        .for_each(streams::print_error);
+    Ok(match report.passed() {
+        true => Status::Passed,
+        false if report.errors.is_empty() => Status::Findings,
+        false => Status::Failed,
     })
 }

@@ -27,7 +27,7 @@ pub(super) struct CorpusArgs {
     /// Accept an input without records
     #[arg(long, help_heading = "Input")]
     allow_empty: bool,
-    /// Worker threads [default: one for each core]
+    /// Worker threads; 0, the default, is one for each core
     #[arg(long, value_name = "N", help_heading = "Run")]
     threads: Option<usize>,
     /// scalar, ssse3, avx2, avx512 or neon [default: the fastest that the CPU has]

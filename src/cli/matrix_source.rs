@@ -27,7 +27,15 @@ impl MatrixArgs {
     pub fn read(self, choices: &str) -> Result<MatrixSource> {
         // A lone number is a matrix, even if a file has that name.
         let names_file = |text: &str| {
-            text == "-" || (Path::new(text).exists() && text.parse::<crate::Matrix>().is_err())
+            let path = Path::new(text);
+            let is_extension = |end: &str| end.starts_with(char::is_alphabetic);
+            let looks_like_file = !text.contains([' ', ';', ','])
+                && path
+                    .extension()
+                    .and_then(|end| end.to_str())
+                    .is_some_and(is_extension);
+            text == "-"
+                || ((path.exists() || looks_like_file) && text.parse::<crate::Matrix>().is_err())
         };
         let path = match (self.matrix, self.path) {
             (Some(text), _) if names_file(&text) => text.into(),

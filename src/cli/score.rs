@@ -16,14 +16,14 @@ use crate::report::scores;
 use crate::values::parse_share;
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("answers").required(true))]
+#[command(group = ArgGroup::new("answers").required(true).multiple(true))]
 pub(super) struct ScoreArgs {
     /// The puzzles: a file, or - for standard input
     path: PathBuf,
     /// The answers, one for each puzzle, in order; an empty line is a wrong answer
     #[arg(long, value_name = "FILE", group = "answers")]
     predictions: Option<PathBuf>,
-    /// The column of PATH that holds the answers
+    /// The column that holds the answers: of --predictions, or else of PATH
     #[arg(long, value_name = "NAME", group = "answers")]
     prediction_column: Option<String>,
     /// Also give the figures for each value of this column, for up to 1,000 values
@@ -42,9 +42,9 @@ pub(super) struct ScoreArgs {
 pub(super) fn run(args: ScoreArgs) -> Result<Status> {
     let mut corpus = Corpus::from(args.corpus);
     corpus.read.group_by = args.group_by;
-    let predictions = match args.predictions {
-        Some(path) => Predictions::Input(Input::path(&path)),
-        None => Predictions::Column(args.prediction_column.unwrap_or_default()),
+    let predictions = Predictions {
+        input: args.predictions.as_deref().map(Input::path),
+        column: args.prediction_column,
     };
     let figures = with_progress(true, |watcher| {
         score(

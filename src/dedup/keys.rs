@@ -133,6 +133,10 @@ impl Keys {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.records.len() / self.layout.record()
+    }
+
     /// Makes room for this many more records, which saves copying as they come.
     pub fn reserve(&mut self, records: usize) {
         self.records.reserve(records * self.layout.record());
@@ -147,8 +151,7 @@ impl Keys {
         self.puzzles.push(cells);
         match (self.layout.level, solution) {
             (Match::Solution, Some(solution)) => {
-                self.solved
-                    .push((self.records.len() / self.layout.record()) as u64);
+                self.solved.push(self.len() as u64);
                 self.layout.pack(solution, &mut self.records);
                 self.solutions.push(solution);
             }

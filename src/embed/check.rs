@@ -40,7 +40,7 @@ pub fn check<'a>(
         max_findings: (options.max_findings).unwrap_or(Format::Json.default_max_findings()),
         ..options.checker.clone()
     };
-    let files = ReportFiles::new(&options.reports, options.max_findings)?;
+    let mut files = ReportFiles::new(&options.reports, options.max_findings)?;
     let solutions = match solutions {
         Some(solutions) => Some(solutions.into_only_input(options)?),
         None => options.solutions.as_deref().map(Input::path),
@@ -49,7 +49,10 @@ pub fn check<'a>(
     let (mut report, outputs) = checker.run(inputs, solutions, &options.reports, watcher(stop))?;
     files.write(&mut report);
     if report.errors.is_empty() {
-        outputs.into_iter().try_for_each(OutputFile::commit)?;
+        files.amend(
+            &mut report,
+            outputs.into_iter().try_for_each(OutputFile::commit),
+        );
     }
     Ok(Checked(report))
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use super::records::watcher;
 use super::{Options, Source};
 use crate::engine::{self, Predictions};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::report::scores::to_json;
 
 /// What the answers came to.
@@ -24,14 +24,11 @@ pub fn score<'a>(
     options: &Options,
     stop: &AtomicBool,
 ) -> Result<Graded> {
-    let predictions = match (predictions, &options.prediction_column) {
-        (Some(source), None) => Predictions::Input(source.into_only_input(options)?),
-        (None, Some(column)) => Predictions::Column(column.clone()),
-        _ => {
-            return Err(Error::invalid(
-                "give either --predictions or --prediction-column",
-            ));
-        }
+    let predictions = Predictions {
+        input: predictions
+            .map(|source| source.into_only_input(options))
+            .transpose()?,
+        column: options.prediction_column.clone(),
     };
     let (puzzles, corpus) = (puzzles.into_only_input(options)?, &options.checker.corpus);
     let mut grades = Vec::new();

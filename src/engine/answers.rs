@@ -7,8 +7,9 @@ use super::scan::scan;
 use super::{Corpus, Demands, Event, Job, Source, Task, Watcher};
 use crate::check::{Answer, Answerer, Question};
 use crate::error::{Error, Result};
+use crate::finding::Code;
 use crate::grid::Alphabet;
-use crate::input::{Batch, Input, ReadOptions};
+use crate::input::{Batch, Input, ReadOptions, Skipped};
 use crate::pool::Pool;
 
 /// How a run of answers ended.
@@ -16,15 +17,41 @@ use crate::pool::Pool;
 pub(crate) struct Answered {
     /// The records that got a finding's code instead.
     pub unanswered: u64,
+    /// Inputs whose count line is wrong, each as a finding's text.
+    pub miscounts: Vec<String>,
     pub notes: Vec<String>,
     pub errors: Vec<Error>,
+}
+
+impl Answered {
+    /// A skipped line shifts the answers against the input's lines, so it must be told.
+    fn close(&mut self, source: &Source, records: u64, skipped: &Skipped) {
+        let notes = source
+            .description
+            .skipped
+            .iter()
+            .cloned()
+            .chain(skipped.notes());
+        self.notes
+            .extend(notes.map(|note| format!("{}: {note}", source.name)));
+        let miscount = source.miscount(records);
+        self.miscounts
+            .extend(miscount.map(|text| format!("{}: {}: {text}", source.name, Code::RecordCount)));
+    }
+}
+
+#[derive(Default)]
+struct Lines {
+    text: Vec<u8>,
+    records: u64,
+    unanswered: u64,
 }
 
 struct AnswerJob(Question);
 
 impl Job for AnswerJob {
     type Worker = (Answerer, Alphabet);
-    type Output = (Vec<u8>, u64);
+    type Output = Lines;
 
     fn new_worker(&self, source: &Source) -> Result<Self::Worker> {
         let notation = &source.description.notation;
@@ -44,8 +71,13 @@ impl Job for AnswerJob {
         &self,
         (answerer, alphabet): &mut Self::Worker,
         batch: &Batch<'_>,
-        (text, unanswered): &mut Self::Output,
+        Lines {
+            text,
+            records,
+            unanswered,
+        }: &mut Lines,
     ) {
+        *records += batch.len() as u64;
         answerer.answer(batch, |answer| {
             match answer {
                 Answer::Grid(cells) => alphabet.write(cells, text),
@@ -82,6 +114,7 @@ pub(crate) fn write_answers(
     };
     let tasks = Task::all(corpus.list(inputs, &mut answered.notes)?, options);
     Task::refuse_shared_stdin(&tasks)?;
+    let (mut current, mut records, mut skipped) = (None, 0, Skipped::default());
     scan(
         &AnswerJob(question),
         tasks,
@@ -90,14 +123,21 @@ pub(crate) fn write_answers(
         watcher,
         |event| {
             match event {
-                Event::Piece((text, unanswered), _) => {
-                    answered.unanswered += unanswered;
-                    if let Err(error) = write(&text) {
+                Event::Begin(source) => {
+                    (current, records, skipped) = (Some(source), 0, Skipped::default())
+                }
+                Event::Piece(lines, extent) => {
+                    answered.unanswered += lines.unanswered;
+                    records += lines.records;
+                    skipped.merge(extent.skipped);
+                    if let Err(error) = write(&lines.text) {
                         return ControlFlow::Break(Err(error));
                     }
                 }
                 Event::Unreadable(error) | Event::End(Some(error)) => answered.errors.push(error),
-                Event::Begin(_) | Event::End(None) => {}
+                Event::End(None) => current
+                    .iter()
+                    .for_each(|source| answered.close(source, records, &skipped)),
             }
             ControlFlow::Continue(())
         },

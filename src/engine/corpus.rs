@@ -26,19 +26,29 @@ impl Corpus {
         notes: &mut Vec<String>,
     ) -> Result<Vec<Input<'a>>> {
         self.read.grid.shape()?;
-        Ok(input::expand(inputs, &Selection::new(&self.globs)?, notes))
+        Ok(input::expand(
+            inputs,
+            &Selection::new(&self.globs)?,
+            self.allow_empty,
+            notes,
+        ))
     }
 }
 
-/// What a second file is for, given the notation of the first.
-type PartnerPurpose = fn(Arc<Notation>) -> Purpose;
+/// A second file, with the solutions or answers of an input.
+pub(crate) struct Partner<'a> {
+    pub input: Input<'a>,
+    pub column: Option<String>,
+    /// What it is for, given the notation of the first file.
+    pub purpose: fn(Arc<Notation>) -> Purpose,
+}
 
 /// An input with the way to read it.
 pub(crate) struct Task<'a> {
     pub input: Input<'a>,
     pub options: Arc<ReadOptions>,
-    /// A second file, with its solutions or answers.
-    pub partner: Option<(Input<'a>, PartnerPurpose)>,
+
+    pub partner: Option<Partner<'a>>,
 }
 
 impl<'a> Task<'a> {
@@ -55,10 +65,11 @@ impl<'a> Task<'a> {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.input
-            .file()
-            .into_iter()
-            .chain(self.partner.as_ref().and_then(|(input, _)| input.file()))
+        self.input.file().into_iter().chain(
+            self.partner
+                .as_ref()
+                .and_then(|partner| partner.input.file()),
+        )
     }
 
     pub fn refuse_shared_stdin(tasks: &[Self]) -> Result<()> {
@@ -78,14 +89,19 @@ impl<'a> Task<'a> {
     pub fn open(self) -> Result<Opened<'a>> {
         let opened = input::open(self.input.origin, &self.options)
             .map_err(|error| Error::input(&self.input.name, error))?;
-        let Some((partner, purpose)) = self.partner else {
+        let Some(Partner {
+            input: partner,
+            column,
+            purpose,
+        }) = self.partner
+        else {
             return Ok(opened);
         };
         let purpose = purpose(Arc::clone(&opened.description.notation));
         let options = ReadOptions {
             purpose,
             format: Default::default(),
-            column: None,
+            column,
             solution_column: None,
             group_by: None,
             ..ReadOptions::clone(&self.options)

@@ -13,7 +13,7 @@ use super::{Event, Source, Watcher};
 use crate::check::{NO_CLUES, explain_match, match_code};
 use crate::dedup::{Found, Matcher, Matches, Origin};
 use crate::error::{Error, Result};
-use crate::finding::Codes;
+use crate::finding::{Code, Codes};
 use crate::grid::Alphabet;
 use crate::input::Extent;
 use crate::pool::Pool;
@@ -31,12 +31,21 @@ pub(super) struct Deferred {
     /// About the references.
     notes: Vec<String>,
     has_reference_failed: bool,
+    /// The records of the current input that can be matched.
+    keys: u64,
     fail_fast: bool,
+    ignored: Codes,
     figures: Matching,
 }
 
 impl Deferred {
-    pub fn new(matcher: Matcher, journal: Spool, figures: Matching, fail_fast: bool) -> Self {
+    pub fn new(
+        matcher: Matcher,
+        journal: Spool,
+        figures: Matching,
+        fail_fast: bool,
+        ignored: Codes,
+    ) -> Self {
         let (events, sources, notes, next) = (
             Vec::new(),
             Vec::new(),
@@ -52,7 +61,9 @@ impl Deferred {
             next,
             notes,
             has_reference_failed: false,
+            keys: 0,
             fail_fast,
+            ignored,
             figures,
         }
     }
@@ -66,7 +77,7 @@ impl Deferred {
     pub fn enter(&mut self, event: Event<Judged>) -> ControlFlow<Result<()>> {
         if let Event::Begin(source) = &event {
             self.sources.push((self.next.id, Arc::clone(source)));
-            (self.next.line, self.has_reference_failed) = (0, false);
+            (self.next.line, self.keys, self.has_reference_failed) = (0, 0, false);
         }
         match (
             event,
@@ -86,10 +97,25 @@ impl Deferred {
             (Event::Begin(_), Some(_)) => {}
             (Event::End(None), Some((first, source))) => {
                 let (records, notes) = (self.next.id - first, source.description.notes.join("; "));
+                let left_out = match records - self.keys {
+                    0 => String::new(),
+                    count => format!(" (not with {count} that are malformed or have a conflict)"),
+                };
                 self.notes.push(format!(
-                    "compared with the {records} records of {}: {notes}",
-                    source.name
+                    "compared with {} records of {}{left_out}: {notes}",
+                    self.keys, source.name
                 ));
+                // The records that are missing may be the ones that overlap.
+                if let Some(miscount) = source
+                    .miscount(records)
+                    .filter(|_| !self.ignored.has(Code::RecordCount))
+                {
+                    let error = Error::input(
+                        &source.name,
+                        format!("{miscount}; --ignore record-count accepts that"),
+                    );
+                    self.events.push((self.pieces, Event::Unreadable(error)));
+                }
             }
             (Event::End(Some(error)), Some(_)) => {
                 self.events.push((self.pieces, Event::Unreadable(error)))
@@ -103,6 +129,7 @@ impl Deferred {
         let (Some((first, source)), Some(keys)) = (self.sources.last(), judged.keys.take()) else {
             return Ok(());
         };
+        self.keys += keys.len() as u64;
         self.matcher.add(keys, self.next, source.is_reference)?;
         if !source.is_reference {
             self.pieces += 1;

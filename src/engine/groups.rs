@@ -65,7 +65,8 @@ impl<T: Default> Groups<T> {
     }
 
     fn slot(&mut self, value: &str) -> Option<usize> {
-        if self.figures.len() < MAX_GROUPS && !self.known.contains_key(value) {
+        // A real value of that name joins the overflow, so that no two groups have one name.
+        if self.figures.len() < MAX_GROUPS && value != OTHER && !self.known.contains_key(value) {
             self.known.insert(value.to_owned(), self.figures.len());
             self.figures.push(T::default());
         }

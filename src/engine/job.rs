@@ -13,6 +13,19 @@ pub(crate) struct Source {
     pub is_reference: bool,
 }
 
+impl Source {
+    /// Says so if the input has a count line, and that is not the number of its records.
+    pub(super) fn miscount(&self, records: u64) -> Option<String> {
+        let declared = self
+            .description
+            .declared_count
+            .filter(|&declared| declared != records)?;
+        Some(format!(
+            "the number of records is {records}, but its count line says {declared}"
+        ))
+    }
+}
+
 /// What the workers do with each record.
 pub(crate) trait Job: Sync {
     /// One thread's tools for one input.

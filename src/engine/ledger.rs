@@ -173,7 +173,7 @@ impl Ledger {
         report.add_check("records");
         let file = file.map(|index| &mut report.files[index]);
         let (path, records) = file.as_ref().map_or(
-            ("(all inputs)".into(), report.tally.totals.records),
+            (Place::ALL_INPUTS.into(), report.tally.totals.records),
             |file| (Arc::clone(&file.path), file.tally.totals.records),
         );
         if records == expected || report.ignored.has(Code::RecordCount) {

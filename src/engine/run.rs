@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::check_job::CheckJob;
+use super::corpus::Partner;
 use super::deferred::Deferred;
 use super::ledger::Ledger;
 use super::scan::scan;
@@ -158,7 +159,11 @@ impl Checker {
                     "--solutions goes with exactly one input file",
                 ));
             };
-            task.partner = Some((solutions, Purpose::Solutions));
+            task.partner = Some(Partner {
+                input: solutions,
+                column: None,
+                purpose: Purpose::Solutions,
+            });
         }
         tasks.splice(0..0, Task::all(references, for_references));
         Ok(tasks)
@@ -183,6 +188,7 @@ impl Checker {
             Spool::new(self.memory / 8),
             figures,
             self.fail_fast,
+            self.checks.ignored,
         )
     }
 

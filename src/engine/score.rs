@@ -1,16 +1,16 @@
 //! `score`: how many of a collection's puzzles a solver or a model has answered correctly.
 
+use super::corpus::Partner;
 use super::groups::{GroupColumn, Groups};
 use super::{Corpus, Demands, Job, Source, Task, Watcher, scan_whole};
 use crate::check::{Grade, Grader, Tally};
 use crate::error::{Error, Result};
 use crate::input::{Batch, Input, Purpose, ReadOptions};
 
-/// Where the answers are.
-pub(crate) enum Predictions<'a> {
-    /// In a second input, record by record.
-    Input(Input<'a>),
-    Column(String),
+/// Where the answers are: in a column of the puzzles' input, or of a second one.
+pub(crate) struct Predictions<'a> {
+    pub input: Option<Input<'a>>,
+    pub column: Option<String>,
 }
 
 /// The figures of a whole collection or of one group.
@@ -89,9 +89,17 @@ pub(crate) fn score<'a>(
     visit: &mut (dyn FnMut(&Grade) + Send),
 ) -> Result<Scores> {
     let (mut scores, name) = (Scores::default(), input.name.clone());
-    let (column, partner) = match predictions {
-        Predictions::Column(column) => (column, None),
-        Predictions::Input(answers) => ("none".to_owned(), Some(answers)),
+    let (column, partner) = match (predictions.input, predictions.column) {
+        (Some(input), column) => (
+            "none".to_owned(),
+            Some(Partner {
+                input,
+                column,
+                purpose: Purpose::Answers,
+            }),
+        ),
+        (None, Some(column)) => (column, None),
+        (None, None) => return Err(Error::invalid("give --predictions or --prediction-column")),
     };
     let options = ReadOptions {
         purpose: Purpose::PuzzlesWithAnswers,
@@ -99,14 +107,14 @@ pub(crate) fn score<'a>(
         ..corpus.read.clone()
     };
     let mut tasks = Task::all(corpus.list(vec![input], &mut scores.notes)?, options);
-    let partner_name = partner.as_ref().map(|answers| answers.name.clone());
+    let partner_name = partner.as_ref().map(|answers| answers.input.name.clone());
     if let Some(answers) = partner {
         let [task] = &mut tasks[..] else {
             return Err(Error::invalid(
                 "--predictions goes with exactly one file of puzzles",
             ));
         };
-        task.partner = Some((answers, Purpose::Answers));
+        task.partner = Some(answers);
     }
     Task::refuse_shared_stdin(&tasks)?;
 
@@ -125,11 +133,14 @@ pub(crate) fn score<'a>(
             answer_count = answer_count.or(extent.partner_count);
         },
     )?;
-    for source in sources {
+    for source in &sources {
         let notes = source.description.notes.join("; ");
         scores.notes.push(format!("{}: {notes}", source.name));
     }
     let records = scores.overall.tally.totals.records;
+    if let [source] = &sources[..] {
+        scores.notes.extend(source.miscount(records));
+    }
     if let Some((count, answers)) = answer_count
         .filter(|&count| count != records)
         .zip(partner_name)

@@ -42,6 +42,11 @@ pub(crate) struct Place {
     pub record: Option<u64>,
 }
 
+impl Place {
+    /// The path of a finding that is about no one file.
+    pub const ALL_INPUTS: &str = "(all inputs)";
+}
+
 /// What turns the other record into this one: transpose it if so marked, then row `i` of the
 /// result is row `rows[i]`, likewise columns, and symbols are renamed. Numbers count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -22,7 +22,7 @@ impl Alphabet {
         if let Some(blank) = own_blank {
             if names.iter().any(|name| name == blank) {
                 return Err(Error::invalid(format!(
-                    "--blank {blank:?} is also a symbol; name the symbols with --symbols"
+                    "--blank {blank:?} is also a symbol; give --symbols without it"
                 )));
             }
             if blank.is_empty() || blank.contains(['\n', '\r']) {

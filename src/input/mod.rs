@@ -92,12 +92,12 @@ impl ReadOptions {
             .filter(|&name| name != "none");
         let options = [
             (
-                "--column",
+                self.purpose.column_option(),
                 self.column
                     .as_deref()
                     .filter(|_| !matches!(self.purpose, Purpose::References)),
             ),
-            ("--solution-column", solution),
+            (self.purpose.solution_option(), solution),
             ("--group-by", self.group_by.as_deref()),
         ];
         options
@@ -121,7 +121,7 @@ pub(crate) enum Purpose {
     Puzzles,
     /// Puzzles, whose solution column holds a solver's answers in any notation.
     PuzzlesWithAnswers,
-    /// Puzzles to compare others with. They need not have the others' `--column`.
+    /// Puzzles to compare others with. They need not have the others' `--column` or `--blank`.
     References,
     /// The solutions of puzzles that are written in this notation.
     Solutions(Arc<Notation>),
@@ -135,6 +135,31 @@ impl Purpose {
         match self {
             Self::Solutions(notation) | Self::Answers(notation) => Some(notation),
             Self::Puzzles | Self::PuzzlesWithAnswers | Self::References => None,
+        }
+    }
+
+    /// What notes and errors call the grids of a record's first field.
+    fn role(&self) -> &'static str {
+        match self {
+            Self::Solutions(_) => "solution",
+            Self::Answers(_) => "answer",
+            Self::Puzzles | Self::PuzzlesWithAnswers | Self::References => "puzzle",
+        }
+    }
+
+    /// The option behind [`ReadOptions::column`].
+    fn column_option(&self) -> &'static str {
+        match self {
+            Self::Answers(_) => "--prediction-column",
+            _ => "--column",
+        }
+    }
+
+    /// The option behind [`ReadOptions::solution_column`].
+    fn solution_option(&self) -> &'static str {
+        match self {
+            Self::PuzzlesWithAnswers => "--prediction-column",
+            _ => "--solution-column",
         }
     }
 
@@ -157,6 +182,8 @@ pub(crate) struct Description {
     pub size: Option<u64>,
     pub layout: Layout,
     pub notes: Vec<String>,
+    /// Those of the notes that own up to lines before the first record.
+    pub skipped: Vec<String>,
 }
 
 impl Description {
@@ -173,6 +200,7 @@ impl Description {
                 ..Layout::default()
             },
             notes: notation.notes.clone(),
+            skipped: Vec::new(),
         }
     }
 }

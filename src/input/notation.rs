@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::defect::{Cause, Defect, Snippet, is_spreadsheet_number};
-use super::text::{character_count, characters, trim};
+use super::text::{character_count, characters, is_cell_mark, trim};
 use super::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use crate::grid::{Alphabet, Coding, Shape, square_side};
 use crate::simd::{Backend, ByteSet, Scan, dispatch};
@@ -88,6 +88,17 @@ impl Notation {
             ))
     }
 
+    /// Whether the text is one row of a grid, a byte a cell, and nothing else.
+    #[inline]
+    pub(super) fn is_plain_row(&self, text: &[u8]) -> bool {
+        // At order 2, `-1` is one cell.
+        text.len() == self.shape.order()
+            && text.len() > 2
+            && text
+                .iter()
+                .all(|&byte| self.marks.contains(byte) && is_cell_mark(byte))
+    }
+
     pub fn parse<'a>(&self, text: &'a [u8], style: Style, arena: &'a Bump) -> Parsed<'a> {
         if self.is_plain(text) {
             return Ok(text);
@@ -127,6 +138,13 @@ impl Notation {
         let order = self.shape.order();
         if rows.len() != order {
             return Err(Defect::RowCount { found: rows.len() });
+        }
+        if rows.iter().all(|row| self.is_plain_row(row)) {
+            let grid = arena.alloc_slice_copy(&self.blank_grid);
+            grid.chunks_exact_mut(order)
+                .zip(rows)
+                .for_each(|(cells, row)| cells.copy_from_slice(row));
+            return Ok(grid);
         }
         let (mut cells, mut tokens) = (
             Vec::with_capacity(order * order),

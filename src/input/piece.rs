@@ -33,13 +33,14 @@ pub(crate) struct Extent {
     pub partner_count: Option<u64>,
 }
 
-/// Lines that are no record, and that the notes must own up to.
+/// Text that is no record, and that the notes must own up to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Skipped {
     pub titles: u64,
     pub first_title: Option<String>,
     pub empty_rows: u64,
     pub repeated_headers: u64,
+    pub grids_in_remarks: u64,
 }
 
 impl Skipped {
@@ -48,6 +49,7 @@ impl Skipped {
         self.first_title = self.first_title.take().or(later.first_title);
         self.empty_rows += later.empty_rows;
         self.repeated_headers += later.repeated_headers;
+        self.grids_in_remarks += later.grids_in_remarks;
     }
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
@@ -60,6 +62,11 @@ impl Skipped {
             (self.titles, "title line", example),
             (self.empty_rows, "empty row", String::new()),
             (self.repeated_headers, "repeated header", String::new()),
+            (
+                self.grids_in_remarks,
+                "remark",
+                " with a grid that was not checked".to_owned(),
+            ),
         ];
         kinds
             .into_iter()

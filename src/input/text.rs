@@ -78,10 +78,12 @@ pub(super) fn trim(mut text: &[u8]) -> &[u8] {
     }
 }
 
-/// Whether a trimmed line is a Markdown code fence, as text copied from a page or a chat has.
+/// Whether a trimmed line is a code fence, as text copied from a chat or a forum has.
 pub(super) fn is_fence(line: &[u8]) -> bool {
     line.strip_prefix(b"```")
         .is_some_and(|tag| tag.len() <= 12 && tag.iter().all(u8::is_ascii_alphabetic))
+        || line.eq_ignore_ascii_case(b"[code]")
+        || line.eq_ignore_ascii_case(b"[/code]")
 }
 
 /// Whether a trimmed line is one of the statistics and steps that qqwing prints between grids.
@@ -125,6 +127,19 @@ pub(super) fn is_null_word(text: &[u8]) -> bool {
     ["\"\"", "null", "none", "nan", "na", "n/a"]
         .iter()
         .any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether a line is what is left of a record and can be no title: zeroed by a crash, or typed in
+/// the digits of another script.
+pub(super) fn is_garbled_record(line: &[u8]) -> bool {
+    let is_numerals = |text: &str| {
+        let numerals = text
+            .chars()
+            .filter(|mark| !mark.is_ascii() && mark.is_numeric())
+            .count();
+        numerals > 0 && !text.contains(char::is_alphabetic)
+    };
+    line.contains(&0) || (!line.is_ascii() && str::from_utf8(line).is_ok_and(is_numerals))
 }
 
 /// Whether a trimmed line is blank, a comment or a program's decoration.

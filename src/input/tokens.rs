@@ -4,10 +4,14 @@ use super::text::{character_count, characters, trim};
 
 /// The rows of a grid in one field: `[[1, 2], [2, 1]]`, `12/21`, `1 2; 2 1` or a row a line.
 pub(super) fn rows(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let is_list = text.starts_with(b"[");
+    let text = match text {
+        [b'"', list @ .., b'"'] if matches!(list, [b'[' | b'(', ..]) => list,
+        _ => text,
+    };
+    let is_list = matches!(text, [b'[' | b'(', ..]);
     let by_semicolon = text.contains(&b' ') || text.contains(&b',');
     let is_break = move |&byte: &u8| match byte {
-        b']' => is_list,
+        b']' | b')' => is_list,
         b'\n' | b'\r' | b'/' => !is_list,
         b';' => !is_list && by_semicolon,
         _ => false,

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use super::{Format, Style};
 use crate::engine::Report;
 use crate::error::{Error, Result};
-use crate::output::OutputFile;
+use crate::output::{OutputFile, is_stream};
 
-pub(crate) struct ReportFiles<'a>(Vec<(&'a Path, Format, Style)>);
+pub(crate) struct ReportFiles<'a> {
+    files: Vec<(&'a Path, Format, Style)>,
+    were_written: bool,
+}
 
 impl<'a> ReportFiles<'a> {
     /// Fails on a name that tells no format, so make this before the run.
@@ -16,26 +19,49 @@ impl<'a> ReportFiles<'a> {
             let format = Format::of_path(path)?;
             Ok((path.as_path(), format, Style::plain(format, max_findings)))
         };
-        paths.iter().map(file).collect::<Result<_>>().map(Self)
+        Ok(Self {
+            files: paths.iter().map(file).collect::<Result<_>>()?,
+            were_written: false,
+        })
     }
 
     /// The most findings that any of the files lists.
     pub fn max_findings(&self) -> Option<u64> {
-        self.0
+        self.files
             .iter()
             .filter_map(|(.., style)| style.max_findings)
             .max()
     }
 
-    /// Each file appears whole or not at all. A failure goes into the report's errors.
-    pub fn write(&self, report: &mut Report) {
-        for &(path, format, style) in &self.0 {
+    /// Each file appears whole or not at all. A failure goes into the report's errors, and so into
+    /// the other files.
+    pub fn write(&mut self, report: &mut Report) {
+        let known_errors = report.errors.len();
+        self.files.retain(|&(path, format, style)| {
             let written = OutputFile::create(path).and_then(|mut file| {
                 super::write(report, format, style, &mut file)
                     .map_err(|error| file.error(error))?;
                 file.commit()
             });
-            report.errors.extend(written.err());
+            let is_written = written.map_err(|error| report.errors.push(error)).is_ok();
+            if !is_written && self.were_written {
+                // What this run wrote there before may say that it passed.
+                let _ = std::fs::remove_file(path);
+            }
+            // A pipe cannot be written a second time.
+            is_written && !is_stream(path)
+        });
+        self.were_written = true;
+        if report.errors.len() > known_errors {
+            self.write(report);
+        }
+    }
+
+    /// Adds a failure that came after the files were written, and writes them again.
+    pub fn amend(&mut self, report: &mut Report, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            report.errors.push(error);
+            self.write(report);
         }
     }
 }

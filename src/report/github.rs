@@ -7,6 +7,7 @@ use super::escaped::escaped;
 use super::summary::{self, Outcome};
 use super::{Listing, words};
 use crate::engine::Report;
+use crate::finding::Place;
 
 pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> io::Result<()> {
     // A step shows only its first ten errors, so those that spoil the whole run go first.
@@ -21,18 +22,21 @@ pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> 
         let finding = finding?;
         // GitHub knows files by their paths from the repository's root, without `./`.
         let path = finding.path();
-        write!(
-            out,
-            "::error file={}",
-            property(path.strip_prefix("./").unwrap_or(path))
-        )?;
+        write!(out, "::error ")?;
+        if path != Place::ALL_INPUTS {
+            write!(
+                out,
+                "file={},",
+                property(path.strip_prefix("./").unwrap_or(path))
+            )?;
+        }
         if let Some(line) = finding.line() {
-            write!(out, ",line={line}")?;
+            write!(out, "line={line},")?;
         }
         // The log shows the message alone, so the place is repeated there.
         let (place, code) = (&finding.0.place, finding.code());
         let text = format!("{place}: {code}: {}", words::explanation(&finding));
-        writeln!(out, ",title={code}::{}", message(&text))?;
+        writeln!(out, "title={code}::{}", message(&text))?;
     }
 
     let outcome = Outcome::of_run(report);

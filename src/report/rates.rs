@@ -50,12 +50,9 @@ impl Benchmark {
     }
 
     pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(
-            out,
-            "CPU: {}; threads: {}",
-            printable(&self.cpu),
-            self.threads().unwrap_or(0)
-        )?;
+        if let Some(threads) = self.threads() {
+            writeln!(out, "CPU: {}; threads: {threads}", printable(&self.cpu))?;
+        }
         for (path, rates) in &self.collections {
             writeln!(
                 out,

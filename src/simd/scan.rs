@@ -40,10 +40,9 @@ impl ByteSet {
         self.sole_members.is_some()
     }
 
-    /// Nonzero for a member.
     #[inline(always)]
-    fn membership(&self, byte: u8) -> u8 {
-        self.by_low_nibble[usize::from(byte & 15)] & HIGH_NIBBLE_BITS[usize::from(byte >> 4)]
+    pub fn contains(&self, byte: u8) -> bool {
+        self.by_low_nibble[usize::from(byte & 15)] & HIGH_NIBBLE_BITS[usize::from(byte >> 4)] != 0
     }
 }
 
@@ -61,7 +60,7 @@ impl Scan for Scalar {
     #[inline]
     fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool {
         text.get(..length)
-            .is_some_and(|run| run.iter().all(|&byte| set.membership(byte) != 0))
+            .is_some_and(|run| run.iter().all(|&byte| set.contains(byte)))
     }
 
     #[inline]

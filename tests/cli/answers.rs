@@ -137,3 +137,36 @@ fn bench_rates_every_job() {
         .all(|rate| rate.as_f64().unwrap() > 0.0)
     );
 }
+
+#[test]
+fn score_does_not_grade_the_answer_key() {
+    let folder = Folder::with(&[
+        ("p", "{P}\n"),
+        ("a", "puzzle,solution,result\n{P},{S},{O}\n"),
+    ]);
+    folder
+        .run("score p --predictions a")
+        .assert_error("both solution and result");
+    let solved = ["result", "solution"].map(|column| {
+        folder
+            .run(&format!(
+                "score p --predictions a --prediction-column {column} --format json"
+            ))
+            .json()["solved"]
+            .clone()
+    });
+    assert_eq!(solved, [0, 1]);
+    folder
+        .run("score p --predictions a --prediction-column none_such")
+        .assert_error("--prediction-column none_such");
+}
+
+#[test]
+fn solve_owns_up_to_skipped_lines_and_missing_records() {
+    let titled = pipe(&["solve"], fill("1.3..5\n{P}\n"));
+    assert!(titled.status == 0 && titled.stderr.contains("skipped the title on line 1"));
+    let cut_off = pipe(&["canon"], fill("2\n{P}\n"));
+    assert!(cut_off.status == 1 && cut_off.stderr.contains("-: record-count"));
+    let whole = pipe(&["solve"], fill("1\n{P}\n"));
+    assert_eq!((whole.status, &*whole.stderr), (0, ""));
+}

@@ -281,3 +281,73 @@ fn options_that_cannot_work_are_errors() {
     run(&["check", "--backend", "mmx", "data"]).assert_error("scalar");
     run(&["check", "-", "-"]).assert_error("only once");
 }
+
+#[test]
+fn options_for_the_inputs_hide_no_overlap_with_a_reference() {
+    let plus_one = |cell: char| (cell.to_digit(10).unwrap_or(0) + 1).to_string();
+    let shifted: Vec<_> = crate::samples::PUZZLE.chars().map(plus_one).collect();
+    let folder = Folder::with(&[
+        ("ids.csv", "id,puzzle\n1,{P}\n"),
+        ("pairs.csv", "puzzle,solution\n{P},{S}\n"),
+        ("rated.csv", "puzzle,rating\n{P},3\n"),
+        ("plus.txt", &(shifted.join(" ") + "\n")),
+    ]);
+    folder
+        .run("check ids.csv --column 2 --against pairs.csv")
+        .assert_error("--column 2 holds solutions here");
+    for arguments in [
+        "ids.csv --column 2 --against rated.csv",
+        "ids.csv --column puzzle --against pairs.csv",
+        "plus.txt --symbols 2..10 --blank 1 --against pairs.csv",
+        "plus.txt --symbols 2..10 --blank 1 --against plus.txt",
+    ] {
+        let outcome = folder.run(&format!("check --format json {arguments}"));
+        assert_eq!(
+            outcome.json()["counts"],
+            json!({"overlap-duplicate": 1}),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn a_reference_owns_up_to_the_records_that_it_lacks() {
+    let folder = Folder::with(&[("train", "3\n{P}\n{C}\n"), ("test", "{O}\n")]);
+    folder
+        .run("check --against train test")
+        .assert_error("its count line says 3");
+    let ignored = folder.run("check --ignore record-count --against train test");
+    assert!(ignored.status == 0 && ignored.stdout.contains("(not with 1 that"));
+}
+
+#[test]
+fn an_empty_folder_passes_only_on_request() {
+    let folder = Folder::with(&[]);
+    folder.run("check .").assert_error("no data files");
+    assert_eq!(folder.run("check --allow-empty .").status, 0);
+}
+
+#[test]
+fn colour_and_drawn_grids_come_only_on_a_terminal_or_on_request() {
+    let text = |color| run(&["check", color, "tests/cases/row-only.txt"]).stdout;
+    let (plain, coloured) = (text("--color=auto"), text("--color=always"));
+    assert!(!plain.contains('\x1B') && coloured.contains('\x1B'));
+    assert!(coloured.lines().count() > plain.lines().count() + 9);
+}
+
+#[test]
+fn no_two_groups_have_one_name() {
+    let rows: String = (0..1001).map(|group| format!("{{P}},{group}\n")).collect();
+    let outcome = crate::samples::check(
+        &["--group-by", "g"],
+        &format!("puzzle,g\n{{P}},(other)\n{rows}"),
+    );
+    let groups = outcome.json()["groups"].take();
+    assert_eq!(
+        (
+            groups.as_array().unwrap().len(),
+            &groups[1000]["totals"]["records"]
+        ),
+        (1001, &json!(2))
+    );
+}

@@ -200,3 +200,21 @@ fn huge_records_under_a_memory_cap() {
     folder.write("nested", frame(&"[".repeat(8 << 20)).repeat(16));
     shell(&folder, &format!("{capped} < nested")).assert_error("cut off");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_late_failure_is_in_the_reports_that_were_written_before() {
+    for failure in ["> /dev/full", "--report folder.json"] {
+        let folder = Folder::with(&[("a.txt", "{P}\n"), ("folder.json/b", "")]);
+        let script = format!(r#""$0" check a.txt --report r.json {failure}"#);
+        shell(&folder, &script).assert_error("cannot write");
+        let report: serde_json::Value = serde_json::from_str(&folder.read("r.json")).unwrap();
+        assert_eq!(
+            (
+                &report["passed"],
+                report["errors"].as_array().unwrap().len()
+            ),
+            (&false.into(), 1)
+        );
+    }
+}

@@ -91,6 +91,10 @@ fn binary_formats_come_out_as_text_that_passes() {
         ("snappy.parquet", 11, "id,level,solution,puzzle\n0,easy,"),
         #[cfg(feature = "parquet")]
         ("lists.parquet", 11, "puzzle,solution\n\"[["),
+        #[cfg(feature = "parquet")]
+        ("struct.parquet", 11, "meta.puzzle,meta.solution\n"),
+        #[cfg(feature = "parquet")]
+        ("floats.parquet", 12, "puzzle\n\"["),
     ];
     for (name, lines, start) in fixtures {
         folder.write(
@@ -113,19 +117,22 @@ fn several_inputs_share_one_header_or_fail() {
         ("a", "id,puzzle\n1,{P}"),
         ("b", "id,puzzle\n2,{O}\n"),
         ("c", "{P}\n"),
+        ("d", "{P},{S}\n"),
+        ("e", "1,{P}\n"),
         ("j", "{\"puzzle\": \"{P}\"}"),
         ("j2", "{\"quiz\": \"{P}\"}"),
     ]);
     assert_eq!(folder.run("check --keep k a b").status, 0);
     assert_eq!(folder.read("k"), fill("id,puzzle\n1,{P}\n2,{O}\n"));
     folder.run("check --keep k2 a c").assert_error("one layout");
+    folder.run("check --keep k2 d e").assert_error("one layout");
     folder
         .run("check --keep k2 j j2")
         .assert_error("one layout");
     folder
         .run("check --keep k2 a missing")
         .assert_error("missing");
-    assert_eq!(folder.names(), ["a", "b", "c", "j", "j2", "k"]);
+    assert_eq!(folder.names(), ["a", "b", "c", "d", "e", "j", "j2", "k"]);
 }
 
 #[test]
@@ -139,6 +146,8 @@ fn an_input_is_never_replaced() {
     for arguments in [
         "--keep d/../d/a.txt d",
         "--reject link.txt d/a.txt",
+        #[cfg(target_os = "linux")]
+        "--keep /proc/self/cwd/link.txt d",
         "--report link.txt --against d b.txt",
     ] {
         folder
@@ -148,5 +157,11 @@ fn an_input_is_never_replaced() {
     folder
         .run("check --keep x --reject ./x b.txt")
         .assert_error("two outputs");
+    folder
+        .run("check --keep - b.txt")
+        .assert_error("name a file");
+    folder
+        .run("check --keep new/ b.txt")
+        .assert_error("directory");
     assert_eq!(folder.read("d/a.txt"), fill("{P}\n{C}\n"));
 }

@@ -1,11 +1,13 @@
 //! Black-box tests of the command: one module per command or concern.
 
 mod answers;
+mod binary_formats;
 mod cases;
 mod check;
 mod classify;
 mod completions;
 mod construct;
+mod detection;
 #[cfg(unix)]
 mod faults;
 mod generate;

@@ -1,35 +1,7 @@
 //! How odd and damaged inputs are read. `engine::tests` has the ordinary forms.
 
-use serde_json::json;
-
-use crate::samples::{Folder, PUZZLE, SOLUTION, check, fill};
-use crate::support::{pipe, root, run};
-
-#[track_caller]
-fn assert_reads(template: &str, records: u64, findings: &[&str]) {
-    let outcome = check(&[], template);
-    assert_eq!(
-        (&outcome.json()["totals"]["records"], outcome.findings()),
-        (
-            &json!(records),
-            findings.iter().map(|&text| text.into()).collect()
-        ),
-        "{}",
-        outcome.stdout
-    );
-    assert_eq!(
-        outcome.status,
-        i32::from(!findings.is_empty()),
-        "{}",
-        outcome.stderr
-    );
-}
-
-fn rows(grid: &str, row: impl Fn(&str) -> String) -> Vec<String> {
-    (0..9)
-        .map(|index| row(&grid[index * 9..][..9]) + "\n")
-        .collect()
-}
+use crate::samples::{CONFLICT, PUZZLE, SOLUTION, assert_reads, check, fill, rows};
+use crate::support::{pipe, run};
 
 #[test]
 fn titles_stand_only_at_the_top() {
@@ -127,7 +99,7 @@ fn a_broken_grid_shifts_no_later_one() {
         .map(<[_]>::concat)
         .collect::<Vec<_>>()
     };
-    let (good, bad) = (ruled(PUZZLE), ruled(crate::samples::CONFLICT));
+    let (good, bad) = (ruled(PUZZLE), ruled(CONFLICT));
     let short = [&good[0], &good[1][12..], &good[2]];
     assert_reads(
         &[short.join("---+---+---\n"), bad.join("---+---+---\n")].join("\n"),
@@ -241,102 +213,6 @@ fn forms_that_are_not_read_are_named() {
     run(&["check", "tests/fixtures/float.npy"]).assert_error("astype");
 }
 
-/// The records of the findings, as `code@record`.
-fn fixture(name: &str, options: &[&str]) -> Vec<String> {
-    let report = run(&[
-        &[
-            "check",
-            "--format",
-            "json",
-            &format!("tests/fixtures/{name}"),
-        ],
-        options,
-    ]
-    .concat())
-    .json();
-    assert_eq!(report["errors"], json!([]), "{name}");
-    report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|finding| {
-            format!(
-                "{}@{}",
-                finding["code"].as_str().unwrap(),
-                finding["record"]
-            )
-        })
-        .collect()
-}
-
-#[test]
-fn numpy_arrays_of_any_integer_type_and_layout() {
-    for name in ["uint8.npy", "int64.npy", "big-endian.npy", "fortran.npy"] {
-        assert_eq!(fixture(name, &[]), ["row-conflict@3"], "{name}");
-    }
-    assert_eq!(
-        fixture("plus-one.npy", &["--symbols", "2..10", "--blank", "1"]),
-        ["row-conflict@3"]
-    );
-    assert_eq!(fixture("one-board.npy", &[]), ["row-conflict@1"]);
-}
-
-#[cfg(feature = "parquet")]
-#[test]
-fn parquet_of_any_codec_and_column_type() {
-    for name in [
-        "snappy", "zstd", "gzip", "lz4", "brotli", "binary", "lists", "struct",
-    ] {
-        for options in [&[][..], &["--solvable"]] {
-            assert_eq!(
-                fixture(&format!("{name}.parquet"), options),
-                [
-                    "row-conflict@3",
-                    "solution-mismatch@3",
-                    "solution-mismatch@5"
-                ],
-                "{name}"
-            );
-        }
-    }
-    assert_eq!(
-        fixture("nulls.parquet", &[]),
-        ["bad-record@2", "solution-malformed@3"]
-    );
-    assert_eq!(
-        fixture("ragged.parquet", &[]),
-        ["bad-length@2", "bad-record@3"]
-    );
-}
-
-#[test]
-fn no_part_of_a_binary_file_passes() {
-    let text = fill(&"{P}\n{O}\n".repeat(50));
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    archive
-        .start_file("a.txt", zip::write::SimpleFileOptions::default())
-        .unwrap();
-    std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
-    let read = |name| std::fs::read(root().join("tests/fixtures").join(name)).unwrap();
-    let files = [
-        zstd::encode_all(text.as_bytes(), 1).unwrap(),
-        archive.finish().unwrap().into_inner(),
-        read("uint8.npy"),
-        read("snappy.parquet"),
-    ];
-    let folder = Folder::with(&[]);
-    for bytes in &files {
-        for length in [bytes.len() / 2, bytes.len() - 81, bytes.len() - 1] {
-            folder.write("cut", &bytes[..length]);
-            folder.run("check cut").assert_error("cut: ");
-            assert_eq!(pipe(&["check"], &bytes[..length]).status, 2);
-        }
-    }
-    let mut flipped = files[1].clone();
-    flipped[60] ^= 1;
-    pipe(&["check"], flipped).assert_error("corrupt");
-}
-
 #[test]
 fn a_damaged_first_record_is_no_title_or_header() {
     assert_reads("null\n\"{P}\"\n\"{P}\"\n", 3, &["bad-record@1"]);
@@ -422,11 +298,7 @@ fn what_other_programs_write_is_read() {
             .join(" ")
     };
     assert_reads(
-        &format!(
-            "{}\n{}\n",
-            savetxt(PUZZLE),
-            savetxt(crate::samples::CONFLICT)
-        ),
+        &format!("{}\n{}\n", savetxt(PUZZLE), savetxt(CONFLICT)),
         2,
         &["row-conflict@2"],
     );

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::support::{Outcome, pipe, run_in};
@@ -73,4 +74,31 @@ impl Folder {
     pub fn run(&self, arguments: &str) -> Outcome {
         run_in(self.path(), &arguments.split(' ').collect::<Vec<_>>(), b"")
     }
+}
+
+#[track_caller]
+pub fn assert_reads(template: &str, records: u64, findings: &[&str]) {
+    let outcome = check(&[], template);
+    assert_eq!(
+        (&outcome.json()["totals"]["records"], outcome.findings()),
+        (
+            &json!(records),
+            findings.iter().map(|&text| text.into()).collect()
+        ),
+        "{}",
+        outcome.stdout
+    );
+    assert_eq!(
+        outcome.status,
+        i32::from(!findings.is_empty()),
+        "{}",
+        outcome.stderr
+    );
+}
+
+/// The lines of a 9×9 grid.
+pub fn rows(grid: &str, row: impl Fn(&str) -> String) -> Vec<String> {
+    (0..9)
+        .map(|index| row(&grid[index * 9..][..9]) + "\n")
+        .collect()
 }

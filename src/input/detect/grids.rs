@@ -7,13 +7,13 @@ use super::sketch::Sketch;
 use super::symbols::Census;
 use super::text::{Method, Reading, Sample};
 use super::{SAMPLE_RECORDS, commonest, refuse_column_options};
-use crate::grid::{Kind, MAX_ORDER};
-use crate::input::format::grids::{EmptyRows, Grids, LineKind};
+use crate::grid::{Kind, MAX_ORDER, parse_integer};
+use crate::input::format::grids::{EmptyRows, Grids, LineKind, MAX_TITLES};
 use crate::input::format::lines::before_remark;
 use crate::input::notation::Style;
 use crate::input::text::{is_filler, lines, trim};
 use crate::input::tokens::{is_rule, split_row};
-use crate::input::{Description, InputFormat};
+use crate::input::{Description, InputFormat, refusal};
 
 /// The cells of a line that may be a row. Empty cells at its edges count.
 fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> (Style, Vec<&'a [u8]>) {
@@ -135,8 +135,46 @@ fn are_rows(sample: &Sample<'_>, order: usize, rows: &[&(Sketch, bool)], row_cou
         }
 }
 
+/// Whether a line counts the columns, and each row below starts with one more cell that counts too.
+fn has_labels(sample: &Sample<'_>) -> bool {
+    let counts_up = |labels: &[&[u8]]| {
+        let number = |label: &[u8]| match label {
+            [letter] if letter.is_ascii_alphabetic() => {
+                Some(i64::from(letter.to_ascii_uppercase() - b'A'))
+            }
+            _ => parse_integer(label),
+        };
+        let from = |first| {
+            labels
+                .iter()
+                .zip(first..)
+                .all(|(label, place)| number(label) == Some(place))
+        };
+        labels.len() >= 4 && (from(0) || from(1))
+    };
+    let lines = sample.lines.iter().filter(|line| !is_rule(trim(line)));
+    let mut rows = lines.map(|line| cells_of(sample, line).1);
+    let header = rows.by_ref().take(MAX_TITLES).find_map(|mut cells| {
+        cells.retain(|cell| !cell.is_empty());
+        counts_up(&cells).then_some(cells.len())
+    });
+    header.is_some_and(|order| {
+        let labels: Vec<_> = rows
+            .take(order)
+            .filter(|row| row.len() == order + 1)
+            .map(|row| row[0])
+            .collect();
+        labels.len() == order && counts_up(&labels)
+    })
+}
+
 pub(super) fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
     refuse_column_options(sample.options, "multi-line grids")?;
+    if sample.options.order().is_none() && has_labels(sample) {
+        return Err(refusal(
+            "the rows and columns of the grids seem to be labelled; remove the labels, as pandas does with header=False and index=False, or give --size if they are cells",
+        ));
+    }
     let order = sample.options.order().unwrap_or(order);
     let is_content =
         |line: &&[u8]| !is_filler(trim(line)) || (line.contains(&b'\t') && trim(line).is_empty());

@@ -13,11 +13,13 @@ use super::text::{Method, Reading, Sample};
 use super::{SAMPLE_RECORDS, names, refuse_column_options};
 use crate::input::defect::is_spreadsheet_number;
 use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
-use crate::input::format::lines::{Lines, REMARK_STARTS, before_comment, before_remark};
+use crate::input::format::lines::{Lines, before_comment, before_remark};
 use crate::input::format::packed::Packed;
 use crate::input::notation::Style;
-use crate::input::text::{character_count, is_cell_mark, is_filler, is_null_word, lines, trim};
-use crate::input::{Description, InputFormat, MAX_RECORD_BYTES, ReadOptions};
+use crate::input::text::{
+    character_count, is_cell_mark, is_filler, is_garbled_record, is_null_word, lines, trim,
+};
+use crate::input::{Defect, Description, InputFormat, MAX_RECORD_BYTES, ReadOptions};
 
 /// The part of a line that holds its cells.
 fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> &'a [u8] {
@@ -173,22 +175,6 @@ pub(super) fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
     if let Some(header) = preamble.last_title.filter(|line| is_header(line.content)) {
         description.layout.header = header.raw.to_vec();
     }
-    let remarks = sample
-        .lines
-        .iter()
-        .zip(&all)
-        .filter(|(line, cells)| trim(line).len() > 2 * cells.len());
-    let has_grid = |remark: &[u8]| {
-        remark
-            .split(|byte| REMARK_STARTS.contains(byte))
-            .skip(1)
-            .any(|word| reader.notation.is_plain(word))
-    };
-    if reader.style == Style::Plain && remarks.map(|(line, _)| trim(line)).any(has_grid) {
-        description
-            .notes
-            .push("some remarks hold grids that were not checked".to_owned());
-    }
     Ok(Reading {
         description,
         start: preamble.bytes,
@@ -212,11 +198,16 @@ fn is_record(reader: &Lines, line: &[u8]) -> bool {
     let without_gaps: Vec<u8> = text
         .iter()
         .copied()
-        .filter(|byte| !b" \t,;|[]".contains(byte))
+        .filter(|byte| !b" \t,;|[]()\"'".contains(byte))
         .collect();
     let word = before_remark(text);
+    let has_all_cells = match reader.parse(text, &Bump::new()) {
+        Err(Defect::Symbol { .. }) => reader.style == Style::Separated && cell_count >= 16,
+        parsed => parsed.is_ok(),
+    };
     !is_filler(text)
-        && (reader.parse(text, &Bump::new()).is_ok()
+        && (has_all_cells
+            || is_garbled_record(text)
             || (cell_count > 16
                 && character_count(word) == cell_count
                 && word.iter().any(u8::is_ascii_alphanumeric))
@@ -224,5 +215,7 @@ fn is_record(reader: &Lines, line: &[u8]) -> bool {
             || is_null_word(text)
             || is_cells(word)
             || is_cells(text)
-            || (notation.cell_share(&without_gaps) >= 0.9 && is_cells(&without_gaps)))
+            || (notation.cell_share(&without_gaps) >= 0.9
+                && (is_cells(&without_gaps)
+                    || (reader.style == Style::Separated && text.len() > MAX_CELL_LIKE_TITLE))))
 }

@@ -20,6 +20,8 @@ const PUZZLES: &[&str] = &[
     "grid",
     "sudoku",
     "problem",
+    "square",
+    "latin_square",
 ];
 const SOLUTIONS: &[&str] = &[
     "solutions",

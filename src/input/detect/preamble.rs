@@ -49,7 +49,7 @@ impl<'a> Preamble<'a> {
                     preamble.declared_count = String::from_utf8_lossy(digits).parse().ok();
                     preamble
                         .notes
-                        .push(format!("line {number} is a count line"));
+                        .insert(0, format!("line {number} is a count line"));
                 }
                 _ if titles == MAX_TITLES => break,
                 _ => {
@@ -71,5 +71,8 @@ impl<'a> Preamble<'a> {
         description.first_line = Some(self.lines + 1);
         description.declared_count = self.declared_count;
         description.notes.extend_from_slice(&self.notes);
+        // The note of a count line comes first.
+        let skipped = self.notes.iter().skip(self.declared_count.is_some().into());
+        description.skipped.extend(skipped.cloned());
     }
 }

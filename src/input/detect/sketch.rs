@@ -114,6 +114,28 @@ impl Sketcher {
         }
     }
 
+    /// Whether as many cells as a grid has follow each other somewhere, with no word between them.
+    pub fn contains_grid(&self, text: &[u8], order: usize) -> bool {
+        let mut run = 0;
+        let mut words = text.split(|&byte| !is_cell_mark(byte));
+        text.len() >= order * order
+            && order >= 4
+            && words.any(|word| {
+                let is_cells = word
+                    .chunks(1)
+                    .all(|cell| self.rank(cell, true) <= order.max(9));
+                run = if is_cells { run + word.len() } else { 0 };
+                run >= order * order
+            })
+    }
+
+    pub fn has_blanks(&self, text: &[u8]) -> bool {
+        self.cells(text)
+            .1
+            .iter()
+            .any(|cell| self.rank(cell, true) == 0)
+    }
+
     /// The text's cells, as far as they can be told without the order.
     pub fn cells<'t>(&self, text: &'t [u8]) -> (Style, Vec<&'t [u8]>) {
         let has_space_blanks = self.blank.as_deref() == Some(b" ");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::sketch::OWN_BLANKS;
 use crate::grid::{Alphabet, Kind, Shape, characters, numbers, parse_integer, parse_symbols};
-use crate::input::{Notation, ReadOptions, refusal};
+use crate::input::{Notation, Purpose, ReadOptions, refusal};
 
 /// Symbols of one character, in the order that files use them.
 const MARKS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -24,6 +24,8 @@ pub(super) struct Census {
     puzzles: usize,
     /// Puzzles with more zeros than a symbol can have.
     zero_heavy: usize,
+    /// Puzzles with more zeros than a few wrong cells would add to those.
+    zero_crowded: usize,
     /// The cells are stored as integers, so letters cannot be their symbols.
     is_numeric: bool,
 }
@@ -38,6 +40,7 @@ impl Census {
             other_blanks: 0,
             puzzles: 0,
             zero_heavy: 0,
+            zero_crowded: 0,
             is_numeric: false,
         }
     }
@@ -61,7 +64,9 @@ impl Census {
             self.holders[index] += usize::from(after > before);
         }
         self.puzzles += 1;
-        self.zero_heavy += usize::from(self.count(b'0') - zeros > self.order);
+        let zeros = self.count(b'0') - zeros;
+        self.zero_heavy += usize::from(zeros > self.order);
+        self.zero_crowded += usize::from(zeros > self.order + 1 + self.order / 8);
     }
 
     /// A solution shows the symbols, but says nothing of the blank.
@@ -108,16 +113,45 @@ impl Census {
     }
 
     /// `from_one` and `from_zero` differ only in their top symbol and in 0.
-    fn counts_from_zero(&self, shape: Shape, from_one: &[String]) -> bool {
+    fn may_count_from_zero(&self, shape: Shape, from_one: &[String]) -> bool {
         let is_small_sudoku = shape.kind() == Kind::Sudoku && self.order <= 9;
         // A stray top symbol in a large sample is a fault, and must not turn the zeros into blanks.
         let lacks_top =
             self.count_of(&from_one[self.order - 1]) * 20 * self.order <= self.coverage(from_one);
-        let has_other_blanks = self.count(b'.') + self.other_blanks > 0;
-        !is_small_sudoku
-            && lacks_top
-            && self.count(b'0') > 0
-            && (self.zero_heavy * 2 <= self.puzzles || has_other_blanks)
+        !is_small_sudoku && lacks_top && self.count(b'0') > 0
+    }
+
+    fn has_zeros_like_a_symbol(&self) -> bool {
+        self.zero_heavy * 2 <= self.puzzles || self.count(b'.') + self.other_blanks > 0
+    }
+
+    /// A full grid that counts from 0 and has one 0 too many would pass with its zeros as blanks.
+    fn refuse_doubtful_zeros(&self, shape: Shape, names: &[String]) -> io::Result<()> {
+        let is_doubtful = self.order >= 4
+            && self.zero_crowded == 0
+            && !self.has_zeros_like_a_symbol()
+            && self.may_count_from_zero(shape, names);
+        match is_doubtful {
+            true => Err(refusal(format_args!(
+                "{} is absent, so 0 may be a symbol that is repeated, or the blank; give --symbols or --blank 0",
+                names[self.order - 1]
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether the blank that the options give is one of these grids' own symbols. A reference need
+    /// not be written like the checked inputs, and would then match none of them.
+    fn has_as_symbol(&self, blank: &str, given: Option<&[String]>, own: &[String]) -> bool {
+        let is_given =
+            |mark: &str| given.is_some_and(|names| names.iter().any(|name| name == mark));
+        let has_usual_blanks =
+            self.count(b'.') + self.other_blanks > 0 || (self.count(b'0') > 0 && !is_given("0"));
+        let lacks_a_symbol =
+            given.is_some_and(|names| names.iter().any(|name| self.count_of(name) == 0));
+        own.iter().any(|name| name == blank)
+            && (1..=self.puzzles * self.order).contains(&self.count_of(blank))
+            && (has_usual_blanks || lacks_a_symbol)
     }
 
     fn symbols(&self, shape: Shape, zero_is_blank: bool) -> Vec<String> {
@@ -140,7 +174,11 @@ impl Census {
             .max_by_key(|(names, _)| self.coverage(names))
             .unwrap_or_default();
         let mut names = from_zero
-            .filter(|_| !zero_is_blank && self.counts_from_zero(shape, &from_one))
+            .filter(|_| {
+                !zero_is_blank
+                    && self.may_count_from_zero(shape, &from_one)
+                    && self.has_zeros_like_a_symbol()
+            })
             .unwrap_or(from_one);
         let letters = |first: u8| {
             (first..first + 23)
@@ -189,15 +227,29 @@ impl Census {
         }
         let grid = &options.grid;
         let shape = grid.shape_of_order(self.order).map_err(refusal)?;
-        let names = match &grid.symbols {
-            Some(symbols) => parse_symbols(symbols).map_err(refusal)?,
-            None => self.symbols(shape, grid.blank.as_deref() == Some("0")),
-        };
+        let mut given = grid
+            .symbols
+            .as_deref()
+            .map(parse_symbols)
+            .transpose()
+            .map_err(refusal)?;
+        let mut blank = grid.blank.as_deref();
+        if matches!(options.purpose, Purpose::References)
+            && blank.is_some_and(|blank| {
+                self.has_as_symbol(blank, given.as_deref(), &self.symbols(shape, false))
+            })
+        {
+            (given, blank) = (None, None);
+        }
+        let is_detected = given.is_none() && blank.is_none();
+        let names = given.unwrap_or_else(|| self.symbols(shape, blank == Some("0")));
+        if is_detected {
+            self.refuse_doubtful_zeros(shape, &names)?;
+        }
         let own_blank = self
             .own_blank(&names)
             .map(|mark| char::from(mark).to_string());
-        let alphabet = Alphabet::new(names, grid.blank.as_deref().or(own_blank.as_deref()))
-            .map_err(refusal)?;
+        let alphabet = Alphabet::new(names, blank.or(own_blank.as_deref())).map_err(refusal)?;
 
         let zeros_are_blank = self.count(b'0') > 0 && alphabet.value_of(b"0") == Some(0);
         let blank = match alphabet.name(0) {

@@ -12,7 +12,7 @@ use crate::finding::Code;
 use crate::input::batch::Record;
 use crate::input::defect::{Cause, Snippet};
 use crate::input::split::{Beyond, Cursor, Reader};
-use crate::input::text::{is_filler, lines, trim};
+use crate::input::text::{character_count, is_filler, is_garbled_record, lines, trim};
 use crate::input::{Batch, Defect, Notation};
 
 /// The most title lines before a grid, or before a file's first record.
@@ -70,6 +70,9 @@ struct Row<'a> {
 
 impl Grids {
     pub fn kind_of<'t>(&self, line: &'t [u8], tokens: &mut Vec<&'t [u8]>) -> LineKind {
+        if self.notation.is_plain_row(line) {
+            return LineKind::Row;
+        }
         let (notation, order, text) = (&self.notation, self.notation.shape.order(), trim(line));
         let is_spreadsheet_row =
             text.is_empty() && line.contains(&b'\t') && self.empty_rows != EmptyRows::Gaps;
@@ -107,6 +110,9 @@ impl Grids {
             {
                 LineKind::Row
             }
+            _ if is_garbled_record(text) => LineKind::Row,
+            // A blank mark that the file does not use makes no title of a row.
+            _ if is_whole && order >= 4 && self.has_one_strange_mark(tokens) => LineKind::Row,
             _ if known * 5 >= count * 4 && text.len() > MAX_CELL_LIKE_TITLE => LineKind::Row,
             _ if [text, before_remark(text)].iter().any(|part| {
                 part.len() > MAX_CELL_LIKE_TITLE && notation.cell_share(part) >= 0.9
@@ -117,6 +123,15 @@ impl Grids {
             _ if known * 4 >= count * 3 => LineKind::Fragment,
             _ => LineKind::Title,
         }
+    }
+
+    fn has_one_strange_mark(&self, cells: &[&[u8]]) -> bool {
+        let mut strange = cells
+            .iter()
+            .filter(|cell| self.notation.alphabet.value_of(cell).is_none());
+        strange
+            .next()
+            .is_some_and(|first| character_count(first) == 1 && strange.all(|cell| cell == first))
     }
 
     /// The rows that a grid may have beyond its order before they count as the next grid's.

@@ -13,7 +13,7 @@ use crate::input::batch::Record;
 use crate::input::notation::{Parsed, Style};
 use crate::input::split::{Cursor, Reader};
 use crate::input::text::{characters, is_filler, line_end_length, trim};
-use crate::input::{Batch, Defect, Notation};
+use crate::input::{Batch, Defect, Notation, Skipped};
 use crate::simd::{ByteSet, Scan, dispatch};
 
 /// What may stand between the cells and a remark.
@@ -63,6 +63,9 @@ impl Lines {
                             || (self.style == Style::Plain && REMARK_STARTS.contains(next))) =>
                 {
                     let remark = cpu.find(after, [b'\n', b'\r']);
+                    if remark > cell_count {
+                        self.note_grid_in(&after[..remark], &mut cursor.skipped);
+                    }
                     let length = indent + cell_count + remark + line_end_length(&after[remark..]);
                     batch.push(Record::new(line, cursor.advance(length, 1), Ok(cells)));
                 }
@@ -73,6 +76,7 @@ impl Lines {
                     self.read_odd_line(
                         Record::new(line, raw, Ok(&text[..end])),
                         indent + first_word == end,
+                        &mut cursor.skipped,
                         batch,
                     );
                 }
@@ -98,8 +102,25 @@ impl Lines {
         }
     }
 
+    /// Joining files that lack a last line end puts a record into the remark of another.
+    fn note_grid_in(&self, remark: &[u8], skipped: &mut Skipped) {
+        let (coding, cell_count) = (
+            self.notation.alphabet.coding(),
+            self.notation.shape.cell_count(),
+        );
+        let mut runs = remark.split(|&byte| !coding.knows(byte));
+        skipped.grids_in_remarks +=
+            u64::from(cell_count >= 16 && runs.any(|run| run.len() >= cell_count));
+    }
+
     /// `record` has the whole line in place of its puzzle.
-    fn read_odd_line<'a>(&self, record: Record<'a>, is_one_word: bool, batch: &mut Batch<'a>) {
+    fn read_odd_line<'a>(
+        &self,
+        record: Record<'a>,
+        is_one_word: bool,
+        skipped: &mut Skipped,
+        batch: &mut Batch<'a>,
+    ) {
         let content = record.puzzle.unwrap_or_default();
         let text = if self.notation.is_plain(content) {
             content
@@ -113,6 +134,9 @@ impl Lines {
             true => self.notation.parse(text, Style::Plain, batch.arena),
             false => self.parse(text, batch.arena),
         };
+        if puzzle.is_ok() && self.style == Style::Plain {
+            self.note_grid_in(&text[before_remark(text).len()..], skipped);
+        }
         if content.len() == record.raw.len() {
             puzzle =
                 puzzle.map_err(|defect| defect.at_end_of_input(self.notation.shape.cell_count()));

@@ -64,10 +64,12 @@ impl Selection {
 pub(crate) fn expand<'a>(
     inputs: Vec<Input<'a>>,
     selection: &Selection,
+    allow_empty: bool,
     notes: &mut Vec<String>,
 ) -> Vec<Input<'a>> {
     let mut listing = Listing {
         files: Vec::new(),
+        allow_empty,
         notes,
     };
     for input in inputs {
@@ -83,6 +85,7 @@ pub(crate) fn expand<'a>(
 
 struct Listing<'a, 'n> {
     files: Vec<Input<'a>>,
+    allow_empty: bool,
     notes: &'n mut Vec<String>,
 }
 
@@ -132,7 +135,7 @@ impl Listing<'_, '_> {
 
     fn close_container(&mut self, path: &Path, first: usize, skipped: &[String]) {
         self.notes.extend(skipped_note(skipped, &name_of(path)));
-        if self.files.len() == first {
+        if self.files.len() == first && !self.allow_empty {
             self.add_failure(
                 path,
                 refusal("holds no data files; --glob chooses the files to read"),

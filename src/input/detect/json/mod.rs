@@ -167,10 +167,15 @@ fn search<'a>(
     found: &mut Option<usize>,
 ) -> Result<(), Fault> {
     if scanner.peek()? == b'[' {
-        if elements(&text[scanner.position + 1..])
-            .iter()
-            .take(16)
-            .any(|item| has_grid(sketcher, item))
+        let items = elements(&text[scanner.position + 1..]);
+        // The turns of a chat are one record: a puzzle and its solution.
+        let is_turn = |item: &&[u8]| {
+            let fields = leaves(sketcher, item);
+            ["role", "content"]
+                .iter()
+                .all(|name| fields.iter().any(|(path, _)| dotted(path) == *name))
+        };
+        if items.iter().take(16).any(|item| has_grid(sketcher, item)) && !items.iter().all(is_turn)
         {
             *found = Some(scanner.position);
             return Err(Fault::Unfinished);
@@ -245,9 +250,16 @@ fn settle(
             || matches!(step, Step::Index(_))
     };
     let is_unnamed = records.len() == 1 && !super::names::is_known(&fields[columns.puzzle.0].name);
-    if let (Some(&other), None) = (columns.unchecked.first(), &sample.options.column)
-        && (is_unnamed || paths[columns.puzzle.0].iter().any(is_numbered))
-    {
+    let puzzle_path = &paths[columns.puzzle.0];
+    let is_other_record = |&&other: &&usize| {
+        is_unnamed
+            || puzzle_path.iter().any(is_numbered)
+            || (records.len() == 1 && paths[other].last() == puzzle_path.last())
+    };
+    if let (Some(&other), None) = (
+        columns.unchecked.iter().find(is_other_record),
+        &sample.options.column,
+    ) {
         return Err(refusal(format_args!(
             "one record holds many grids ({}, {}, ...); write an array of records, as pandas does with orient=\"records\", or choose one with --column",
             label(&fields, columns.puzzle.0),

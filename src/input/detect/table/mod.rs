@@ -66,7 +66,9 @@ pub(super) fn settle(sample: &Sample<'_>, layout: &Layout) -> io::Result<Reading
             rows.iter()
                 .position(|row| {
                     is_data(sample, row)
-                        || (row.fields.len() > MAX_CELL_LIKE_TITLE
+                        || ((row.fields.len() > MAX_CELL_LIKE_TITLE
+                            || (layout.has_cell_columns
+                                && trim(row.raw).len() > MAX_CELL_LIKE_TITLE))
                             && row.fields.iter().all(|field| field.len() <= 2))
                         || (data_width > 1 && filled_width(&row.fields) == data_width)
                 })
@@ -162,8 +164,13 @@ pub(super) fn settle(sample: &Sample<'_>, layout: &Layout) -> io::Result<Reading
     description.notes.extend(columns.notes);
     description.has_solutions = solution.is_some();
     description.layout.form = format!(
-        "{width} columns {names:?} separated by {}",
-        delimiter.name()
+        "{width} columns {names:?} separated by {}, with grids in {:?}",
+        delimiter.name(),
+        [Some(&puzzle), solution.as_ref()]
+            .iter()
+            .flatten()
+            .map(|grid| grid.fields.start + 1)
+            .collect::<Vec<_>>()
     );
     let table = Table {
         notation: columns.notation,

@@ -6,7 +6,7 @@ use crate::input::detect::names;
 use crate::input::detect::text::Sample;
 use crate::input::format::fields::{Delimiter, filled_width, split_line, split_row};
 use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
-use crate::input::text::{first_line, is_filler, trim};
+use crate::input::text::{first_line, is_filler, is_garbled_record, trim};
 use crate::input::tokens::is_rule;
 
 pub(super) struct Row<'a> {
@@ -90,4 +90,5 @@ pub(super) fn is_data(sample: &Sample<'_>, row: &Row<'_>) -> bool {
         .iter()
         .any(|field| sample.sketcher.sketch(field).is_grid_like())
         || cells::is_cell_row(sample, &row.fields)
+        || is_garbled_record(row.raw)
 }

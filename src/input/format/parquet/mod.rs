@@ -13,6 +13,7 @@ use bytes::Bytes;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, FileReader, Length, SerializedFileReader};
 use parquet::record::reader::ReaderIter;
+use parquet::schema::types::Type;
 
 use crate::input::batch::Record;
 use crate::input::notation::Style;
@@ -136,7 +137,11 @@ impl ParquetFile {
 
     /// The header of the CSV that rows are written out as.
     pub fn csv_header(&self) -> Vec<u8> {
-        csv::header(self.0.metadata().file_metadata().schema())
+        csv::header(self.schema())
+    }
+
+    fn schema(&self) -> &Type {
+        self.0.metadata().file_metadata().schema()
     }
 
     pub fn size(&self) -> u64 {
@@ -226,7 +231,7 @@ impl Rows {
                 Some(rows) => &*arena.alloc_slice_copy(
                     &guarded(|| rows.next().transpose())?
                         .as_ref()
-                        .map(csv::line)
+                        .map(|row| csv::line(self.source.0.schema(), row))
                         .unwrap_or_default(),
                 ),
                 None => &[],

@@ -1,0 +1,102 @@
+//! Parquet, .npy and archives.
+
+use serde_json::json;
+
+use crate::samples::{Folder, fill};
+use crate::support::{pipe, root, run};
+
+/// The records of the findings, as `code@record`.
+fn fixture(name: &str, options: &[&str]) -> Vec<String> {
+    let report = run(&[
+        &[
+            "check",
+            "--format",
+            "json",
+            &format!("tests/fixtures/{name}"),
+        ],
+        options,
+    ]
+    .concat())
+    .json();
+    assert_eq!(report["errors"], json!([]), "{name}");
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| {
+            format!(
+                "{}@{}",
+                finding["code"].as_str().unwrap(),
+                finding["record"]
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn numpy_arrays_of_any_integer_type_and_layout() {
+    for name in ["uint8.npy", "int64.npy", "big-endian.npy", "fortran.npy"] {
+        assert_eq!(fixture(name, &[]), ["row-conflict@3"], "{name}");
+    }
+    assert_eq!(
+        fixture("plus-one.npy", &["--symbols", "2..10", "--blank", "1"]),
+        ["row-conflict@3"]
+    );
+    assert_eq!(fixture("one-board.npy", &[]), ["row-conflict@1"]);
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_of_any_codec_and_column_type() {
+    for name in [
+        "snappy", "zstd", "gzip", "lz4", "brotli", "binary", "lists", "struct",
+    ] {
+        for options in [&[][..], &["--solvable"]] {
+            assert_eq!(
+                fixture(&format!("{name}.parquet"), options),
+                [
+                    "row-conflict@3",
+                    "solution-mismatch@3",
+                    "solution-mismatch@5"
+                ],
+                "{name}"
+            );
+        }
+    }
+    assert_eq!(
+        fixture("nulls.parquet", &[]),
+        ["bad-record@2", "solution-malformed@3"]
+    );
+    assert_eq!(
+        fixture("ragged.parquet", &[]),
+        ["bad-length@2", "bad-record@3"]
+    );
+}
+
+#[test]
+fn no_part_of_a_binary_file_passes() {
+    let text = fill(&"{P}\n{O}\n".repeat(50));
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive
+        .start_file("a.txt", zip::write::SimpleFileOptions::default())
+        .unwrap();
+    std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    let read = |name| std::fs::read(root().join("tests/fixtures").join(name)).unwrap();
+    let files = [
+        zstd::encode_all(text.as_bytes(), 1).unwrap(),
+        archive.finish().unwrap().into_inner(),
+        read("uint8.npy"),
+        read("snappy.parquet"),
+    ];
+    let folder = Folder::with(&[]);
+    for bytes in &files {
+        for length in [bytes.len() / 2, bytes.len() - 81, bytes.len() - 1] {
+            folder.write("cut", &bytes[..length]);
+            folder.run("check cut").assert_error("cut: ");
+            assert_eq!(pipe(&["check"], &bytes[..length]).status, 2);
+        }
+    }
+    let mut flipped = files[1].clone();
+    flipped[60] ^= 1;
+    pipe(&["check"], flipped).assert_error("corrupt");
+}
