@@ -7,19 +7,14 @@ turns, after one run each that is not timed. A peer that is not given is left ou
 
 import argparse
 import json
-import os
-import shlex
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
-REPEAT_EVERY = 1000
+from corpora import REPEAT_EVERY, Corpora
+from timing import in_turn, output_of, print_row, run
 
 
 @dataclass(frozen=True)
@@ -33,48 +28,18 @@ class Case:
     target: float
 
 
-def run(command: str, output: int = subprocess.DEVNULL) -> bytes:
-    """Run a shell command. Exit 1 passes in `check` alone, where it means findings."""
-    result = subprocess.run(command, shell=True, stdout=output, check=False)
-    if result.returncode not in ((0, 1) if " check " in command else (0,)):
-        sys.exit(f"exit {result.returncode} from: {command}")
-    return result.stdout
-
-
-def seconds(command: str) -> float:
-    start = time.perf_counter()
-    run(command)
-    return time.perf_counter() - start
-
-
-def corpus(binary: str, folder: Path, mode: str, count: int, repeats: int = 0) -> str:
-    """Generate a corpus unless it is there already, and return its quoted path."""
-    path = folder / f"{mode}-{count}-{repeats}.txt"
-    if not path.exists():
-        unfinished = path.with_suffix(".part")
-        clues = "--clues 22..30" if mode == "partial" else ""
-        options = f"--mode {mode} {clues} --count {count - repeats} --seed 1"
-        run(f"{binary} generate {options} > {shlex.quote(str(unfinished))}")
-        with unfinished.open("rb") as lines:
-            repeated = list(islice(lines, 0, repeats * (REPEAT_EVERY - 1), REPEAT_EVERY - 1))
-        with unfinished.open("ab") as lines:
-            lines.writelines(repeated)
-        unfinished.rename(path)
-    return shlex.quote(str(path))
-
-
 def findings(command: str) -> list[object]:
-    report = run(f"{command} --format json --max-findings all", subprocess.PIPE)
+    _, report = output_of(f"{command} --format json --max-findings all")
     return json.loads(report)["findings"]
 
 
-def cases(options: argparse.Namespace, folder: Path) -> Iterator[Case]:
+def cases(options: argparse.Namespace, corpora: Corpora) -> Iterator[Case]:
     binary, count = options.sudokulint, options.records
     check = f"{binary} check --duplicates"
 
     if {"exact", "spill"} & set(options.cases):
         repeats = count // REPEAT_EVERY
-        path = corpus(binary, folder, "partial", count, repeats)
+        path = corpora.quoted("repeats.txt", count)
     if "exact" in options.cases:
         ours = f"{check} --match exact --threads 2 {path}"
         if len(findings(ours)) != repeats:
@@ -90,29 +55,19 @@ def cases(options: argparse.Namespace, folder: Path) -> Iterator[Case]:
             name = f"{level}, {count:,} puzzles, 2 threads, 64M"
             yield Case(name, tight, "default memory", roomy, 0.5)
     if "isomorphic" in options.cases and options.pattern_minlex:
-        path = corpus(binary, folder, "partial", count // 10)
+        path = corpora.quoted("sparse.txt", count // 10)
         name = f"isomorphic, {count // 10:,} puzzles, 1 thread"
         other = f"{options.pattern_minlex} < {path}"
+        run(other, (0,))
         yield Case(name, f"{check} --threads 1 {path}", "sudoku-minlexing-tool", other, 2)
     if "canon" in options.cases and options.minlex:
-        for mode, what in (("partial", "puzzles"), ("grid", "solved grids")):
-            path = corpus(binary, folder, mode, count // 50)
+        for corpus, what in (("sparse.txt", "puzzles"), ("solved.txt", "solved grids")):
+            path = corpora.quoted(corpus, count // 50)
             name = f"canon, {count // 50:,} {what}, 1 thread"
             ours = f"{binary} canon --threads 1 {path}"
-            yield Case(name, ours, "MinLex9X9SR1", f"{options.minlex} {path}", 1)
-
-
-def table_row(case: Case, runs: int) -> str:
-    times = [(seconds(case.ours), seconds(case.other)) for _ in range(runs + 1)][1:]
-    ours, other = (statistics.median(column) for column in zip(*times, strict=True))
-    cells = [
-        case.name,
-        f"{ours:.3f}",
-        case.other_name,
-        f"{other:.3f}",
-        f"{other / ours:.2f}",
-    ]
-    return f"| {' | '.join(cells)} | {case.target:g} |"
+            other = f"{options.minlex} {path}"
+            run(other, (0,))
+            yield Case(name, ours, "MinLex9X9SR1", other, 1)
 
 
 def main() -> None:
@@ -129,13 +84,13 @@ def main() -> None:
     if options.runs < 1 or options.records < REPEAT_EVERY:
         parser.error(f"give at least one run and {REPEAT_EVERY} records")
 
-    print("| Case | Seconds | Compared with | Seconds | Speed ratio | Target |")
-    print("|---|--:|---|--:|--:|--:|")
+    print_row("Case", "Seconds", "Compared with", "Seconds", "Speed ratio", "Target")
+    print_row("---", "--:", "---", *["--:"] * 3)
     with tempfile.TemporaryDirectory() as temporary:
-        folder = options.folder or Path(temporary)
-        os.makedirs(folder, exist_ok=True)
-        for case in cases(options, folder):
-            print(table_row(case, options.runs), flush=True)
+        for case in cases(options, Corpora(options.sudokulint, options.folder or Path(temporary))):
+            ours, other = (one.seconds for one in in_turn([case.ours, case.other], options.runs))
+            figures = [f"{ours:.3f}", case.other_name, f"{other:.3f}", f"{other / ours:.2f}"]
+            print_row(case.name, *figures, case.target)
 
 
 if __name__ == "__main__":

@@ -41,9 +41,11 @@ def cases() -> list[Case]:
     reports = " ".join(f"--report {{out}}.{kind}" for kind in ["json", "xml", "html"])
     return [
         Case("lines, one thread", "lines.txt", lines, one, 1.25),
-        Case("lines, one thread, AVX2", "lines.txt", lines, f"{one} --backend avx2", 1.25),
         Case("lines, two threads", "lines.txt", lines, two, 0.75),
-        Case("Latin squares, one thread", "lines.txt", lines, f"{one} --kind latin", 1.25),
+        *[
+            Case(f"`--kind {kind}`, one thread", "lines.txt", lines, f"{one} --kind {kind}", 1.25)
+            for kind in ["latin", "row-latin", "column-latin"]
+        ],
         Case("CRLF, one thread", "crlf.txt", lines, one, 1.1, f"{clean} {one}"),
         Case("1% odd lines, one thread", "odd.txt", lines, one, 1.5, f"{clean} {one}"),
         Case("every line a conflict", "invalid.txt", lines, two, 6),

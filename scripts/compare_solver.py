@@ -15,12 +15,12 @@ import random
 import re
 import shlex
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from operator import itemgetter
 from pathlib import Path
+
+from timing import output_of
 
 PUZZLE = re.compile(r"(?<![0-9.])[0-9.]{81}(?![0-9.])")
 DIGITS = "123456789"
@@ -56,24 +56,11 @@ def isomorphs(puzzles: list[str], count: int, rng: random.Random) -> str:
     return "\n".join(lines) + "\n"
 
 
-def run(command: list[str], good_exits: tuple[int, ...]) -> tuple[float, str]:
-    """Return a command's wall time and output."""
-    start = time.perf_counter()
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-    except OSError as error:
-        sys.exit(f"cannot run {command[0]}: {error}")
-    seconds = time.perf_counter() - start
-    if done.returncode not in good_exits:
-        sys.exit(f"{shlex.join(command)} exited with {done.returncode}\n{done.stderr}")
-    return seconds, done.stdout
-
-
 def time_ours(options: argparse.Namespace, path: Path, count: int) -> float:
     """Time our command, and make sure that it decided every puzzle."""
     command = [options.binary, "check", "--unique-solution", "--threads", "1"]
     command += ["--backend", options.backend, "--format", "json", "--max-findings", "20"]
-    seconds, report = run([*command, str(path)], (0, 1))
+    seconds, report = output_of(shlex.join([*command, str(path)]))
     totals = json.loads(report)["totals"]
     if totals["valid"] + totals["invalid"] != count:
         sys.exit(f"{count} puzzles, but the totals are {totals}")
@@ -82,7 +69,7 @@ def time_ours(options: argparse.Namespace, path: Path, count: int) -> float:
 
 def time_peer(options: argparse.Namespace, path: Path) -> float:
     """Time the peer, or take its word."""
-    seconds, output = run([*shlex.split(options.peer), str(path)], (0,))
+    seconds, output = output_of(f"{options.peer} {shlex.quote(str(path))}", (0,))
     if not options.peer_prints_seconds:
         return seconds
     try:

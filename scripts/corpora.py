@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from timing import run
@@ -46,16 +47,23 @@ REWRITTEN: dict[str, tuple[str, Rewrite, bytes, bytes]] = {
 }
 GENERATED = {
     "lines.txt": "",
+    "sparse.txt": "--clues 22..30",
+    "solved.txt": "--clues 81",
     "invalid.txt": "--corrupt 1",
     "pairs.csv": "--with-solutions",
     "order-4.txt": "--size 4",
     "order-6.txt": "--size 6",
     "order-16.txt": "--size 16",
+    "order-25.txt": "--size 25",
+    "order-100.txt": "--size 100",
 }
 PACKED = {".gz": "gzip -1", ".zst": "zstd -q"}
 
 # Orders other than 9 are slow to generate, so so many records are repeated.
-DISTINCT_AT_OTHER_ORDERS = 20_000
+DISTINCT = {f"order-{order}.txt": 20_000 if order <= 16 else 20 for order in [4, 6, 16, 25, 100]}
+
+# One record in so many is a repeat, at the end of `repeats.txt`.
+REPEAT_EVERY = 1000
 
 
 class Corpora:
@@ -78,7 +86,7 @@ class Corpora:
     def _make(self, name: str, records: int, path: Path) -> None:
         target, suffix = shlex.quote(str(path)), Path(name).suffix
         if name in GENERATED:
-            count = min(records, DISTINCT_AT_OTHER_ORDERS) if "order" in name else records
+            count = min(records, DISTINCT.get(name, records))
             options = f"--mode partial --seed 1 --count {count} {GENERATED[name]}"
             run(f"{self.binary} generate {options} > {target}", (0,))
             if count < records:
@@ -89,6 +97,12 @@ class Corpora:
                 out.write(header)
                 out.writelines(rewrite(*item) for item in enumerate(self._lines(source, records)))
                 out.write(footer)
+        elif name == "repeats.txt":
+            self._make("sparse.txt", records - records // REPEAT_EVERY, path)
+            with path.open("rb") as lines:
+                repeated = list(islice(lines, 0, None, REPEAT_EVERY - 1))[: records // REPEAT_EVERY]
+            with path.open("ab") as out:
+                out.writelines(repeated)
         elif suffix in PACKED:
             source = self.quoted(name.removesuffix(suffix), records)
             run(f"{PACKED[suffix]} < {source} > {target}", (0,))

@@ -18,6 +18,8 @@ CASES = [
     ("invalid.txt", "--max-findings all --format csv", [100_000, MILLION]),
     ("lines.txt", "--duplicates --memory 64M", LINES),
     ("grids.txt", "", [100_000, MILLION]),
+    ("order-25.txt", "", [16_000, 160_000]),
+    ("order-100.txt", "", [1000, 10_000]),
     ("lines.npy", "", LINES),
     *[(f"pairs.{form}", "", PAIRS) for form in ["csv", "jsonl", "json", "parquet"]],
     *[(f"pairs.csv.{wrapper}", "", PAIRS) for wrapper in ["gz", "zst"]],

@@ -4,6 +4,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 
@@ -14,16 +15,24 @@ class Usage:
     peak_mib: float
 
 
-def run(command: str, statuses: tuple[int, ...] = (0, 1)) -> Usage:
-    """Run a shell command without its output. The peak is that of its largest process."""
+def run(command: str, statuses: tuple[int, ...] = (0, 1), out: int = subprocess.DEVNULL) -> Usage:
+    """Run a shell command. The peak is that of its largest process."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, shell=True, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, shell=True, stdout=out)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in statuses:
         sys.exit(f"exit {process.returncode} from: {command}")
     return Usage(seconds, usage.ru_maxrss / 1024)
+
+
+def output_of(command: str, statuses: tuple[int, ...] = (0, 1)) -> tuple[float, str]:
+    """A shell command's time and output."""
+    with tempfile.TemporaryFile("w+") as output:
+        seconds = run(command, statuses, output.fileno()).seconds
+        output.seek(0)
+        return seconds, output.read()
 
 
 def in_turn(commands: list[str], runs: int) -> list[Usage]:

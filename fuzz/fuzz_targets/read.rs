@@ -27,14 +27,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         _ => checker,
     };
     let expected = outcome(&checker, bytes);
-    // A long list of findings makes the engine start with small pieces.
+    let scalar = checker.backend("scalar".parse::<Backend>().unwrap());
     assert_eq!(
-        outcome(
-            &checker
-                .backend("scalar".parse::<Backend>().unwrap())
-                .max_findings(u64::MAX),
-            bytes
-        ),
+        outcome(&scalar.piece_size(bytes.len() % 251 + 1), bytes),
         expected
     );
 });
