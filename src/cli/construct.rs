@@ -77,7 +77,7 @@ fn magic(rows: usize, columns: usize, seed: Option<u64>) -> Result<Matrix> {
 /// is one digit.
 fn one_line(grid: &Matrix) -> String {
     let as_symbols = || {
-        let value = |entry: &str| entry.parse().ok().filter(|&value| value > 0);
+        let value = |entry: &str| entry.parse::<u8>().ok().filter(|&value| value > 0);
         let cells: Vec<u8> = grid.entries().map(value).collect::<Option<_>>()?;
         Grid::new(Shape::new(Kind::Latin, grid.rows()).ok()?, cells).ok()
     };
