@@ -12,7 +12,7 @@ use crate::pool::Pool;
 use crate::simd::MAX_LANES;
 
 /// Few enough cells that their bytes are still in the first-level cache for the rule check.
-const LIGHT_BATCH_CELLS: usize = 128 * 81;
+const LIGHT_BATCH_CELLS: usize = 256 * 81;
 /// Enough to keep the solver's lanes full.
 const HEAVY_BATCH: usize = 2048;
 /// The bytes that all threads hold together.

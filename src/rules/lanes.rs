@@ -55,6 +55,7 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
     let steps = kernel.prefetch_steps() + cell_count.div_ceil(16) * TRANSPOSE_STEPS;
     let prefetch = &mut Prefetch::new(grids.upcoming, blocks * steps);
 
+    let end = verdicts.codes.len() + grids.puzzles.len();
     for start in (0..grids.puzzles.len()).step_by(S::LANES) {
         let count = S::LANES.min(grids.puzzles.len() - start);
         transpose(
@@ -96,9 +97,12 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
                 *codes |= Codes::when(*filled != cell_count as u16, Code::SolutionIncomplete);
             }
         }
-        verdicts.codes.extend_from_slice(&codes[..count]);
-        verdicts.clues.extend_from_slice(&clues[..count]);
+        // Whole blocks have a known length, and so are copied without a call.
+        verdicts.codes.extend_from_slice(&codes[..S::LANES]);
+        verdicts.clues.extend_from_slice(&clues[..S::LANES]);
     }
+    verdicts.codes.truncate(end);
+    verdicts.clues.truncate(end);
 }
 
 /// Fills `cells`, which must be at least 16. Lanes beyond the grids repeat the first one.
@@ -119,58 +123,73 @@ fn transpose<S: Simd>(simd: S, grids: &[&[u8]], cells: &mut [S::Bytes], prefetch
         .fold(0, |bits, grid| bits | (grid.len() ^ count));
     assert!(count >= 16 && length_differences == 0);
 
-    // The last 16 cells overlap those before, so that no load passes a grid's end. Of a single
-    // last cell, as at order 9, only that one's shuffles are left after optimisation.
-    let is_single = count % 16 == 1;
-    for start in (0..count - usize::from(is_single)).step_by(16) {
-        let start = start.min(count - 16);
+    // The even grids go first, and wait in `cells` for the odd ones: all 16 rows at once would not
+    // fit the registers. The last 16 cells overlap those before, so that no load passes a grid's end.
+    let (blocks, rest) = cells.as_chunks_mut::<16>();
+    for (index, block) in blocks.iter_mut().enumerate() {
         // SAFETY: there are `LANES` grids of `count` bytes, and these 16 lie within `count`.
-        let columns = unsafe { transpose_sixteen(simd, grids, start, prefetch) };
-        let cells = &mut cells[start..start + 16];
-        unrolled!(
-            for index in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
-                cells[index] = columns[index];
-            }
-        );
+        let even = unsafe { transpose_half(simd, grids, 0, 16 * index, prefetch) };
+        unrolled!(for pair in [0, 1, 2, 3, 4, 5, 6, 7] {
+            block[2 * pair] = even[pair];
+        });
     }
-    if is_single {
+    for (index, block) in blocks.iter_mut().enumerate() {
         // SAFETY: as above.
-        cells[count - 1] = unsafe { transpose_sixteen(simd, grids, count - 16, prefetch) }[15];
+        let odd = unsafe { transpose_half(simd, grids, 1, 16 * index, prefetch) };
+        unrolled!(for pair in [0, 1, 2, 3, 4, 5, 6, 7] {
+            let even = block[2 * pair];
+            block[2 * pair] = simd.zip_low(even, odd[pair]);
+            block[2 * pair + 1] = simd.zip_high(even, odd[pair]);
+        });
+    }
+    if !rest.is_empty() {
+        // SAFETY: as above.
+        let (even, odd) = unsafe {
+            (
+                transpose_half(simd, grids, 0, count - 16, prefetch),
+                transpose_half(simd, grids, 1, count - 16, prefetch),
+            )
+        };
+        // Of a single last cell, as at order 9, only that one's shuffles are left after optimisation.
+        for (cell, place) in rest.iter_mut().rev().zip((0..16).rev()) {
+            *cell = match place % 2 {
+                0 => simd.zip_low(even[place / 2], odd[place / 2]),
+                _ => simd.zip_high(even[place / 2], odd[place / 2]),
+            };
+        }
     }
 }
 
-/// Four rounds of interleaving turn 16 rows of 16 bytes into their columns.
+/// Three rounds of interleaving turn every second one of 16 rows into pairs of columns.
 ///
 /// # Safety
-/// There must be `LANES` grids, each with `offset + 16` bytes.
+/// There must be `LANES` grids, each with `offset + 16` bytes, and `parity` must be 0 or 1.
 #[inline(always)]
-unsafe fn transpose_sixteen<S: Simd>(
+unsafe fn transpose_half<S: Simd>(
     simd: S,
     grids: &[&[u8]],
+    parity: usize,
     offset: usize,
     prefetch: &mut Prefetch,
-) -> [S::Bytes; 16] {
-    let mut rows = [simd.splat(0); 16];
-    unrolled!(for row in [0, 1, 2, 3, 4, 5, 6, 7] {
+) -> [S::Bytes; 8] {
+    let mut rows = [simd.splat(0); 8];
+    unrolled!(for row in [0, 1, 2, 3] {
         // SAFETY: a row plus 16 for each group is below `LANES`; the caller vouches for the rest.
         unsafe {
-            rows[row] = simd.load_groups(grids, row, offset);
-            rows[row + 8] = simd.load_groups(grids, row + 8, offset);
+            rows[row] = simd.load_groups(grids, 2 * row + parity, offset);
+            rows[row + 4] = simd.load_groups(grids, 2 * row + 8 + parity, offset);
         }
         prefetch.step();
     });
-    interleave(
-        simd,
-        interleave(simd, interleave(simd, interleave(simd, rows))),
-    )
+    interleave(simd, interleave(simd, interleave(simd, rows)))
 }
 
 #[inline(always)]
-fn interleave<S: Simd>(simd: S, rows: [S::Bytes; 16]) -> [S::Bytes; 16] {
+fn interleave<S: Simd>(simd: S, rows: [S::Bytes; 8]) -> [S::Bytes; 8] {
     let mut mixed = rows;
-    unrolled!(for row in [0, 1, 2, 3, 4, 5, 6, 7] {
-        mixed[2 * row] = simd.zip_low(rows[row], rows[row + 8]);
-        mixed[2 * row + 1] = simd.zip_high(rows[row], rows[row + 8]);
+    unrolled!(for row in [0, 1, 2, 3] {
+        mixed[2 * row] = simd.zip_low(rows[row], rows[row + 4]);
+        mixed[2 * row + 1] = simd.zip_high(rows[row], rows[row + 4]);
     });
     mixed
 }

@@ -4,12 +4,14 @@
 //!
 //! ```text
 //! bits     8 7 6 5 4 3 2 1     a bit for each of the first eight symbols
-//! counts   n n n n c c c c     how many nines, how many clues
+//! counts   n n n n c c c c     how many nines, how many other clues
 //! ```
 //!
-//! Everything is built from *triads*, three parts of a unit. The union of their bits is the
-//! triad's, and their majority is its clash. Counts are added, and two nines are a clash. A row
-//! and a box are both three horizontal triads; a column is three vertical ones.
+//! Each unit gets the union of its cells' bits, and the sum of their counts. A repeated symbol
+//! adds no bit to a union, so a family of units has a clash exactly when its unions have fewer bits
+//! than there are clues from 1 to 8, or one of them counts two nines.
+//!
+//! The planes take a pass each. That keeps all that is live within 16 registers.
 
 use super::is_nine;
 use super::lanes::{Judgement, Kernel};
@@ -18,8 +20,9 @@ use crate::simd::{Prefetch, Simd, unrolled};
 
 const ONE_CLUE: u8 = 0x01;
 const ONE_NINE: u8 = 0x10;
-const CLUE_COUNT: u8 = 0x0F;
+const LOW_NIBBLE: u8 = 0x0F;
 const SEVERAL_NINES: u8 = 0xE0;
+const BITS_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// By a byte's low nibble.
 #[derive(Clone, Debug)]
@@ -34,7 +37,7 @@ impl Tables {
         let values = coding.by_low_nibble().filter(|_| is_nine(shape))?;
         let planes = values.map(|value| match value {
             0 => (0, 0),
-            9 => (0, ONE_NINE + ONE_CLUE),
+            9 => (0, ONE_NINE),
             _ => (1 << (value - 1), ONE_CLUE),
         });
         Some(Self {
@@ -45,29 +48,73 @@ impl Tables {
     }
 }
 
-/// A cell, a triad or a whole unit.
-#[derive(Clone, Copy)]
-struct Part<S: Simd> {
-    bits: S::Bytes,
-    counts: S::Bytes,
-}
+/// One plane of the rows, the columns and the boxes.
+type Units<S> = [[<S as Simd>::Bytes; 9]; 3];
 
-/// Joins three parts, and adds their repeated bits to `clash`.
+/// A union or a sum. A closure would not be compiled for the back end's features.
 #[inline(always)]
-fn triad<S: Simd>(simd: S, [a, b, c]: [Part<S>; 3], clash: &mut S::Bytes) -> Part<S> {
-    *clash = simd.or(*clash, simd.majority(a.bits, b.bits, c.bits));
-    Part {
-        bits: simd.or(simd.or(a.bits, b.bits), c.bits),
-        counts: simd.add(simd.add(a.counts, b.counts), c.counts),
+fn join<S: Simd, const ADDS: bool>(simd: S, left: S::Bytes, right: S::Bytes) -> S::Bytes {
+    if ADDS {
+        simd.add(left, right)
+    } else {
+        simd.or(left, right)
     }
 }
 
-/// Joins a unit's three triads, and adds all that they repeat to `clash`. Returns its counts.
+/// Joins each unit's cells. A row and a box share their *triads*, the three cells that both have.
 #[inline(always)]
-fn unit<S: Simd>(simd: S, triads: [Part<S>; 3], clash: &mut S::Bytes) -> S::Bytes {
-    let counts = triad(simd, triads, clash).counts;
-    *clash = simd.or(*clash, simd.and(counts, simd.splat(SEVERAL_NINES)));
-    counts
+fn units<S: Simd, const ADDS: bool>(
+    simd: S,
+    table: &[u8; 16],
+    cells: &[S::Bytes],
+    prefetch: &mut Prefetch,
+) -> Units<S> {
+    let (table, zero) = (simd.table(table), simd.splat(0));
+    let [mut rows, mut columns, mut boxes] = [[zero; 9]; 3];
+    for (band, cells) in cells[..81].as_chunks::<27>().0.iter().enumerate() {
+        let mut in_box = [zero; 3];
+        unrolled!(for row in [0, 1, 2] {
+            let mut in_row = zero;
+            unrolled!(for stack in [0, 1, 2] {
+                let mut triad = zero;
+                unrolled!(for step in [0, 1, 2] {
+                    let column = 3 * stack + step;
+                    let cell = simd.shuffle(table, cells[9 * row + column]);
+                    columns[column] = simd.pin(join::<S, ADDS>(simd, columns[column], cell));
+                    triad = join::<S, ADDS>(simd, triad, cell);
+                });
+                in_row = simd.pin(join::<S, ADDS>(simd, in_row, triad));
+                in_box[stack] = simd.pin(join::<S, ADDS>(simd, in_box[stack], triad));
+            });
+            rows[3 * band + row] = in_row;
+            prefetch.step();
+            prefetch.step();
+        });
+        boxes[3 * band..][..3].copy_from_slice(&in_box);
+    }
+    [rows, columns, boxes]
+}
+
+/// Nonzero where one family has a clash. `expected` is the number of clues from 1 to 8.
+#[inline(always)]
+fn clash<S: Simd>(
+    simd: S,
+    bits: &[S::Bytes; 9],
+    counts: &[S::Bytes; 9],
+    expected: S::Bytes,
+) -> S::Bytes {
+    let (bits_in, mut found, mut nines) =
+        (simd.table(&BITS_IN_NIBBLE), simd.splat(0), simd.splat(0));
+    for (&bits, &counts) in bits.iter().zip(counts) {
+        let low = simd.shuffle(bits_in, simd.and(bits, simd.splat(LOW_NIBBLE)));
+        let high = simd.shuffle(bits_in, simd.high_nibbles(bits));
+        found = simd.pin(simd.add(found, simd.add(low, high)));
+        nines = simd.or(nines, counts);
+    }
+    simd.or(
+        simd.xor(found, expected),
+        simd.and(nines, simd.splat(SEVERAL_NINES)),
+    )
 }
 
 impl Kernel for Tables {
@@ -88,59 +135,18 @@ impl Kernel for Tables {
 
     #[inline(always)]
     fn judge<S: Simd>(&self, simd: S, cells: &[S::Bytes], prefetch: &mut Prefetch) -> Judgement<S> {
-        let (bits, counts, zero) = (
-            simd.table(&self.bits),
-            simd.table(&self.counts),
-            simd.splat(0),
-        );
-        let nothing = Part::<S> {
-            bits: zero,
-            counts: zero,
-        };
-        let (mut row_clash, mut column_clash, mut box_clash) = (zero, zero, zero);
-        let (mut shared_clash, mut clues) = (zero, zero);
-        let mut rows = [nothing; 9];
-
-        // Box by box, down each stack: that keeps what is live within the registers.
-        for stack in 0..3 {
-            let mut columns = [nothing; 3];
-            for (band, rows) in rows.as_chunks_mut::<3>().0.iter_mut().enumerate() {
-                let cells = &cells[band * 27 + stack * 3..][..21];
-                let (mut square, mut triads) = ([[nothing; 3]; 3], [nothing; 3]);
-                unrolled!(for row in [0, 1, 2] {
-                    unrolled!(for column in [0, 1, 2] {
-                        let bytes = cells[row * 9 + column];
-                        square[row][column] = Part {
-                            bits: simd.shuffle(bits, bytes),
-                            counts: simd.shuffle(counts, bytes),
-                        };
-                    });
-                    triads[row] = triad(simd, square[row], &mut shared_clash);
-                    rows[row] = triad(simd, [rows[row], triads[row], nothing], &mut row_clash);
-                    prefetch.step();
-                });
-                unit(simd, triads, &mut box_clash);
-                unrolled!(for column in [0, 1, 2] {
-                    let cells = [square[0][column], square[1][column], square[2][column]];
-                    let below = triad(simd, cells, &mut column_clash);
-                    columns[column] =
-                        triad(simd, [columns[column], below, nothing], &mut column_clash);
-                });
-            }
-            unrolled!(for column in [0, 1, 2] {
-                unit(simd, [columns[column], nothing, nothing], &mut column_clash);
-            });
-        }
-        for row in &rows {
-            let counts = unit(simd, [*row, nothing, nothing], &mut row_clash);
-            clues = simd.add(clues, simd.and(counts, simd.splat(CLUE_COUNT)));
-            prefetch.step();
+        let bits = units::<S, false>(simd, &self.bits, cells, prefetch);
+        let counts = units::<S, true>(simd, &self.counts, cells, prefetch);
+        let (mut others, mut nines) = (simd.splat(0), simd.splat(0));
+        for &row in &counts[0] {
+            others = simd.add(others, simd.and(row, simd.splat(LOW_NIBBLE)));
+            nines = simd.add(nines, simd.high_nibbles(row));
         }
         Judgement {
-            row_clash: simd.or(row_clash, shared_clash),
-            column_clash,
-            box_clash: simd.or(box_clash, shared_clash),
-            clues: [clues, zero],
+            row_clash: clash(simd, &bits[0], &counts[0], others),
+            column_clash: clash(simd, &bits[1], &counts[1], others),
+            box_clash: clash(simd, &bits[2], &counts[2], others),
+            clues: [others, nines],
         }
     }
 }

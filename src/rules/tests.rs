@@ -324,3 +324,15 @@ fn enumeration_gives_the_published_counts() {
     }
     assert_eq!(count_accepted(latin(5), Backend::default()), 161_280);
 }
+
+/// The vector loads are unchecked, and this test of the lengths is all that keeps them in bounds.
+#[test]
+fn grids_of_the_wrong_length_are_never_loaded() {
+    let (whole, short) = (&[0; 81][..], &[0; 80][..]);
+    for backend in Backend::available() {
+        let rules = Rules::new(Shape::CLASSIC, &Coding::identity(9), backend);
+        for puzzles in [[whole, short], [short, short]] {
+            assert!(std::panic::catch_unwind(|| run(&rules, &puzzles, &[])).is_err());
+        }
+    }
+}

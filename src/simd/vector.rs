@@ -38,10 +38,11 @@ pub(crate) trait Simd: Copy {
     /// Bit `i` is set where lane `i` is equal.
     fn equal_lanes(self, left: Self::Bytes, right: Self::Bytes) -> u64;
 
-    /// The bits that at least two of the three have.
+    /// The same vector, but computed before any that is pinned later. The optimiser would regroup
+    /// long chains of joins until their parts no longer fit 16 registers.
     #[inline(always)]
-    fn majority(self, a: Self::Bytes, b: Self::Bytes, c: Self::Bytes) -> Self::Bytes {
-        self.or(self.and(a, b), self.and(self.or(a, b), c))
+    fn pin(self, vector: Self::Bytes) -> Self::Bytes {
+        vector
     }
 }
 
@@ -60,8 +61,9 @@ pub(crate) use unrolled;
 ///
 /// Spread through the arithmetic, the requests hide the memory's latency. In one burst they
 /// overflow the CPU's queue and stall.
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub(crate) struct Prefetch {
-    next: *const u8,
+    next: usize,
     stride: usize,
 }
 
@@ -69,7 +71,7 @@ impl Prefetch {
     /// Covers `upcoming` in about `steps` calls of `step`.
     pub fn new(upcoming: &[u8], steps: usize) -> Self {
         Self {
-            next: upcoming.as_ptr(),
+            next: upcoming.as_ptr().addr(),
             stride: upcoming.len().div_ceil(steps.max(1)),
         }
     }
@@ -79,9 +81,15 @@ impl Prefetch {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 has SSE, and a prefetch of any address is only a hint.
         unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(self.next.cast());
+            // Given the addition, the optimiser keeps a pointer for each step of a loop, on the stack.
+            std::arch::asm!(
+                "prefetcht1 [{next}]",
+                "add {next}, {stride}",
+                next = inout(reg) self.next,
+                stride = in(reg) self.stride,
+                options(nomem, nostack),
+            );
         }
-        self.next = self.next.wrapping_add(self.stride);
     }
 }
 

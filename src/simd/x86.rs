@@ -1,5 +1,6 @@
 //! The x86-64 back ends.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::token;
@@ -95,6 +96,15 @@ impl Simd for Ssse3 {
         // SAFETY: the token proves the features.
         unsafe { u64::from(_mm_movemask_epi8(_mm_cmpeq_epi8(left, right)) as u32) }
     }
+
+    #[inline(always)]
+    fn pin(self, mut vector: Self::Bytes) -> Self::Bytes {
+        // SAFETY: the assembly is only a comment.
+        unsafe {
+            asm!("/* {} */", inout(xmm_reg) vector, options(nomem, nostack, preserves_flags))
+        };
+        vector
+    }
 }
 
 impl Simd for Avx2 {
@@ -153,6 +163,20 @@ impl Simd for Avx2 {
     fn equal_lanes(self, left: Self::Bytes, right: Self::Bytes) -> u64 {
         // SAFETY: the token proves the features.
         unsafe { u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(left, right)) as u32) }
+    }
+    #[inline(always)]
+    fn pin(self, vector: Self::Bytes) -> Self::Bytes {
+        #[inline]
+        #[target_feature(enable = "avx")]
+        fn in_register(mut vector: __m256i) -> __m256i {
+            // SAFETY: the assembly is only a comment.
+            unsafe {
+                asm!("/* {} */", inout(ymm_reg) vector, options(nomem, nostack, preserves_flags))
+            };
+            vector
+        }
+        // SAFETY: the token proves the features.
+        unsafe { in_register(vector) }
     }
 }
 
@@ -217,11 +241,5 @@ impl Simd for Avx512 {
     fn equal_lanes(self, left: Self::Bytes, right: Self::Bytes) -> u64 {
         // SAFETY: the token proves the features.
         unsafe { _mm512_cmpeq_epi8_mask(left, right) }
-    }
-
-    #[inline(always)]
-    fn majority(self, a: Self::Bytes, b: Self::Bytes, c: Self::Bytes) -> Self::Bytes {
-        // SAFETY: the token proves the features.
-        unsafe { _mm512_ternarylogic_epi32::<0xE8>(a, b, c) }
     }
 }
