@@ -243,10 +243,10 @@ pub(crate) fn parse_symbols(text: &str) -> Result<Vec<String>> {
 }
 
 /// Reads a short integer, also as `5.0`, which is how a table with gaps stores it, and as
-/// `5.000e+00`, which is how `numpy.savetxt` does.
+/// `5.000e+00`, which is how `numpy.savetxt` and, with `E`, spreadsheets do.
 #[inline]
 pub(crate) fn parse_integer(text: &[u8]) -> Option<i64> {
-    if let [.., b'e', b'+', b'0', b'0'..=b'2'] = text {
+    if let [.., b'e' | b'E', b'+', b'0', b'0'..=b'2'] = text {
         let number = str::from_utf8(text).ok()?.parse::<f64>().ok()?;
         return (number.fract() == 0.0).then_some(number as i64);
     }

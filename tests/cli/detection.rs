@@ -153,3 +153,9 @@ fn a_garbled_record_is_no_title() {
     );
     assert_reads("第１問\n{P}\n", 1, &[]);
 }
+
+#[test]
+fn cells_in_a_spreadsheets_scientific_format_are_numbers() {
+    let row = |grid| cells(grid, ",").replace(',', ".00E+00,") + ".00E+00\n";
+    assert_reads(&(row(PUZZLE) + &row(CONFLICT)), 2, &["row-conflict@2"]);
+}
