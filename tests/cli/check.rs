@@ -351,3 +351,28 @@ fn no_two_groups_have_one_name() {
         (1001, &json!(2))
     );
 }
+
+#[test]
+fn only_a_right_solution_spares_the_search() {
+    let cases = std::fs::read_to_string(
+        crate::support::root().join("tests/cases/legal-but-unsolvable.txt"),
+    );
+    let unsolvable = cases.unwrap().trim().to_owned();
+    let findings = |text: String| crate::samples::check(&["--solvable"], &text).findings();
+    assert_eq!(
+        findings(format!("{{P}}\n{unsolvable}\n")),
+        ["no-solution@2"]
+    );
+    assert_eq!(
+        findings(format!("{{P}},{{S}}\n{unsolvable},{{S}}\n")),
+        ["solution-mismatch@2", "no-solution@2"]
+    );
+}
+
+#[test]
+fn each_record_is_matched_by_its_own_solution() {
+    let outcome =
+        crate::samples::check(&["--duplicates", "--match", "solution"], "{O}\n{P}\n{S}\n");
+    assert_eq!(outcome.findings(), ["shared-solution@3"]);
+    assert_eq!(outcome.json()["findings"][0]["other"]["line"], 2);
+}
