@@ -179,13 +179,17 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// Filled in place, since `extend` is not inlined and tests the range again for every record.
+/// Written in place: `extend` is not inlined and tests the range again for every record, and
+/// `resize` would store each slot twice.
 #[inline(always)]
 fn push_grids<'a>(column: &mut Vec<&'a [u8]>, text: &'a [u8], stride: usize, grid: Range<usize>) {
     assert!(grid.start <= grid.end && grid.end <= stride);
-    let (start, records) = (column.len(), text.chunks_exact(stride));
-    column.resize(start + records.len(), &[]);
-    for (slot, record) in column[start..].iter_mut().zip(records) {
-        *slot = &record[grid.clone()];
+    let records = text.chunks_exact(stride);
+    let count = records.len();
+    column.reserve(count);
+    for (slot, record) in column.spare_capacity_mut()[..count].iter_mut().zip(records) {
+        slot.write(&record[grid.clone()]);
     }
+    // SAFETY: the loop has written the first `count` spare slots.
+    unsafe { column.set_len(column.len() + count) };
 }
