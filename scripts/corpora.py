@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
 
@@ -79,7 +80,9 @@ class Corpora:
         path = self.folder / f"{records}-{name}"
         if not path.exists():
             unfinished = self.folder / f"{path.name}.part"
-            self._make(name, records, unfinished)
+            # Elsewhere, since every command timed later inherits this process's peak memory.
+            with ProcessPoolExecutor(1) as child:
+                child.submit(self._make, name, records, unfinished).result()
             unfinished.rename(path)
         return path
 
