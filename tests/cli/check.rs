@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::samples::{Folder, SOLUTION, check, fill};
-use crate::support::{pipe, run};
+use crate::support::{pipe, root, run};
 
 #[test]
 fn the_report_adds_up() {
@@ -221,8 +221,7 @@ fn a_wrong_given_solution_is_not_trusted() {
 
 #[test]
 fn a_listed_transformation_turns_one_record_into_the_other() {
-    let lines =
-        std::fs::read_to_string(crate::support::root().join("tests/cases/isomorphs.txt")).unwrap();
+    let lines = std::fs::read_to_string(root().join("tests/cases/isomorphs.txt")).unwrap();
     let finding = check(&["--duplicates"], &lines).json()["findings"][0].take();
     assert_eq!(
         finding["other"],
@@ -338,7 +337,7 @@ fn colour_and_drawn_grids_come_only_on_a_terminal_or_on_request() {
 #[test]
 fn no_two_groups_have_one_name() {
     let rows: String = (0..1001).map(|group| format!("{{P}},{group}\n")).collect();
-    let outcome = crate::samples::check(
+    let outcome = check(
         &["--group-by", "g"],
         &format!("puzzle,g\n{{P}},(other)\n{rows}"),
     );
@@ -354,11 +353,9 @@ fn no_two_groups_have_one_name() {
 
 #[test]
 fn only_a_right_solution_spares_the_search() {
-    let cases = std::fs::read_to_string(
-        crate::support::root().join("tests/cases/legal-but-unsolvable.txt"),
-    );
+    let cases = std::fs::read_to_string(root().join("tests/cases/legal-but-unsolvable.txt"));
     let unsolvable = cases.unwrap().trim().to_owned();
-    let findings = |text: String| crate::samples::check(&["--solvable"], &text).findings();
+    let findings = |text: String| check(&["--solvable"], &text).findings();
     assert_eq!(
         findings(format!("{{P}}\n{unsolvable}\n")),
         ["no-solution@2"]
@@ -371,8 +368,7 @@ fn only_a_right_solution_spares_the_search() {
 
 #[test]
 fn each_record_is_matched_by_its_own_solution() {
-    let outcome =
-        crate::samples::check(&["--duplicates", "--match", "solution"], "{O}\n{P}\n{S}\n");
+    let outcome = check(&["--duplicates", "--match", "solution"], "{O}\n{P}\n{S}\n");
     assert_eq!(outcome.findings(), ["shared-solution@3"]);
     assert_eq!(outcome.json()["findings"][0]["other"]["line"], 2);
 }
