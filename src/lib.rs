@@ -28,37 +28,30 @@ mod dedup;
 #[doc(hidden)]
 pub mod embed;
 mod engine;
-mod error;
-mod escape;
 mod finding;
 mod generate;
 mod grid;
 mod input;
 mod matrix;
-mod names;
 mod output;
-mod pool;
-mod random;
-mod report;
 mod rules;
-mod shared_file;
+mod settings;
 mod simd;
 mod solve;
-mod spares;
-mod values;
+mod support;
 
 pub use check::{Proof, Totals};
 pub use dedup::Match;
 pub use engine::{Checker, Report};
-pub use error::Error;
-pub use finding::{Code, Finding};
+pub use finding::{Code, Finding, Warning, WarningCode};
 pub use generate::{GenerateMode, Generated, Generator};
 pub use grid::{Cell, Grid, Kind, Shape};
-pub use input::InputFormat;
 pub use matrix::{Classification, Matrix, MatrixClass};
-pub use report::Format;
+pub use output::report::Format;
+pub use settings::InputFormat;
 pub use simd::Backend;
 pub use solve::Solved;
+pub use support::error::Error;
 
 /// Runs the manual's Rust examples as tests.
 #[cfg(doctest)]

@@ -16,10 +16,10 @@ mod transformation;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::error::{Error, Result};
 use crate::grid::{Grid, Shape};
 use crate::rules::{Conflict, any_conflict};
 use crate::simd::{Backend, dispatch};
+use crate::support::error::{Error, Result};
 
 use invariant::{Batch, LANES};
 use search::Search;

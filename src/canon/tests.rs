@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::*;
-use crate::random::Random;
+use crate::support::random::Random;
 
 const BLOCK_GRID: &str =
     "315426798426798315798315426153264987264987153987153264531642879642879531879531642";

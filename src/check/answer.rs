@@ -2,11 +2,11 @@
 
 use super::screen::Screen;
 use crate::canon::Canonicaliser;
-use crate::error::Result;
 use crate::finding::{Code, Codes};
 use crate::input::{Batch, Notation};
 use crate::rules::Verdicts;
 use crate::solve::{Count, Solver};
+use crate::support::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Question {

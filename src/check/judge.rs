@@ -3,12 +3,12 @@
 use super::screen::Screen;
 use super::{Checks, NO_CLUES, Proof};
 use crate::dedup::{Keys, Match};
-use crate::error::Result;
 use crate::finding::{Code, Codes};
 use crate::grid::Alphabet;
 use crate::input::{Batch, Notation};
 use crate::rules::Verdicts;
 use crate::solve::{Count, Solver, Spare};
+use crate::support::error::Result;
 
 /// Judges the records of one input. It owns scratch space, so each thread needs its own.
 pub(crate) struct Judge {

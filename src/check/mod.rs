@@ -15,8 +15,8 @@ use std::ops::RangeInclusive;
 
 use crate::dedup::Match;
 use crate::finding::Codes;
-use crate::names::named_enum;
 use crate::solve::DEFAULT_BUDGET;
+use crate::support::names::named_enum;
 
 pub(crate) use answer::{Answer, Answerer, Question};
 pub(crate) use explain_match::{explain_match, match_code};

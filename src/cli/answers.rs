@@ -10,7 +10,7 @@ use super::progress::with_progress;
 use super::{Status, streams};
 use crate::check::Question;
 use crate::engine::write_answers;
-use crate::error::Result;
+use crate::support::error::Result;
 
 #[derive(Args)]
 pub(super) struct AnswerArgs {

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use crate::error::Error;
 use crate::grid::{GridOptions, Kind, parse_box};
+use crate::support::error::Error;
 
 /// Parses one of an enum's names, and shows them all in the help and in completions.
 pub(super) fn one_of<T>(

@@ -9,9 +9,9 @@ use super::args::TextOrJson;
 use super::corpus::{CorpusArgs, inputs};
 use super::{Status, streams};
 use crate::engine::{Corpus, Rates, bench};
-use crate::error::{Error, Result};
 use crate::input::{Input, Origin};
-use crate::report::rates::Benchmark;
+use crate::output::report::rates::Benchmark;
+use crate::support::error::{Error, Result};
 
 #[derive(Args)]
 pub(super) struct BenchArgs {

@@ -13,13 +13,13 @@ use super::{Status, streams};
 use crate::check::{Checks, Proof};
 use crate::dedup::Match;
 use crate::engine::{Checker, Report};
-use crate::error::Result;
 use crate::finding::{Code, Codes};
 use crate::input::Input;
-use crate::output::OutputFile;
-use crate::report::{self, Format, ReportFiles, Style};
+use crate::output::report::{self, Format, ReportFiles, Style};
+use crate::settings::values::{parse_clues, parse_max_findings, parse_size};
 use crate::solve::DEFAULT_BUDGET;
-use crate::values::{parse_clues, parse_max_findings, parse_size};
+use crate::support::error::Result;
+use crate::support::output_file::OutputFile;
 
 #[derive(Args)]
 pub(super) struct CheckArgs {
@@ -183,7 +183,13 @@ pub(super) fn run(args: CheckArgs) -> Result<Status> {
     (
         checker.corpus.read.solution_column,
         checker.corpus.read.group_by,
-    ) = (args.solution_column, output.group_by.clone());
+    ) = (
+        args.solution_column
+            .as_deref()
+            .map(Into::into)
+            .unwrap_or_default(),
+        output.group_by.clone(),
+    );
 
     let (inputs, solutions) = (
         inputs(&args.paths)?,

@@ -8,8 +8,8 @@ use super::Status;
 use super::args::TextOrJson;
 use super::matrix_source::MatrixArgs;
 use super::streams::{print_error, stdout, stdout_error};
-use crate::error::{Error, Result};
 use crate::matrix::{Classification, for_each_matrix};
+use crate::support::error::{Error, Result};
 
 /// Name the classes of square matrices, from `distinct` to `normal-magic` and `sudoku`
 ///

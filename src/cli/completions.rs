@@ -7,7 +7,7 @@ use clap_complete::{Generator, Shell};
 use clap_mangen::Man;
 
 use super::{Cli, Status, streams};
-use crate::error::Result;
+use crate::support::error::Result;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -7,9 +7,9 @@ use clap::{Args, ValueEnum};
 use super::Status;
 use super::matrix_source::MatrixArgs;
 use super::streams::{allow_closed_pipe, stdout, stdout_error};
-use crate::error::{Error, Result};
 use crate::grid::{Grid, Kind, Shape, parse_box};
 use crate::matrix::Matrix;
+use crate::support::error::{Error, Result};
 
 /// Build a Sudoku grid from a matrix by the block construction
 ///

@@ -7,9 +7,9 @@ use clap::Args;
 
 use super::args::{GridArgs, one_of};
 use crate::engine::Corpus;
-use crate::error::{Error, Result};
 use crate::input::{Input, InputFormat, ReadOptions};
 use crate::simd::Backend;
+use crate::support::error::{Error, Result};
 
 #[derive(Args)]
 pub(super) struct CorpusArgs {

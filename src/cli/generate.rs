@@ -12,11 +12,11 @@ use super::args::{GridArgs, one_of};
 use super::progress::with_progress;
 use super::streams::{allow_closed_pipe, print_note, stdout_error};
 use crate::engine::{Progress, Watcher};
-use crate::error::{Error, Result};
 use crate::generate::{GenerateMode, Generator};
 use crate::grid::{GridOptions, Shape};
-use crate::output::OutputFile;
-use crate::values::parse_clues;
+use crate::settings::values::parse_clues;
+use crate::support::error::{Error, Result};
+use crate::support::output_file::OutputFile;
 
 /// Write random grids or puzzles, one a line
 ///

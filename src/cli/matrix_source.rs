@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 #[derive(Args)]
 pub(super) struct MatrixArgs {

@@ -23,7 +23,7 @@ use std::sync::Mutex;
 use clap::{Parser, Subcommand};
 
 use crate::check::Question;
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Validate Sudoku and Latin-square corpora as fast as they can be read.
 #[derive(Parser)]

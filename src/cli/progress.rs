@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use crate::engine::{Progress, Watcher};
-use crate::escape::printable;
+use crate::support::escape::printable;
 
 const DELAY: Duration = Duration::from_millis(400);
 const WITH_SIZE: &str = "{spinner} {percent:>3}% [{bar:24}] {eta:>3} left  {wide_msg}";

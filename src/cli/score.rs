@@ -10,10 +10,10 @@ use super::corpus::CorpusArgs;
 use super::progress::with_progress;
 use super::{Status, streams};
 use crate::engine::{Corpus, Predictions, score};
-use crate::error::Result;
 use crate::input::Input;
-use crate::report::scores;
-use crate::values::parse_share;
+use crate::output::report::scores;
+use crate::settings::values::parse_share;
+use crate::support::error::Result;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("answers").required(true).multiple(true))]

@@ -39,7 +39,7 @@ extern "C" fn end_run(_: libc::c_int) {
     };
     // The wait is bounded because the interrupted thread may itself hold the lock.
     let unfinished = (0..100).find_map(|_| {
-        let names = crate::output::UNFINISHED.try_lock().ok();
+        let names = crate::support::output_file::UNFINISHED.try_lock().ok();
         names.or_else(|| {
             std::thread::sleep(pause);
             None

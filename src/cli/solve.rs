@@ -5,8 +5,8 @@ use clap::Args;
 use super::Status;
 use super::answers::{self, AnswerArgs};
 use crate::check::Question;
-use crate::error::Result;
 use crate::solve::DEFAULT_BUDGET;
+use crate::support::error::Result;
 
 #[derive(Args)]
 pub(super) struct SolveArgs {

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 use super::Status;
-use crate::error::{Error, Result};
-use crate::escape::printable;
+use crate::support::error::{Error, Result};
+use crate::support::escape::printable;
 
 /// Buffered standard output. Flush it, or a failure goes unseen.
 pub(super) fn stdout() -> impl Write + Send {

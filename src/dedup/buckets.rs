@@ -1,8 +1,8 @@
 //! Entries dealt into buckets, a page at a time.
 
 use super::store::{Page, Store};
-use crate::error::Result;
 use crate::simd::Prefetch;
+use crate::support::error::Result;
 
 /// Smaller pages would cost more in system calls than dealing twice does.
 const MIN_PAGE: usize = 8 << 10;

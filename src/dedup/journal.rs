@@ -6,7 +6,7 @@ use super::Origin;
 use super::keys::{Layout, split_record};
 use super::resources::Memory;
 use super::store::{Page, Store};
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub(super) struct Journal {
     store: Store,

@@ -9,8 +9,8 @@ use super::journal::Journal;
 use super::resources::Memory;
 use super::store::Store;
 use super::{Match, Origin};
-use crate::error::Result;
 use crate::grid::Shape;
+use crate::support::error::Result;
 
 /// A record, and the earlier one that it matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -27,10 +27,10 @@ mod tests;
 mod worker;
 
 use crate::canon;
-use crate::error::{Error, Result};
 use crate::grid::Shape;
-use crate::names::named_enum;
 use crate::simd::Backend;
+use crate::support::error::{Error, Result};
+use crate::support::names::named_enum;
 
 use journal::Journal;
 pub(crate) use keys::Keys;

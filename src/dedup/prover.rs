@@ -10,8 +10,8 @@ use super::resources::Crew;
 use super::sieve::Suspects;
 use super::stage::Stage;
 use super::worker::Worker;
-use crate::error::Result;
 use crate::simd::Backend;
+use crate::support::error::Result;
 
 /// The bytes of the journal that are read at once.
 const SPAN: usize = 64 << 10;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::store::Store;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// With less than this each, more workers would only spill more.
 const MIN_PER_WORKER: usize = 2 << 20;

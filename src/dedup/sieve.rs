@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::buckets::{Bucket, Dealer};
 use super::resources::{Crew, Memory};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Enough that ten million hashes make tables which fit the second-level cache.
 const BUCKETS: usize = 256;

@@ -14,7 +14,7 @@ use super::groups::Member;
 use super::keys::Layout;
 use super::resources::Crew;
 use super::store::Store;
-use crate::error::Result;
+use crate::support::error::Result;
 
 const MEMBER: usize = size_of::<Member>();
 /// The size that buckets aim for: their groups then fit the second-level cache.

@@ -12,7 +12,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
 
 use memmap2::MmapMut;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Workers write to different shards so as not to wait for each other. Each may open one file.
 const SHARDS: usize = 8;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::*;
 use crate::canon::tests::{blanked, minlex, random_grid, random_transformation, shapes};
 use crate::grid::{Kind, Shape};
-use crate::random::Random;
+use crate::support::random::Random;
 
 #[derive(Clone)]
 struct Record {

@@ -11,8 +11,8 @@ use super::resources::Crew;
 use super::stage::{EntryDealer, Stage};
 use super::store::Store;
 use crate::canon::Canonicaliser;
-use crate::error::Result;
 use crate::simd::Backend;
+use crate::support::error::Result;
 
 /// One thread's share of a stage. Of its memory, a quarter each goes to the groups, to splitting,
 /// to the matches and to the next stage.

@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use super::records::watcher;
 use super::{Options, Source};
 use crate::engine::{Checker, Report};
-use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::output::OutputFile;
-use crate::report::{self, Format, ReportFiles, Style};
+use crate::output::report::{self, Format, ReportFiles, Style};
+use crate::support::error::{Error, Result};
+use crate::support::output_file::OutputFile;
 
 /// A finished check. Its report is rendered on demand, which can take longer than the check did.
 pub struct Checked(Report);

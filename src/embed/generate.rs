@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicBool;
 
 use super::Options;
 use super::records::watcher;
-use crate::error::{Error, Result};
 use crate::generate::Generator;
 use crate::grid::Shape;
 use crate::matrix::Matrix;
-use crate::output::OutputFile;
+use crate::support::error::{Error, Result};
+use crate::support::output_file::OutputFile;
 
 /// The text that the command would print. It is empty if the options name a file.
 pub fn generate(count: u64, seed: u64, options: &Options, stop: &AtomicBool) -> Result<Vec<u8>> {

@@ -5,12 +5,12 @@ use crate::canon::Canonicaliser;
 use crate::check::Checks;
 use crate::check::screen::Screen;
 use crate::dedup::Match;
-use crate::error::Result;
 use crate::finding::{Code, Codes};
 use crate::grid::Alphabet;
 use crate::input::{Batch, Notation};
 use crate::rules::Verdicts;
 use crate::solve::{Count, Solver};
+use crate::support::error::Result;
 
 /// Makes the keys of one input. It owns scratch space, so each thread needs its own.
 pub(super) struct KeyMaker {

@@ -7,12 +7,12 @@ use std::str::FromStr;
 use crate::check::Proof;
 
 use crate::engine::Checker;
-use crate::error::{Error, Result};
 use crate::finding::Code;
 use crate::generate::GenerateMode;
 use crate::grid::parse_box;
 use crate::input::Style;
-use crate::values::{parse_clues, parse_max_findings, parse_size};
+use crate::settings::values::{parse_clues, parse_max_findings, parse_size};
+use crate::support::error::{Error, Result};
 
 pub(super) const STYLES: [(&str, Style); 2] =
     [("plain", Style::Plain), ("separated", Style::Separated)];
@@ -57,7 +57,7 @@ impl Options {
 
             "input_format" => read.format = text.parse()?,
             "column" => read.column = Some(text.into()),
-            "solution_column" => read.solution_column = Some(text.into()),
+            "solution_column" => read.solution_column = text.into(),
             "prediction_column" => self.prediction_column = Some(text.into()),
             "style" => self.styles[0] = Some(style(text)?),
             "solution_style" => self.styles[1] = Some(style(text)?),

@@ -7,10 +7,10 @@ use super::keys::KeyMaker;
 use super::{Options, Source};
 use crate::check::{Answer, Answerer, Checks, Judge, Question};
 use crate::engine::{self, Corpus, Demands, Job, Task, Watcher, scan_whole};
-use crate::error::{Error, Result};
 use crate::finding::{Code, Codes};
 use crate::grid::Alphabet;
 use crate::input::{Batch, Notation, ReadOptions};
+use crate::support::error::{Error, Result};
 
 use crate::rules::Verdicts;
 

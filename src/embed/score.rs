@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use super::records::watcher;
 use super::{Options, Source};
 use crate::engine::{self, Predictions};
-use crate::error::Result;
-use crate::report::scores::to_json;
+use crate::output::report::scores::to_json;
+use crate::support::error::Result;
 
 /// What the answers came to.
 #[derive(Default)]

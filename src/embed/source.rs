@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::options::{Options, STYLES};
-use crate::error::{Error, Result};
 use crate::input::memory::{self, Column, Integers, Table};
 use crate::input::{Input, Origin, Style};
+use crate::support::error::{Error, Result};
 
 const TABLE: &str = "(data)";
 

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use super::scan::scan;
 use super::{Corpus, Demands, Event, Job, Source, Task, Watcher};
 use crate::check::{Answer, Answerer, Question};
-use crate::error::{Error, Result};
 use crate::finding::Code;
 use crate::grid::Alphabet;
-use crate::input::{Batch, Input, ReadOptions, Skipped};
-use crate::pool::Pool;
+use crate::input::{Batch, Input, Leftovers, ReadOptions};
+use crate::support::error::{Error, Result};
+use crate::support::pool::Pool;
 
 /// How a run of answers ended.
 #[derive(Debug, Default)]
@@ -25,7 +25,7 @@ pub(crate) struct Answered {
 
 impl Answered {
     /// A skipped line shifts the answers against the input's lines, so it must be told.
-    fn close(&mut self, source: &Source, records: u64, skipped: &Skipped) {
+    fn close(&mut self, source: &Source, records: u64, skipped: &Leftovers) {
         let notes = source
             .description
             .skipped
@@ -109,12 +109,12 @@ pub(crate) fn write_answers(
 ) -> Result<Answered> {
     let mut answered = Answered::default();
     let options = ReadOptions {
-        solution_column: Some("none".into()),
+        solution_column: crate::settings::SolutionColumn::Off,
         ..corpus.read.clone()
     };
     let tasks = Task::all(corpus.list(inputs, &mut answered.notes)?, options);
     Task::refuse_shared_stdin(&tasks)?;
-    let (mut current, mut records, mut skipped) = (None, 0, Skipped::default());
+    let (mut current, mut records, mut skipped) = (None, 0, Leftovers::default());
     scan(
         &AnswerJob(question),
         tasks,
@@ -124,12 +124,12 @@ pub(crate) fn write_answers(
         |event| {
             match event {
                 Event::Begin(source) => {
-                    (current, records, skipped) = (Some(source), 0, Skipped::default())
+                    (current, records, skipped) = (Some(source), 0, Leftovers::default())
                 }
                 Event::Piece(lines, extent) => {
                     answered.unanswered += lines.unanswered;
                     records += lines.records;
-                    skipped.merge(extent.skipped);
+                    skipped.merge(extent.leftovers);
                     if let Err(error) = write(&lines.text) {
                         return ControlFlow::Break(Err(error));
                     }

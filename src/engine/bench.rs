@@ -7,10 +7,10 @@ use super::{
     Checker, Corpus, Demands, Job, Progress, Source, Task, Watcher, scan_whole, write_answers,
 };
 use crate::check::{Proof, Question};
-use crate::error::{Error, Result};
 use crate::input::{Batch, Input};
-use crate::pool::Pool;
 use crate::simd::Backend;
+use crate::support::error::{Error, Result};
+use crate::support::pool::Pool;
 use crate::{canon, solve};
 
 /// A short run is repeated for this long.

@@ -6,11 +6,11 @@ use super::groups::GroupColumn;
 use super::{Demands, Job, Source};
 use crate::check::{Checks, Judge};
 use crate::dedup::Keys;
-use crate::error::Result;
 use crate::finding::{Codes, Entry};
 use crate::input::Batch;
 use crate::rules::Verdicts;
-use crate::spares::{Buffer, Spares};
+use crate::support::error::Result;
+use crate::support::spares::{Buffer, Spares};
 
 /// With more findings to list than this, pieces are kept small, since each holds its own.
 const MANY_FINDINGS: u64 = 2000;

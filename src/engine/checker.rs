@@ -9,12 +9,12 @@ use bumpalo::Bump;
 use super::{Corpus, Report, Watcher};
 use crate::check::{Checks, Judge, Proof};
 use crate::dedup::Match;
-use crate::error::Result;
 use crate::finding::{Code, Finding};
 use crate::grid::{Alphabet, Grid, Kind};
-use crate::input::{Batch, Input, InputFormat, Notation, Origin, Record, Wants};
+use crate::input::{Batch, BatchSpec, Input, InputFormat, Notation, Origin, Record};
 use crate::rules::Verdicts;
 use crate::simd::Backend;
+use crate::support::error::Result;
 
 /// Checks grids, buffers, streams and files. Without options it checks the rules, and any
 /// solutions that come with the puzzles; format, order and symbols are detected.
@@ -103,7 +103,7 @@ impl Checker {
         /// The puzzles' column: a name, a dotted JSON path or a position from 1.
         fn column(column: &str) { checker.corpus.read.column = Some(column.into()) }
         /// The solutions' column, or `none` to leave solutions unchecked.
-        fn solution_column(column: &str) { checker.corpus.read.solution_column = Some(column.into()) }
+        fn solution_column(column: &str) { checker.corpus.read.solution_column = column.into() }
         /// Whether a blank cell is a finding.
         fn complete(complete: bool) { checker.checks.complete = complete }
         /// The numbers of clues that pass.
@@ -162,7 +162,7 @@ impl Checker {
         let mut batch = Batch::new(
             &notation,
             &arena,
-            Wants {
+            BatchSpec {
                 capacity: 1,
                 raw: false,
             },

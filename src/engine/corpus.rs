@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
 use crate::input::{self, Input, Notation, Opened, Purpose, ReadOptions, Selection};
+use crate::support::error::{Error, Result};
 
 /// How to find and read inputs, and with how many threads.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +102,7 @@ impl<'a> Task<'a> {
             purpose,
             format: Default::default(),
             column,
-            solution_column: None,
+            solution_column: Default::default(),
             group_by: None,
             ..ReadOptions::clone(&self.options)
         };

@@ -12,12 +12,12 @@ use super::spool::{self, Spool};
 use super::{Event, Source, Watcher};
 use crate::check::{NO_CLUES, explain_match, match_code};
 use crate::dedup::{Found, Matcher, Matches, Origin};
-use crate::error::{Error, Result};
 use crate::finding::{Code, Codes};
 use crate::grid::Alphabet;
 use crate::input::Extent;
-use crate::pool::Pool;
 use crate::rules::Verdicts;
+use crate::support::error::{Error, Result};
+use crate::support::pool::Pool;
 
 pub(super) struct Deferred {
     matcher: Matcher,

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::escape::text_of;
+use crate::support::escape::text_of;
 
 /// Values beyond the first so many share one group, so that an id column cannot fill the memory.
 const MAX_GROUPS: usize = 1000;

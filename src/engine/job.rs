@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
 use crate::input::{Batch, Description, Extent};
+use crate::support::error::{Error, Result};
 
 /// An input that is being read.
 #[derive(Debug)]

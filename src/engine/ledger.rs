@@ -9,10 +9,10 @@ use super::groups::Groups;
 use super::sorter::Sorter;
 use super::{Event, FileReport, Group, Report, Source};
 use crate::check::{ClueHistogram, Tally};
-use crate::error::Result;
 use crate::finding::{Code, Entry, Place};
-use crate::input::{Extent, Skipped};
-use crate::output::OutputFile;
+use crate::input::{Extent, Leftovers};
+use crate::support::error::Result;
+use crate::support::output_file::OutputFile;
 
 pub(super) struct Ledger {
     pub report: Report,
@@ -29,7 +29,7 @@ pub(super) struct Account {
     source: Arc<Source>,
     tally: Tally,
     lines: u64,
-    skipped: Skipped,
+    skipped: Leftovers,
     partner_count: Option<u64>,
 }
 
@@ -64,7 +64,7 @@ impl Ledger {
                     source,
                     tally: Tally::default(),
                     lines: 0,
-                    skipped: Skipped::default(),
+                    skipped: Leftovers::default(),
                     partner_count: None,
                 });
                 Ok(())
@@ -128,7 +128,7 @@ impl Ledger {
         }
         self.report.run.bytes += extent.bytes;
         account.lines += extent.lines;
-        account.skipped.merge(extent.skipped);
+        account.skipped.merge(extent.leftovers);
         account.partner_count = account.partner_count.or(extent.partner_count);
         Ok(())
     }
@@ -148,6 +148,7 @@ impl Ledger {
         let mut notes = description.notes.clone();
         // Of an input that was not read whole, these would depend on where its last piece ended.
         notes.extend(skipped.notes().filter(|_| is_whole));
+        self.report.warnings.extend(skipped.warnings(&source.name));
         self.report.tally.merge(&tally);
         self.report.files.push(FileReport {
             path: Arc::clone(&source.name),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::spool::{self, Spool};
 use crate::check::{Tally, Totals};
-use crate::error::{Error, Result};
-use crate::finding::{Code, Codes, Entry, Finding};
+use crate::finding::{Code, Codes, Entry, Finding, Warning};
 use crate::grid::Shape;
 use crate::simd::Backend;
+use crate::support::error::{Error, Result};
 
 /// What a check found.
 #[derive(Debug)]
@@ -28,6 +28,7 @@ pub struct Report {
     pub(crate) ignored: Codes,
     /// About no one file, such as what a folder's walk skipped.
     pub(crate) notes: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) errors: Vec<Error>,
     pub(crate) run: RunFigures,
 }
@@ -120,6 +121,7 @@ impl Report {
             stopped_early: false,
             ignored,
             notes: Vec::new(),
+            warnings: Vec::new(),
             errors: Vec::new(),
             run,
         }
@@ -155,6 +157,11 @@ impl Report {
             .0
             .frames()
             .map(|frame| spool::decode(&frame?).map(Finding))
+    }
+
+    /// What was not checked, though it looks like puzzle data.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The inputs that could not be read to their end, and the outputs that could not be written.

@@ -13,10 +13,10 @@ use super::spool::Spool;
 use super::{Checker, Event, Matching, Report, RunFigures, Task, Watcher};
 use crate::check::{Checks, Proof};
 use crate::dedup::{Match, Matcher};
-use crate::error::{Error, Result};
 use crate::input::{Input, Purpose, ReadOptions};
-use crate::output::{OutputFile, refuse_overwriting};
-use crate::pool::Pool;
+use crate::support::error::{Error, Result};
+use crate::support::output_file::{OutputFile, refuse_overwriting};
+use crate::support::pool::Pool;
 
 impl Checker {
     /// Checks the inputs. An input that cannot be read is an error in the report; only wrong
@@ -125,13 +125,15 @@ impl Checker {
         solutions: Option<Input<'a>>,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Task<'a>>> {
-        if solutions.is_some() && self.corpus.read.solution_column.is_some() {
+        if solutions.is_some()
+            && self.corpus.read.solution_column != crate::settings::SolutionColumn::Detect
+        {
             return Err(Error::invalid(
                 "--solutions does not go with --solution-column",
             ));
         }
         let no_solutions = ReadOptions {
-            solution_column: Some("none".into()),
+            solution_column: crate::settings::SolutionColumn::Off,
             ..self.corpus.read.clone()
         };
         let for_references = ReadOptions {

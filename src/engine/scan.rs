@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Corpus, Demands, Event, Job, Progress, Source, Task, Watcher};
-use crate::error::{Error, Result};
-use crate::input::{Extent, MAX_RECORD_BYTES, Opened, Piece, Pieces, Purpose, Wants};
-use crate::pool::Pool;
+use crate::input::{BatchSpec, Extent, MAX_RECORD_BYTES, Opened, Piece, Pieces, Purpose};
 use crate::simd::MAX_LANES;
+use crate::support::error::{Error, Result};
+use crate::support::pool::Pool;
 
 /// Few enough cells that their bytes are still in the first-level cache for the rule check.
 const LIGHT_BATCH_CELLS: usize = 256 * 81;
@@ -35,7 +35,7 @@ pub(super) fn scan<J: Job>(
         is_heavy,
         needs_raw,
     } = job.demands();
-    let wants = Wants {
+    let spec = BatchSpec {
         capacity: HEAVY_BATCH,
         raw: needs_raw,
     };
@@ -53,7 +53,7 @@ pub(super) fn scan<J: Job>(
         current: None,
         size,
         first_size,
-        wants,
+        spec,
     };
 
     let work = |cached: &mut Option<(Arc<Source>, J::Worker)>,
@@ -79,11 +79,11 @@ pub(super) fn scan<J: Job>(
         let light_batch = (LIGHT_BATCH_CELLS / source.description.notation.shape.cell_count())
             .max(1)
             .next_multiple_of(MAX_LANES);
-        let wants = Wants {
+        let spec = BatchSpec {
             capacity: if is_heavy { HEAVY_BATCH } else { light_batch },
-            ..wants
+            ..spec
         };
-        let extent = piece.read(wants, &mut |batch| {
+        let extent = piece.read(spec, &mut |batch| {
             records += batch.len() as u64;
             job.process(worker, batch, &mut output);
         });
@@ -144,7 +144,7 @@ struct Supply<'a, 's> {
     current: Option<(Arc<Source>, Box<dyn Pieces<'a> + 'a>)>,
     size: &'s AtomicUsize,
     first_size: usize,
-    wants: Wants,
+    spec: BatchSpec,
 }
 
 impl<'a> Iterator for Supply<'a, '_> {
@@ -152,7 +152,7 @@ impl<'a> Iterator for Supply<'a, '_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         if let Some((source, pieces)) = &mut self.current {
-            let error = match pieces.next(self.size.load(Ordering::Relaxed), self.wants) {
+            let error = match pieces.next(self.size.load(Ordering::Relaxed), self.spec) {
                 Ok(Some(piece)) => {
                     return Some(Event::Piece((Arc::clone(source), piece), Extent::default()));
                 }

@@ -4,8 +4,8 @@ use super::corpus::Partner;
 use super::groups::{GroupColumn, Groups};
 use super::{Corpus, Demands, Job, Source, Task, Watcher, scan_whole};
 use crate::check::{Grade, Grader, Tally};
-use crate::error::{Error, Result};
 use crate::input::{Batch, Input, Purpose, ReadOptions};
+use crate::support::error::{Error, Result};
 
 /// Where the answers are: in a column of the puzzles' input, or of a second one.
 pub(crate) struct Predictions<'a> {
@@ -48,6 +48,7 @@ pub(crate) struct Scores {
     pub overall: Score,
     pub groups: Option<Vec<(String, Score)>>,
     pub notes: Vec<String>,
+    pub warnings: Vec<crate::finding::Warning>,
 }
 
 struct ScoreJob;
@@ -103,7 +104,7 @@ pub(crate) fn score<'a>(
     };
     let options = ReadOptions {
         purpose: Purpose::PuzzlesWithAnswers,
-        solution_column: Some(column),
+        solution_column: column.as_str().into(),
         ..corpus.read.clone()
     };
     let mut tasks = Task::all(corpus.list(vec![input], &mut scores.notes)?, options);

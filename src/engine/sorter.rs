@@ -5,15 +5,15 @@ use std::path::Path;
 
 use super::Source;
 use super::check_job::Judged;
-use crate::error::{Error, Result};
-use crate::input::{ByteOrder, Layout};
-use crate::output::OutputFile;
+use crate::input::{ByteOrder, Framing};
+use crate::support::error::{Error, Result};
+use crate::support::output_file::OutputFile;
 
 pub(super) struct Sorter {
     /// For the passing records, and for the failing ones.
     outputs: [Option<Output>; 2],
     /// That of the first input with records, with its name. Until then, of any input.
-    layout: Layout,
+    layout: Framing,
     first_name: Option<String>,
     /// Where the last record went.
     last: usize,
@@ -39,14 +39,14 @@ impl Sorter {
         };
         Ok(Self {
             outputs: [create(keep)?, create(reject)?],
-            layout: Layout::default(),
+            layout: Framing::default(),
             first_name: None,
             last: 0,
         })
     }
 
     pub fn write(&mut self, source: &Source, judged: &Judged, overflow: &[u8]) -> Result<()> {
-        let mut layout = source.description.layout.clone();
+        let mut layout = source.description.framing.clone();
         let notation = &source.description.notation;
         let own_blank = Some(notation.alphabet.name(0))
             .filter(|&blank| blank != ".")

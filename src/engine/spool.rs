@@ -2,8 +2,8 @@
 
 use std::io::{self, BufReader, Read};
 
-use crate::error::{Error, Result};
-use crate::shared_file::SharedFile;
+use crate::support::error::{Error, Result};
+use crate::support::shared_file::SharedFile;
 
 #[derive(Debug)]
 pub(crate) struct Spool {

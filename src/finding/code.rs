@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
-use crate::names::named_enum;
+use crate::support::names::named_enum;
 
 named_enum! {
     /// What is wrong with a record. `docs/checks.md` explains each.

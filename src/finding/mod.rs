@@ -1,6 +1,7 @@
 //! Codes, places and evidence, as data.
 
 mod code;
+mod warning;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use crate::grid::{Alphabet, Cell, Shape};
 
 pub use code::Code;
 pub(crate) use code::Codes;
+pub use warning::{Warning, WarningCode};
 
 /// Larger grids are of no use to the eye, and would make findings huge.
 const MAX_DRAWN_ORDER: usize = 64;

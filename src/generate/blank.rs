@@ -1,6 +1,6 @@
 //! Blanks cells with no regard to the number of solutions.
 
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// Copies a uniformly random set of `count` cells, and blanks the rest.
 pub(super) fn keep_clues(solution: &[u8], count: usize, random: &mut Random, puzzle: &mut [u8]) {

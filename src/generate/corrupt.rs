@@ -2,7 +2,7 @@
 
 use super::blank::random_cell;
 use crate::grid::Shape;
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// Puts one symbol in two cells of a random unit. The order must be at least 2.
 pub(super) fn plant_conflict(

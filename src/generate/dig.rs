@@ -8,11 +8,11 @@ use super::blank::random_cell;
 use super::plan::{Plan, written};
 use super::singles::Singles;
 use super::{GenerateMode, sample};
-use crate::error::{Error, Result};
 use crate::grid::Shape;
-use crate::random::Random;
 use crate::simd::Backend;
 use crate::solve::Solver;
+use crate::support::error::{Error, Result};
+use crate::support::random::Random;
 
 /// Above this order search is slow, and is used only where singles do not reach the goal.
 const MAX_ORDER_SEARCHED_AT_ONCE: usize = 12;

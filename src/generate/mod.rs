@@ -14,10 +14,10 @@ mod tests;
 use std::io::Write;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use crate::error::{Error, Result};
 use crate::grid::{Alphabet, Grid, Shape};
-use crate::names::named_enum;
 use crate::simd::Backend;
+use crate::support::error::{Error, Result};
+use crate::support::names::named_enum;
 use plan::{Plan, Record};
 
 named_enum! {

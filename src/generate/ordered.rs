@@ -11,8 +11,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::plan::{Plan, Record};
-use crate::error::{Error, Result};
-use crate::pool::Pool;
+use crate::support::error::{Error, Result};
+use crate::support::pool::Pool;
 
 const BATCHES_PER_THREAD: usize = 4;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);

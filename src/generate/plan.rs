@@ -7,10 +7,10 @@ use super::blank::keep_clues;
 use super::corrupt::plant_conflict;
 use super::dig::Digger;
 use super::{GenerateMode, Generator, sample};
-use crate::error::{Error, Result};
 use crate::grid::{Kind, Shape};
-use crate::random::Random;
 use crate::solve;
+use crate::support::error::{Error, Result};
+use crate::support::random::Random;
 
 pub(super) struct Plan<'a> {
     pub settings: &'a Generator,

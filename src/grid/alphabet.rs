@@ -1,7 +1,7 @@
 //! How a file writes its symbols and its blank.
 
 use super::{Coding, DEFAULT_SYMBOLS, MAX_ORDER};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// The names of the symbols in rank order, and the marks that mean a blank.
 #[derive(Clone, Debug)]

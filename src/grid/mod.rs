@@ -11,7 +11,7 @@ mod shape;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 pub(crate) use alphabet::{Alphabet, characters, numbers, parse_integer, parse_symbols};
 pub(crate) use coding::Coding;

@@ -1,7 +1,7 @@
 //! What the user says about the grids, before any file is seen.
 
 use super::{Alphabet, Kind, Shape, parse_symbols};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// `--kind`, `--size`, `--box`, `--symbols` and `--blank`. What is left out is detected.
 #[derive(Clone, Debug, Default)]

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
-use crate::names::named_enum;
+use crate::support::error::{Error, Result};
+use crate::support::names::named_enum;
 
 /// The largest order: a cell is one byte, and 0 is the blank.
 pub(crate) const MAX_ORDER: usize = 255;

@@ -9,7 +9,7 @@ use super::{Defect, Notation};
 
 /// What the reader of a batch needs besides the grids.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wants {
+pub(crate) struct BatchSpec {
     /// The most records in a batch.
     pub capacity: usize,
     /// Each record's own bytes, to write it out again.
@@ -45,7 +45,7 @@ impl<'a> Record<'a> {
 pub(crate) struct Batch<'a> {
     pub notation: &'a Notation,
     pub arena: &'a Bump,
-    pub wants: Wants,
+    pub spec: BatchSpec,
     /// A malformed record has a blank grid here.
     pub puzzles: Vec<&'a [u8]>,
     pub solutions: Vec<&'a [u8]>,
@@ -60,11 +60,11 @@ pub(crate) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(notation: &'a Notation, arena: &'a Bump, wants: Wants) -> Self {
+    pub fn new(notation: &'a Notation, arena: &'a Bump, spec: BatchSpec) -> Self {
         Self {
             notation,
             arena,
-            wants,
+            spec,
             puzzles: Vec::new(),
             solutions: Vec::new(),
             lines: Vec::new(),
@@ -82,7 +82,7 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     pub fn room(&self) -> usize {
-        self.wants.capacity.saturating_sub(self.puzzles.len())
+        self.spec.capacity.saturating_sub(self.puzzles.len())
     }
 
     pub fn clear(&mut self) {
@@ -115,7 +115,7 @@ impl<'a> Batch<'a> {
                 .push(grid_or_blank(solution, &mut self.solution_defects));
         }
         self.lines.push(record.line);
-        if self.wants.raw {
+        if self.spec.raw {
             self.raws.push(record.raw);
         }
         if let Some(group) = record.group {
@@ -153,7 +153,7 @@ impl<'a> Batch<'a> {
         let (cell_count, records) = (self.notation.shape.cell_count(), text.chunks_exact(stride));
         self.lines
             .extend(first_line..first_line + records.len() as u32);
-        if self.wants.raw {
+        if self.spec.raw {
             self.raws.extend(records.clone());
         }
         push_grids(&mut self.puzzles, text, stride, puzzle..puzzle + cell_count);

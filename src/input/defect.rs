@@ -1,8 +1,8 @@
 //! Why a record holds no grid. A defect is cheap to make; its message is written only if listed.
 
-use crate::escape::excerpt;
 use crate::finding::Code;
 use crate::grid::square_side;
+use crate::support::escape::excerpt;
 
 use super::Notation;
 use super::text::trim;

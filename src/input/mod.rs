@@ -29,15 +29,16 @@ use std::io;
 use std::sync::Arc;
 
 use crate::grid::GridOptions;
-use crate::names::named_enum;
+use crate::settings::SolutionColumn;
 use crate::simd::Backend;
 
-pub(crate) use batch::{Batch, Record, Wants};
+pub(crate) use crate::settings::InputFormat;
+pub(crate) use batch::{Batch, BatchSpec, Record};
 pub(crate) use defect::Defect;
 pub(crate) use notation::Notation;
 pub(crate) use open::open;
 pub(crate) use pair::pair;
-pub(crate) use piece::{Extent, Piece, Pieces, Skipped};
+pub(crate) use piece::{Extent, Leftovers, Piece, Pieces};
 pub(crate) use source::{Input, Origin, Selection, expand};
 #[cfg(feature = "embed")]
 pub(crate) use {format::memory, notation::Style};
@@ -45,38 +46,13 @@ pub(crate) use {format::memory, notation::Style};
 /// The most bytes in a record. A longer one is a finding, and is never held whole.
 pub(crate) const MAX_RECORD_BYTES: usize = 1 << 20;
 
-named_enum! {
-    /// How an input holds its records.
-    #[derive(Default)]
-    pub enum InputFormat {
-        /// Detected from the content.
-        #[default]
-        Auto = "auto",
-        /// One grid a line.
-        Lines = "lines",
-        /// A table with any separator.
-        Csv = "csv",
-        /// One row of a grid a line.
-        Grid = "grid",
-        /// One JSON document.
-        Json = "json",
-        /// One JSON value a line.
-        JsonLines = "jsonl",
-        /// Apache Parquet.
-        Parquet = "parquet",
-        /// A NumPy array.
-        Npy = "npy",
-    }
-}
-
 /// What the caller says about how to read. What is left out is detected.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadOptions {
     pub grid: GridOptions,
     pub format: InputFormat,
     pub column: Option<String>,
-    /// `none` turns the solution check off.
-    pub solution_column: Option<String>,
+    pub solution_column: SolutionColumn,
     pub group_by: Option<String>,
     pub purpose: Purpose,
     pub map_files: bool,
@@ -86,10 +62,7 @@ pub(crate) struct ReadOptions {
 impl ReadOptions {
     /// The options that name a column, with their values.
     fn named_columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let solution = self
-            .solution_column
-            .as_deref()
-            .filter(|&name| name != "none");
+        let solution = self.solution_column.name();
         let options = [
             (
                 self.purpose.column_option(),
@@ -180,7 +153,7 @@ pub(crate) struct Description {
     pub declared_count: Option<u64>,
     /// The bytes of content, where known, for showing progress.
     pub size: Option<u64>,
-    pub layout: Layout,
+    pub framing: Framing,
     pub notes: Vec<String>,
     /// Those of the notes that own up to lines before the first record.
     pub skipped: Vec<String>,
@@ -195,9 +168,9 @@ impl Description {
             first_line: None,
             declared_count: None,
             size: None,
-            layout: Layout {
+            framing: Framing {
                 form: format.to_string(),
-                ..Layout::default()
+                ..Framing::default()
             },
             notes: notation.notes.clone(),
             skipped: Vec::new(),
@@ -207,7 +180,7 @@ impl Description {
 
 /// What it takes to write an input's records to another file.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Layout {
+pub(crate) struct Framing {
     /// Inputs can share an output when this is equal.
     pub form: String,
     pub header: Vec<u8>,

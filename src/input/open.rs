@@ -73,7 +73,7 @@ fn open_text<'a>(mut content: Content<'a>, options: &ReadOptions) -> io::Result<
     let mut reading = reading.map_err(|error| if is_broken { feed.failure() } else { error })?;
     feed.skip(reading.start);
 
-    let layout = &mut reading.description.layout;
+    let layout = &mut reading.description.framing;
     if has_bom && !layout.header.is_empty() {
         layout.header.splice(0..0, BOM.iter().copied());
     }

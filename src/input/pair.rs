@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::batch::Record;
 use super::piece::Decoded;
-use super::{Defect, Extent, Notation, Opened, Piece, Pieces, Wants, refusal};
+use super::{BatchSpec, Defect, Extent, Notation, Opened, Piece, Pieces, refusal};
 
 /// Both files are decoded in order, in pieces of at most this many bytes.
 const MAX_PIECE: usize = 1 << 17;
@@ -58,18 +58,18 @@ struct Partners<'a> {
 
 impl Partners<'_> {
     fn next(&mut self) -> io::Result<Option<Record<'_>>> {
-        let wants = Wants {
+        let spec = BatchSpec {
             capacity: 256,
             raw: false,
         };
         let named = |error| refusal(format_args!("{}: {error}", self.name));
         while self.position == self.current.len() {
-            let Some(piece) = self.opened.pieces.next(MAX_PIECE, wants).map_err(named)? else {
+            let Some(piece) = self.opened.pieces.next(MAX_PIECE, spec).map_err(named)? else {
                 return Ok(None);
             };
             (self.current, self.position) = (Decoded::new(&self.opened.description.notation), 0);
             piece
-                .read(wants, &mut |batch| self.current.push_batch(batch))
+                .read(spec, &mut |batch| self.current.push_batch(batch))
                 .map_err(named)?;
         }
         self.position += 1;
@@ -97,9 +97,9 @@ struct Pairs<'a> {
 }
 
 impl<'a> Pieces<'a> for Pairs<'a> {
-    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
         let mut pairs = Decoded::new(&self.notation);
-        let Some(piece) = self.puzzles.next(size.min(MAX_PIECE), wants)? else {
+        let Some(piece) = self.puzzles.next(size.min(MAX_PIECE), spec)? else {
             if std::mem::replace(&mut self.is_finished, true) {
                 return Ok(None);
             }
@@ -113,7 +113,7 @@ impl<'a> Pieces<'a> for Pairs<'a> {
         let recoded: [u8; 256] =
             std::array::from_fn(|byte| self.notation.coding.mark(theirs.coding.value(byte as u8)));
         let (mut grid, mut failure) = (Vec::new(), None);
-        pairs.extent = piece.read(wants, &mut |batch| {
+        pairs.extent = piece.read(spec, &mut |batch| {
             for index in 0..batch.len() {
                 let partner = match self.partners.next() {
                     Ok(partner) if failure.is_none() => {

@@ -8,17 +8,18 @@ use bumpalo::Bump;
 use serde::{Deserialize, Serialize};
 
 use super::batch::Record;
-use super::{Batch, Defect, Notation, Wants};
+use super::{Batch, BatchSpec, Defect, Notation};
+use crate::finding::{Warning, WarningCode};
 
 /// Cuts an input into pieces, in order. This part is serial, so it does as little as it can.
 pub(crate) trait Pieces<'a>: Send {
     /// The next piece, of about `size` bytes. `None` means that the input was read whole.
-    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>>;
+    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>>;
 }
 
 /// Consecutive records that any thread can read.
 pub(crate) trait Piece: Send {
-    fn read(&self, wants: Wants, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent>;
+    fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent>;
 }
 
 /// What a piece covered, besides its records.
@@ -26,7 +27,7 @@ pub(crate) trait Piece: Send {
 pub(crate) struct Extent {
     pub bytes: u64,
     pub lines: u64,
-    pub skipped: Skipped,
+    pub leftovers: Leftovers,
     /// More bytes of the last record before, which is too long to be held whole.
     pub overflow: Vec<u8>,
     /// Set once a second file has ended: how many solutions or answers it had.
@@ -35,7 +36,7 @@ pub(crate) struct Extent {
 
 /// Text that is no record, and that the notes must own up to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Skipped {
+pub(crate) struct Leftovers {
     pub titles: u64,
     pub first_title: Option<String>,
     pub empty_rows: u64,
@@ -43,7 +44,20 @@ pub(crate) struct Skipped {
     pub grids_in_remarks: u64,
 }
 
-impl Skipped {
+impl Leftovers {
+    pub fn warnings(&self, path: &Arc<str>) -> impl Iterator<Item = Warning> {
+        let warning = Warning {
+            path: Arc::clone(path),
+            line: None,
+            code: WarningCode::UncheckedGrids,
+            message: format!(
+                "remarks hold {} grids that were not checked",
+                self.grids_in_remarks
+            ),
+        };
+        (self.grids_in_remarks > 0).then_some(warning).into_iter()
+    }
+
     pub fn merge(&mut self, later: Self) {
         self.titles += later.titles;
         self.first_title = self.first_title.take().or(later.first_title);
@@ -150,9 +164,9 @@ impl Decoded {
 }
 
 impl Piece for Decoded {
-    fn read(&self, wants: Wants, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
+    fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
         let arena = Bump::new();
-        let mut batch = Batch::new(&self.notation, &arena, wants);
+        let mut batch = Batch::new(&self.notation, &arena, spec);
         for index in 0..self.len() {
             batch.push(self.record(index));
             if batch.room() == 0 || index + 1 == self.len() {

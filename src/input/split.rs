@@ -12,7 +12,7 @@ use super::batch::Record;
 use super::piece::Decoded;
 use super::source::{Chunk, Feed};
 use super::text::{Line, first_line, whole_lines};
-use super::{Batch, Extent, MAX_RECORD_BYTES, Notation, Piece, Pieces, Skipped, Wants};
+use super::{Batch, BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Notation, Piece, Pieces};
 
 /// A record of the most bytes, its CRLF, and one byte to see that the line end is whole.
 const MAX_WINDOW: usize = MAX_RECORD_BYTES + 3;
@@ -34,7 +34,7 @@ pub(super) struct Cursor<'a> {
     /// Counted from 0 at the start of the text.
     pub line: u32,
     pub beyond: Beyond,
-    pub skipped: Skipped,
+    pub leftovers: Leftovers,
 }
 
 impl<'a> Cursor<'a> {
@@ -43,7 +43,7 @@ impl<'a> Cursor<'a> {
             rest: text,
             line: 0,
             beyond,
-            skipped: Skipped::default(),
+            leftovers: Leftovers::default(),
         }
     }
 
@@ -86,11 +86,11 @@ fn read_all(
     reader: &dyn Reader,
     text: &[u8],
     beyond: Beyond,
-    wants: Wants,
+    spec: BatchSpec,
     visit: &mut dyn FnMut(&Batch<'_>),
 ) -> io::Result<Extent> {
     let arena = Bump::new();
-    let mut batch = Batch::new(reader.notation(), &arena, wants);
+    let mut batch = Batch::new(reader.notation(), &arena, spec);
     let mut cursor = Cursor::new(text, beyond);
     let mut is_done = false;
     while !is_done {
@@ -109,7 +109,7 @@ fn read_all(
     Ok(Extent {
         bytes,
         lines: cursor.line.into(),
-        skipped: cursor.skipped,
+        leftovers: cursor.leftovers,
         ..Extent::default()
     })
 }
@@ -120,12 +120,12 @@ struct Unread<'a> {
 }
 
 impl Piece for Unread<'_> {
-    fn read(&self, wants: Wants, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
+    fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
         read_all(
             &*self.reader,
             self.chunk.load(),
             Beyond::Nothing,
-            wants,
+            spec,
             visit,
         )
     }
@@ -147,7 +147,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// Passes on the next part of a line that is over the size limit.
-    fn long_line_part(&mut self, wants: Wants) -> io::Result<Decoded> {
+    fn long_line_part(&mut self, spec: BatchSpec) -> io::Result<Decoded> {
         let mut piece = Decoded::new(self.reader.notation());
         if !self.is_in_long_line {
             piece.push(self.reader.too_long());
@@ -162,7 +162,7 @@ impl<'a> Splitter<'a> {
         self.is_in_long_line = !line.has_end() && !window.is_last;
         piece.extent.bytes = line.raw.len() as u64;
         piece.extent.lines = line.has_end().into();
-        if wants.raw {
+        if spec.raw {
             piece.extent.overflow = line.raw.to_vec();
         }
         match piece.extent.bytes {
@@ -174,9 +174,9 @@ impl<'a> Splitter<'a> {
 }
 
 impl<'a> Pieces<'a> for Splitter<'a> {
-    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
         if self.is_in_long_line {
-            return Ok(Some(Box::new(self.long_line_part(wants)?)));
+            return Ok(Some(Box::new(self.long_line_part(spec)?)));
         }
         // No window holds more than a record may, so readers never meet one that is too long.
         let mut size = size.clamp(1, MAX_RECORD_BYTES);
@@ -189,7 +189,7 @@ impl<'a> Pieces<'a> for Splitter<'a> {
                 && first_line(window.bytes).content.len() > MAX_RECORD_BYTES
                 && self.reader.cut(&window.bytes[..MAX_RECORD_BYTES]) == 0
             {
-                return Ok(Some(Box::new(self.long_line_part(wants)?)));
+                return Ok(Some(Box::new(self.long_line_part(spec)?)));
             }
             let cut = if window.is_last {
                 window.bytes.len()
@@ -210,7 +210,7 @@ impl<'a> Pieces<'a> for Splitter<'a> {
             ];
             for beyond in attempts.into_iter().flatten().filter(|_| !text.is_empty()) {
                 let mut piece = Decoded::new(self.reader.notation());
-                piece.extent = read_all(&*self.reader, text, beyond, wants, &mut |batch| {
+                piece.extent = read_all(&*self.reader, text, beyond, spec, &mut |batch| {
                     piece.push_batch(batch)
                 })?;
                 if piece.extent.bytes > 0 {

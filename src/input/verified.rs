@@ -6,7 +6,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::source::Map;
-use super::{Batch, Extent, Opened, Piece, Pieces, Wants};
+use super::{Batch, BatchSpec, Extent, Opened, Piece, Pieces};
 
 pub(super) fn verified(map: Arc<Map>, opened: io::Result<Opened<'_>>) -> io::Result<Opened<'_>> {
     let Opened {
@@ -22,8 +22,8 @@ pub(super) fn verified(map: Arc<Map>, opened: io::Result<Opened<'_>>) -> io::Res
 struct Verified<T>(T, Arc<Map>);
 
 impl<'a> Pieces<'a> for Verified<Box<dyn Pieces<'a> + 'a>> {
-    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>> {
-        match self.0.next(size, wants) {
+    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+        match self.0.next(size, spec) {
             Ok(Some(piece)) => Ok(Some(Box::new(Verified(piece, Arc::clone(&self.1))))),
             end => self.1.verify().and(end),
         }
@@ -31,8 +31,8 @@ impl<'a> Pieces<'a> for Verified<Box<dyn Pieces<'a> + 'a>> {
 }
 
 impl Piece for Verified<Box<dyn Piece + '_>> {
-    fn read(&self, wants: Wants, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
-        let extent = self.0.read(wants, visit);
+    fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
+        let extent = self.0.read(spec, visit);
         self.1.verify().and(extent)
     }
 }

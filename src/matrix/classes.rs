@@ -7,9 +7,9 @@ use num_rational::BigRational;
 use num_traits::One;
 
 use super::Matrix;
-use crate::error::{Error, Result};
 use crate::grid::squarest_box_rows;
-use crate::names::named_enum;
+use crate::support::error::{Error, Result};
+use crate::support::names::named_enum;
 
 named_enum! {
     /// A class of square matrices of order n.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::Matrix;
-use crate::error::{Error, Result};
 use crate::grid::MAX_ORDER;
+use crate::support::error::{Error, Result};
 
 /// For each cell of the grid built from a `height` × `width` matrix, the index of its entry.
 pub(crate) fn block_indices(height: usize, width: usize) -> impl Iterator<Item = usize> {

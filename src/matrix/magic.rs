@@ -1,8 +1,8 @@
 //! A normal magic square of every order that has one.
 
-use crate::error::{Error, Result};
 use crate::grid::{Kind, Shape};
-use crate::random::Random;
+use crate::support::error::{Error, Result};
+use crate::support::random::Random;
 
 /// The entries, from 1, in row order.
 pub(super) fn square(order: usize) -> Result<Vec<usize>> {

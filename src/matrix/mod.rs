@@ -9,9 +9,9 @@ mod parse;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
 use crate::grid::Shape;
-use crate::random::Random;
+use crate::support::error::{Error, Result};
+use crate::support::random::Random;
 use entry::Entry;
 
 pub use classes::{Classification, MatrixClass};

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::Matrix;
 use super::entry::Entry;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const OPENERS: &str = "[({";
 const CLOSERS: &str = "])}";
@@ -242,7 +242,7 @@ fn excerpt(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::support::random::Random;
 
     fn read(text: &str) -> String {
         match Matrix::parse_all(text) {

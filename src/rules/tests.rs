@@ -3,8 +3,8 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::grid::{Alphabet, Kind};
-use crate::random::Random;
 use crate::simd::MAX_LANES;
+use crate::support::random::Random;
 
 /// Compares every pair of cells, and shares no arithmetic with the kernels.
 fn naive_conflicts(shape: Shape, cells: &[u8]) -> Codes {

@@ -14,7 +14,7 @@ mod x86;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 #[cfg(target_arch = "aarch64")]
 pub(crate) use neon::Neon;

@@ -8,9 +8,9 @@ mod public;
 #[cfg(test)]
 mod tests;
 
-use crate::error::{Error, Result};
 use crate::grid::{Shape, Unit};
 use crate::simd::Backend;
+use crate::support::error::{Error, Result};
 
 use lanes::{Batch, Classic, Lanes, Singles};
 use problem::{Attempt, Limits, Problem, Tally};

@@ -1,9 +1,9 @@
 //! Solving one [`Grid`].
 
 use super::{Count, DEFAULT_BUDGET, Solver};
-use crate::error::Result;
 use crate::grid::Grid;
 use crate::simd::Backend;
+use crate::support::error::Result;
 
 /// What [`Grid::solve`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]

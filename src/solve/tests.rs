@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::grid::{Grid, Kind};
-use crate::random::Random;
+use crate::support::random::Random;
 
 fn solver(shape: Shape) -> Solver {
     Solver::new(shape, Backend::default(), DEFAULT_BUDGET).unwrap()

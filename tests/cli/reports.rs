@@ -1,5 +1,5 @@
 //! The report formats of real runs, read back by real parsers. Their layout is held by the
-//! snapshots in `src/report/snapshots`.
+//! snapshots in `src/output/report/snapshots`.
 
 use std::fs;
 use std::path::Path;
@@ -55,7 +55,10 @@ fn xml_attributes(xml: &str, element: &str, attribute: &str) -> Vec<String> {
 fn stored_reports_fit_the_schema_and_damaged_ones_do_not() {
     let validate = validator();
     for name in ["clean.json", "faulty.json"] {
-        validate(&read_json(&root().join("src/report/snapshots").join(name))).unwrap();
+        validate(&read_json(
+            &root().join("src/output/report/snapshots").join(name),
+        ))
+        .unwrap();
     }
     // Users have reports like this one, so it is never to be rewritten.
     let stored = read_json(&root().join("tests/cli/report-schema-1.json"));

@@ -13,8 +13,8 @@ use super::*;
 use crate::finding::Code;
 use crate::grid::{Grid, Kind, Shape};
 use crate::input::{Input, Origin};
-use crate::random::Random;
 use crate::simd::Backend;
+use crate::support::random::Random;
 use forms::{FORMS, Form, Pair};
 
 /// Hands out a few bytes at a time, as a slow pipe does.

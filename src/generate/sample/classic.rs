@@ -7,7 +7,7 @@
 //! That alone slights grids whose columns admit many choices of rows. Redrawing the columns to suit
 //! the rows is a step of Gibbs sampling, which takes nearly all of that bias away.
 
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// For one box, the row (or column) of each digit as 1, 2 or 3, in two bits a digit. Of any two
 /// different lines, `a ^ b` is the third.

@@ -4,7 +4,7 @@
 //! at four corners of a box in that cube and takes 1 from the other four. The corner opposite the
 //! start may fall to -1: such a square is improper, and the next move starts from there.
 
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// A point of the cube: a row, a column and a symbol.
 type Point = [u8; 3];

@@ -7,7 +7,7 @@ mod sudoku;
 mod tests;
 
 use crate::grid::{Kind, Shape, Unit};
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// Overwrites `cells` with a random full grid.
 pub(super) fn fill(shape: Shape, random: &mut Random, cells: &mut [u8]) {

@@ -7,7 +7,7 @@
 //! the grids that it can reach.
 
 use crate::matrix::block_indices;
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// In place of a coin that has not been tossed yet.
 const UNSEEN: u8 = 2;

@@ -68,7 +68,7 @@ pub(crate) fn open<'a>(mut array: Array<'a>, options: &ReadOptions) -> io::Resul
         ..Description::new(InputFormat::Npy, &notation)
     };
     if description.notation.alphabet.is_bytewise() {
-        description.layout.form = InputFormat::Lines.to_string();
+        description.framing.form = InputFormat::Lines.to_string();
     }
     let pieces = Box::new(Splitter::new(
         array.feed,

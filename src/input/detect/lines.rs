@@ -96,8 +96,8 @@ pub(super) fn packed(sample: &Sample<'_>) -> io::Result<Reading> {
         "no line ends: read as records of {} bytes",
         order * order
     ));
-    description.layout.form = "grids without line ends".to_owned();
-    description.layout.is_packed = true;
+    description.framing.form = "grids without line ends".to_owned();
+    description.framing.is_packed = true;
     Ok(Reading {
         description,
         start: 0,
@@ -123,7 +123,7 @@ pub(super) fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
         .map(|&cells| Some(Cow::from(cells)))
         .collect();
     let options = ReadOptions {
-        solution_column: None,
+        solution_column: Default::default(),
         ..sample.options.clone()
     };
     let columns = columns::choose(
@@ -170,10 +170,10 @@ pub(super) fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
     let mut description = Description::new(InputFormat::Lines, &reader.notation);
     preamble.describe(&mut description);
     if reader.style == Style::Separated {
-        description.layout.form = "lines of separated cells".to_owned();
+        description.framing.form = "lines of separated cells".to_owned();
     }
     if let Some(header) = preamble.last_title.filter(|line| is_header(line.content)) {
-        description.layout.header = header.raw.to_vec();
+        description.framing.header = header.raw.to_vec();
     }
     Ok(Reading {
         description,

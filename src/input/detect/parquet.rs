@@ -31,8 +31,8 @@ pub(crate) fn open<'a>(file: File, options: &ReadOptions) -> io::Result<Opened<'
     let mut description = Description::new(InputFormat::Parquet, &columns.notation);
     description.has_solutions = columns.solution.is_some();
     description.size = Some(file.size());
-    description.layout.header = file.csv_header();
-    description.layout.form = format!("Parquet with the columns {:?}", file.column_names());
+    description.framing.header = file.csv_header();
+    description.framing.form = format!("Parquet with the columns {:?}", file.column_names());
     description.notes.extend(columns.notes);
     let plan = Plan {
         notation: columns.notation,

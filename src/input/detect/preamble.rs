@@ -1,9 +1,9 @@
 //! What may stand before a file's first record: titles and a count line.
 
-use crate::escape::excerpt;
 use crate::input::Description;
 use crate::input::format::grids::MAX_TITLES;
 use crate::input::text::{Line, is_filler, lines, trim};
+use crate::support::escape::excerpt;
 
 const MAX_COUNT_DIGITS: usize = 12;
 

@@ -7,13 +7,13 @@ use std::io;
 use std::sync::Arc;
 
 use super::lines::before_remark;
-use crate::escape::excerpt;
 use crate::finding::Code;
 use crate::input::batch::Record;
 use crate::input::defect::{Cause, Snippet};
 use crate::input::split::{Beyond, Cursor, Reader};
 use crate::input::text::{character_count, is_filler, is_garbled_record, lines, trim};
 use crate::input::{Batch, Defect, Notation};
+use crate::support::escape::excerpt;
 
 /// The most title lines before a grid, or before a file's first record.
 pub(crate) const MAX_TITLES: usize = 10;
@@ -300,7 +300,7 @@ impl Grids {
             surplus if below == 0 && above >= surplus => rows = &rows[surplus..],
             _ => {}
         }
-        cursor.skipped.empty_rows += (spare - rows.len()) as u64;
+        cursor.leftovers.empty_rows += (spare - rows.len()) as u64;
         let (first_line, raw) = (cursor.line, cursor.advance(end.1, end.0));
         if let Some(first) = rows.first() {
             let texts: Vec<_> = rows.iter().map(|row| row.text).collect();
@@ -316,9 +316,9 @@ impl Grids {
 type Title<'a> = (&'a [u8], (u32, usize));
 
 fn note_titles(titles: &[Title<'_>], cursor: &mut Cursor<'_>) {
-    cursor.skipped.titles += titles.len() as u64;
-    if cursor.skipped.first_title.is_none() {
-        cursor.skipped.first_title = titles.first().map(|title| excerpt(title.0));
+    cursor.leftovers.titles += titles.len() as u64;
+    if cursor.leftovers.first_title.is_none() {
+        cursor.leftovers.first_title = titles.first().map(|title| excerpt(title.0));
     }
 }
 

@@ -13,7 +13,7 @@ use crate::input::batch::Record;
 use crate::input::piece::Decoded;
 use crate::input::source::Feed;
 use crate::input::text::{count_line_ends, first_line, lines, trim};
-use crate::input::{Defect, MAX_RECORD_BYTES, Piece, Pieces, Wants, refusal};
+use crate::input::{BatchSpec, Defect, MAX_RECORD_BYTES, Piece, Pieces, refusal};
 
 /// Checks what follows the array of records, given all of it.
 pub(crate) type Closing = Box<dyn Fn(&[u8]) -> io::Result<()> + Send>;
@@ -42,7 +42,7 @@ impl<'a> JsonDocument<'a> {
     }
 
     /// Reads one record, or some of what lies between. Returns whether there is more.
-    fn step(&mut self, piece: &mut Decoded, wants: Wants, arena: &Bump) -> io::Result<bool> {
+    fn step(&mut self, piece: &mut Decoded, spec: BatchSpec, arena: &Bump) -> io::Result<bool> {
         let mut size = 1 << 14;
         let (length, lines) = loop {
             let window = self.feed.window(size)?;
@@ -64,7 +64,7 @@ impl<'a> JsonDocument<'a> {
                         .as_mut()
                         .and_then(|recovery| recovery.find_end(sure));
                     let length = end.unwrap_or(sure.len());
-                    if wants.raw {
+                    if spec.raw {
                         piece.extent.overflow.extend(on_one_line(&sure[..length]));
                     }
                     self.recovery.take_if(|_| end.is_some());
@@ -106,7 +106,7 @@ impl<'a> JsonDocument<'a> {
                         _ if !is_whole && !is_all => None,
                         Ok(found) if scanner.position <= MAX_RECORD_BYTES => {
                             let value = &text[..scanner.position];
-                            let raw = if wants.raw {
+                            let raw = if spec.raw {
                                 on_one_line(value).chain(*b"\n").collect()
                             } else {
                                 Vec::new()
@@ -147,13 +147,13 @@ impl<'a> JsonDocument<'a> {
 }
 
 impl<'a> Pieces<'a> for JsonDocument<'a> {
-    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
         let (mut piece, arena) = (Decoded::new(&self.selector.notation), Bump::new());
         // A piece's overflow belongs to its last record, so none may follow in the same piece.
         while piece.weight().max(piece.extent.bytes as usize) < size.max(1)
             && piece.extent.overflow.is_empty()
         {
-            match self.step(&mut piece, wants, &arena) {
+            match self.step(&mut piece, spec, &arena) {
                 Ok(true) => {}
                 // The records so far count. The same step ends the next call.
                 Ok(false) | Err(_) if piece.extent.bytes > 0 || piece.len() > 0 => break,

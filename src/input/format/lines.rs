@@ -13,7 +13,7 @@ use crate::input::batch::Record;
 use crate::input::notation::{Parsed, Style};
 use crate::input::split::{Cursor, Reader};
 use crate::input::text::{characters, is_filler, line_end_length, trim};
-use crate::input::{Batch, Defect, Notation, Skipped};
+use crate::input::{Batch, Defect, Leftovers, Notation};
 use crate::simd::{ByteSet, Scan, dispatch};
 
 /// What may stand between the cells and a remark.
@@ -64,7 +64,7 @@ impl Lines {
                 {
                     let remark = cpu.find(after, [b'\n', b'\r']);
                     if remark > cell_count {
-                        self.note_grid_in(&after[..remark], &mut cursor.skipped);
+                        self.note_grid_in(&after[..remark], &mut cursor.leftovers);
                     }
                     let length = indent + cell_count + remark + line_end_length(&after[remark..]);
                     batch.push(Record::new(line, cursor.advance(length, 1), Ok(cells)));
@@ -76,7 +76,7 @@ impl Lines {
                     self.read_odd_line(
                         Record::new(line, raw, Ok(&text[..end])),
                         indent + first_word == end,
-                        &mut cursor.skipped,
+                        &mut cursor.leftovers,
                         batch,
                     );
                 }
@@ -103,7 +103,7 @@ impl Lines {
     }
 
     /// Joining files that lack a last line end puts a record into the remark of another.
-    fn note_grid_in(&self, remark: &[u8], skipped: &mut Skipped) {
+    fn note_grid_in(&self, remark: &[u8], skipped: &mut Leftovers) {
         let (coding, cell_count) = (
             self.notation.alphabet.coding(),
             self.notation.shape.cell_count(),
@@ -118,7 +118,7 @@ impl Lines {
         &self,
         record: Record<'a>,
         is_one_word: bool,
-        skipped: &mut Skipped,
+        skipped: &mut Leftovers,
         batch: &mut Batch<'a>,
     ) {
         let content = record.puzzle.unwrap_or_default();

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::numbers::Element;
 use crate::input::source::{Content, Feed};
 use crate::input::{ByteOrder, refusal};
-use crate::shared_file::SharedFile;
+use crate::support::shared_file::SharedFile;
 
 const MAX_HEADER: usize = 1 << 16;
 

@@ -143,7 +143,7 @@ impl Reader for Numbers {
         let run = &cursor.rest[..self.cut(cursor.rest).min(batch.room() * length)];
         let is_plain = |top: u8| {
             self.element.bytes == 1
-                && !batch.wants.raw
+                && !batch.spec.raw
                 && dispatch!(self.notation.backend, |_cpu| largest(run)) <= top
         };
         if self.own_values.is_some_and(is_plain) {
@@ -152,7 +152,7 @@ impl Reader for Numbers {
         while cursor.rest.len() >= length && batch.room() > 0 {
             let stored = cursor.advance(length, 0);
             let puzzle = self.parse(stored, batch.arena);
-            let raw = if batch.wants.raw {
+            let raw = if batch.spec.raw {
                 self.line(stored, puzzle, batch.arena)
             } else {
                 &[]

@@ -9,8 +9,8 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::signature::SPREADSHEET;
 use super::walk::{Selection, skipped_note};
-use crate::escape::text_of;
 use crate::input::refusal;
+use crate::support::escape::text_of;
 
 /// A file in an archive on disk.
 pub(crate) struct Member {

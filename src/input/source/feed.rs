@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Map;
 use crate::input::refusal;
-use crate::spares::{Buffer, Spares};
+use crate::support::spares::{Buffer, Spares};
 
 /// Streams are always read in steps of this size, so that a decoder which meets damage has
 /// delivered the same bytes whatever the size of the pieces.

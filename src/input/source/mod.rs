@@ -32,7 +32,7 @@ use std::sync::Arc;
 
 #[cfg(feature = "embed")]
 use super::{Opened, ReadOptions};
-use crate::escape::text_of;
+use crate::support::escape::text_of;
 
 pub(super) use feed::{Chunk, Feed};
 pub(super) use map::Map;

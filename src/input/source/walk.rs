@@ -8,8 +8,8 @@ use globset::{Glob, GlobSet};
 use walkdir::WalkDir;
 
 use super::{Input, Origin, Signature, archive, name_of};
-use crate::error::{Error, Result};
 use crate::input::refusal;
+use crate::support::error::{Error, Result};
 
 const DATA_EXTENSIONS: &[&str] = &[
     "txt", "csv", "tsv", "sdm", "sdk", "ss", "json", "jsonl", "parquet", "npy",

@@ -4,8 +4,8 @@
 //! find a solution, but never shows that there is none.
 
 use super::cover::Cover;
-use crate::random::Random;
 use crate::solve::problem::{Flow, Tally};
+use crate::support::random::Random;
 
 const NOBODY: u32 = u32::MAX;
 

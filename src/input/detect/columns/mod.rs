@@ -114,15 +114,12 @@ pub(crate) fn choose(
         (Purpose::References, Err(_)) => None,
         (_, given) => given?,
     };
-    let wants_solution =
-        options.solution_column.as_deref() != Some("none") && options.purpose.notation().is_none();
+    let wants_solution = options.solution_column != crate::settings::SolutionColumn::Off
+        && options.purpose.notation().is_none();
     let given_solution = find(
         fields,
         options.purpose.solution_option(),
-        options
-            .solution_column
-            .as_deref()
-            .filter(|_| wants_solution),
+        options.solution_column.name().filter(|_| wants_solution),
     )?;
 
     let doubts = doubts(given);

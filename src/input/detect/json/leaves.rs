@@ -1,12 +1,12 @@
 //! Takes JSON values apart into the fields that might be grids.
 
-use crate::escape::text_of;
 use crate::grid::square_side;
 use crate::input::detect::SAMPLE_RECORDS;
 use crate::input::detect::sketch::Sketcher;
 use crate::input::format::json::Step;
 use crate::input::format::json_recovery::Recovery;
 use crate::input::format::json_syntax::{Fault, Scanner, content};
+use crate::support::escape::text_of;
 
 /// The most fields that are taken from one value.
 const MAX_LEAVES: usize = 2048;

@@ -282,7 +282,7 @@ fn settle(
         .flatten()
         .map(|&index| &fields[index].name)
         .collect();
-    description.layout.form = format!("JSON with the fields {in_use:?}");
+    description.framing.form = format!("JSON with the fields {in_use:?}");
     let selector = Selector {
         notation: columns.notation,
         paths: chosen.map(|index| index.map(|index| paths[index].clone())),

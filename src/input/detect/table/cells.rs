@@ -136,10 +136,10 @@ pub(super) fn choose(
     .ok_or_else(|| refusal(format_args!("{} columns hold cells, which is no grid; name the first cell's column with --column, and give --size", run.len())))?;
 
     let cell_count = order * order;
-    let solution = match options.solution_column.as_deref() {
-        Some("none") => None,
-        None => (grids == 2).then_some(start + cell_count),
-        name => columns::find(&fields, "--solution-column", name)?,
+    let solution = match &options.solution_column {
+        crate::settings::SolutionColumn::Off => None,
+        crate::settings::SolutionColumn::Detect => (grids == 2).then_some(start + cell_count),
+        name => columns::find(&fields, "--solution-column", name.name())?,
     };
     let mut census = Census::new(order);
     for row in rows {

@@ -11,11 +11,11 @@ use super::columns::{self, Field};
 use super::preamble::Preamble;
 use super::text::{Method, Reading, Sample};
 use super::{SAMPLE_RECORDS, commonest, names};
-use crate::escape::{excerpt, text_of};
 use crate::input::format::fields::{filled_width, unescaped};
 use crate::input::format::grids::{MAX_CELL_LIKE_TITLE, MAX_TITLES};
 use crate::input::format::table::{GridColumns, Table};
 use crate::input::text::{count_line_ends, first_line, is_null_word, trim};
+use crate::support::escape::{excerpt, text_of};
 
 use crate::input::{Description, InputFormat};
 use rows::{Row, declared_delimiter, has_known_name, is_data, rows};
@@ -157,13 +157,13 @@ pub(super) fn settle(sample: &Sample<'_>, layout: &Layout) -> io::Result<Reading
         description
             .notes
             .push(format!("header {}", excerpt(trim(header.raw))));
-        description.layout.header =
+        description.framing.header =
             [sep_line.map_or(&[][..], |line| line.raw), header.raw].concat();
     }
     preamble.describe(&mut description);
     description.notes.extend(columns.notes);
     description.has_solutions = solution.is_some();
-    description.layout.form = format!(
+    description.framing.form = format!(
         "{width} columns {names:?} separated by {}, with grids in {:?}",
         delimiter.name(),
         [Some(&puzzle), solution.as_ref()]

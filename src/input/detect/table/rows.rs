@@ -1,13 +1,13 @@
 //! The sample's rows under one separator, before the header and the columns are known.
 
 use super::cells;
-use crate::escape::text_of;
 use crate::input::detect::names;
 use crate::input::detect::text::Sample;
 use crate::input::format::fields::{Delimiter, filled_width, split_line, split_row};
 use crate::input::format::grids::MAX_CELL_LIKE_TITLE;
 use crate::input::text::{first_line, is_filler, is_garbled_record, trim};
 use crate::input::tokens::is_rule;
+use crate::support::escape::text_of;
 
 pub(super) struct Row<'a> {
     pub offset: usize,

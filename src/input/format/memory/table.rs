@@ -13,7 +13,7 @@ use crate::input::detect::{SAMPLE_BYTES, SAMPLE_RECORDS};
 use crate::input::format::parquet::csv;
 use crate::input::notation::Style;
 use crate::input::{
-    Batch, Description, Extent, InputFormat, Opened, Piece, Pieces, ReadOptions, Record, Wants,
+    Batch, BatchSpec, Description, Extent, InputFormat, Opened, Piece, Pieces, ReadOptions, Record,
     refusal,
 };
 
@@ -155,10 +155,11 @@ impl<'a> Table<'a> {
 
     fn is_settled(&self, options: &ReadOptions) -> bool {
         let (grid, solution) = (&options.grid, &options.solution_column);
-        let named = [&grid.symbols, &grid.blank, &options.column, solution];
+        let named = [&grid.symbols, &grid.blank, &options.column];
         named.into_iter().all(Option::is_some)
             && self.styles[0].is_some()
-            && (self.styles[1].is_some() || solution.as_deref() == Some("none"))
+            && ((self.styles[1].is_some() && solution.name().is_some())
+                || *solution == crate::settings::SolutionColumn::Off)
     }
 
     pub fn open(self, options: &ReadOptions) -> io::Result<Opened<'a>> {
@@ -173,7 +174,7 @@ impl<'a> Table<'a> {
         description.notes.extend_from_slice(&chosen.notes);
         if !is_bare {
             let names = self.columns.iter().map(|column| column.name.into());
-            description.layout.header = csv::join(names);
+            description.framing.header = csv::join(names);
         }
         let rows = Rows {
             range: 0..self.columns[chosen.puzzle.0].rows,
@@ -200,8 +201,8 @@ impl Rows<'_> {
 }
 
 impl<'a> Pieces<'a> for Rows<'a> {
-    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>> {
-        if wants.raw {
+    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+        if spec.raw {
             let mut columns = self.source.0.columns.iter();
             columns.try_for_each(Column::require_readable)?;
         }
@@ -216,7 +217,7 @@ impl<'a> Pieces<'a> for Rows<'a> {
 }
 
 impl Piece for Rows<'_> {
-    fn read(&self, wants: Wants, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
+    fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
         let (table, chosen) = &*self.source;
         let (notation, arena) = (&*chosen.notation, &Bump::new());
         let values = |index: usize| table.columns[index].values_from(self.range.start);
@@ -227,9 +228,9 @@ impl Piece for Rows<'_> {
         let (mut solutions, mut groups) = (chosen.solution.map(grids), chosen.group.map(texts));
         let mut fields: Vec<_> = (0..table.columns.len()).map(texts).collect();
 
-        let mut batch = Batch::new(notation, arena, wants);
+        let mut batch = Batch::new(notation, arena, spec);
         for puzzle in grids(chosen.puzzle).take(self.range.len()) {
-            let raw: &[u8] = match wants.raw {
+            let raw: &[u8] = match spec.raw {
                 true => {
                     let row = fields.iter_mut().filter_map(Iterator::next);
                     arena.alloc_slice_copy(&csv::join(row.map(Cow::into_owned)))

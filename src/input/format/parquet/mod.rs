@@ -18,8 +18,8 @@ use parquet::schema::types::Type;
 use crate::input::batch::Record;
 use crate::input::notation::Style;
 use crate::input::piece::Decoded;
-use crate::input::{Batch, Extent, Notation, Piece, Pieces, Wants, refusal};
-use crate::shared_file::{PositionedReader, SharedFile};
+use crate::input::{Batch, BatchSpec, Extent, Notation, Piece, Pieces, refusal};
+use crate::support::shared_file::{PositionedReader, SharedFile};
 use column::Column;
 
 /// A job that asks for smaller pieces than this gets parts of row groups, decoded in order.
@@ -182,7 +182,7 @@ struct Rows {
 }
 
 impl RowGroup {
-    fn start(&self, wants: Wants) -> io::Result<Rows> {
+    fn start(&self, spec: BatchSpec) -> io::Result<Rows> {
         let (file, plan) = &*self.source;
         guarded(|| {
             let group = file.0.get_row_group(self.index)?;
@@ -196,7 +196,7 @@ impl RowGroup {
                     open(plan.solution.map(|solution| solution.0))?,
                     open(plan.group)?,
                 ],
-                whole_rows: wants
+                whole_rows: spec
                     .raw
                     .then(|| parquet::record::reader::TreeBuilder::new().as_iter(schema, &*group))
                     .transpose()?,
@@ -212,7 +212,7 @@ impl Rows {
     fn read(
         &mut self,
         count: usize,
-        wants: Wants,
+        spec: BatchSpec,
         visit: &mut dyn FnMut(&Batch<'_>),
     ) -> io::Result<u64> {
         let (count, plan, arena) = (count.min(self.rows_left), &self.source.1, Bump::new());
@@ -222,7 +222,7 @@ impl Rows {
                 false => Err(ParquetError::EOF("a column has too few rows".into())),
             })?;
         }
-        let mut batch = Batch::new(&plan.notation, &arena, wants);
+        let mut batch = Batch::new(&plan.notation, &arena, spec);
         let [Some(puzzles), solutions, groups] = &self.columns else {
             unreachable!("there is always a puzzle column")
         };
@@ -264,13 +264,13 @@ impl Rows {
 }
 
 impl Piece for RowGroup {
-    fn read(&self, wants: Wants, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
-        let (mut rows, mut extent) = (self.start(wants)?, Extent::default());
-        let count = wants
+    fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
+        let (mut rows, mut extent) = (self.start(spec)?, Extent::default());
+        let count = spec
             .capacity
             .min(WHOLE_GROUP_SIZE / self.source.1.notation.shape.cell_count());
         while rows.rows_left > 0 {
-            extent.bytes += rows.read(count, wants, visit)?;
+            extent.bytes += rows.read(count, spec, visit)?;
         }
         Ok(extent)
     }
@@ -282,17 +282,17 @@ struct RowGroups {
 }
 
 impl<'a> Pieces<'a> for RowGroups {
-    fn next(&mut self, size: usize, wants: Wants) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
         let mut rows = match self.current.take().filter(|rows| rows.rows_left > 0) {
             Some(rows) => rows,
             None if self.next.index == self.next.source.0.0.num_row_groups() => return Ok(None),
             None => {
                 let group = self.next.clone();
                 self.next.index += 1;
-                if size >= WHOLE_GROUP_SIZE && !wants.raw {
+                if size >= WHOLE_GROUP_SIZE && !spec.raw {
                     return Ok(Some(Box::new(group)));
                 }
-                group.start(wants)?
+                group.start(spec)?
             }
         };
         let notation = &self.next.source.1.notation;
@@ -300,7 +300,7 @@ impl<'a> Pieces<'a> for RowGroups {
             Decoded::new(notation),
             size.min(WHOLE_GROUP_SIZE) / notation.shape.cell_count() + 1,
         );
-        piece.extent.bytes = rows.read(count, wants, &mut |batch| piece.push_batch(batch))?;
+        piece.extent.bytes = rows.read(count, spec, &mut |batch| piece.push_batch(batch))?;
         self.current = Some(rows);
         Ok(Some(Box::new(piece)))
     }

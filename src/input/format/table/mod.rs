@@ -54,7 +54,7 @@ impl Table {
         let (line, first) = (cursor.line, first_line(cursor.rest));
         let content = trim(first.content);
         if self.header.as_deref() == Some(content) {
-            cursor.skipped.repeated_headers += 1;
+            cursor.leftovers.repeated_headers += 1;
             cursor.next_line();
             return;
         }
@@ -89,7 +89,7 @@ impl Table {
         match is_no_record
             || (self.delimiter.0 == b'|' && record.puzzle.is_err() && is_rule(content))
         {
-            true => cursor.skipped.empty_rows += 1,
+            true => cursor.leftovers.empty_rows += 1,
             false => batch.push(record),
         }
     }

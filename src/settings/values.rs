@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// `N`, or `MIN..MAX` with both ends included. Either end may be left out.
 pub(crate) fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::{Listing, summary, words};
 use crate::engine::Report;
-use crate::escape::printable;
 use crate::finding::Place;
+use crate::support::escape::printable;
 
 const HEADER: &str = "path,line,record,code,cells,message,other_path,other_line,other_record";
 

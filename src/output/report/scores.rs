@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use crate::engine::{Score, Scores};
-use crate::escape::printable;
+use crate::support::escape::printable;
 
 fn figures(score: &Score) -> Value {
     let counts: Map<_, _> = score

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::words::{counted, number, percent, scaled};
 use crate::check::{Tally, Totals};
 use crate::engine::{FileReport, Report};
-use crate::error::Error;
+use crate::support::error::Error;
 
 pub(super) const STOPPED_EARLY: &str = "the run stopped early, so later records were not checked";
 

@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// More threads than this are a slip of the finger.
 const MAX_THREADS: usize = 1024;

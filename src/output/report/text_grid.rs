@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::text::Ink;
 use super::{Style, words};
-use crate::escape::printable;
 use crate::finding::{Drawing, Finding, Role};
+use crate::support::escape::printable;
 
 /// Grids stand side by side as far as they fit in this many columns.
 const PAGE_WIDTH: usize = 80;

@@ -24,7 +24,7 @@ use std::io::{self, BufWriter, Write};
 use crate::engine::Report;
 
 use crate::finding::Finding;
-use crate::names::named_enum;
+use crate::support::names::named_enum;
 
 pub(crate) use files::ReportFiles;
 

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use crate::engine::Rates;
-use crate::escape::printable;
 use crate::simd::Backend;
+use crate::support::escape::printable;
 
 pub(crate) struct Benchmark {
     pub cpu: String,

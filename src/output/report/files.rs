@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Format, Style};
 use crate::engine::Report;
-use crate::error::{Error, Result};
-use crate::output::{OutputFile, is_stream};
+use crate::support::error::{Error, Result};
+use crate::support::output_file::{OutputFile, is_stream};
 
 pub(crate) struct ReportFiles<'a> {
     files: Vec<(&'a Path, Format, Style)>,

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::escape::printable;
+use crate::support::escape::printable;
 
 /// Makes the text printable, then lets `replacement` stand in for characters that mean something.
 pub(super) fn escaped(

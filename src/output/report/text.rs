@@ -7,7 +7,7 @@ use super::summary::{self, Outcome, Row};
 use super::words::{self, number};
 use super::{Listing, Style, text_grid};
 use crate::engine::Report;
-use crate::escape::printable;
+use crate::support::escape::printable;
 
 /// Tables and notes are cut to about a screen.
 const MAX_ROWS: usize = 40;

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// The temporary names of all unfinished files, for a signal handler to remove.
 pub(crate) static UNFINISHED: Mutex<Vec<CString>> = Mutex::new(Vec::new());

@@ -2,9 +2,9 @@
 
 use crate::check::Tally;
 use crate::engine::{FileReport, FindingList, Group, Matching, Report, RunFigures};
-use crate::error::Error;
 use crate::finding::{Code, Codes, Drawing, Entry, Place, Rearrangement, Role};
 use crate::grid::{Kind, Shape};
+use crate::support::error::Error;
 
 /// Means something to a spreadsheet, a terminal, a workflow, XML, HTML and Markdown.
 pub const HOSTILE: &str =
@@ -37,6 +37,7 @@ pub fn of_files(files: Vec<FileReport>) -> Report {
         stopped_early: false,
         ignored: Codes::NONE,
         notes: Vec::new(),
+        warnings: Vec::new(),
         errors: Vec::new(),
         run: RunFigures {
             backend: "scalar".parse().unwrap(),

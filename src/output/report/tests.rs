@@ -1,14 +1,14 @@
 //! `SNAPSHOTS=overwrite cargo test --lib report` rewrites the snapshots.
 
-use crate::error::Error;
+use crate::support::error::Error;
 use snapbox::Data;
 use std::path::Path;
 
 use super::samples::{self, HOSTILE};
 use super::*;
-use crate::escape::printable;
 use crate::finding::{Code, Entry};
 use crate::grid::Shape;
+use crate::support::escape::printable;
 
 fn styled(report: &Report, format: Format, style: Style) -> String {
     let mut out = Vec::new();
@@ -23,7 +23,7 @@ fn plain(report: &Report, format: Format) -> String {
 #[track_caller]
 fn assert_snapshot(name: &str, text: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("src/report/snapshots")
+        .join("src/output/report/snapshots")
         .join(name);
     let text = text
         .replace(env!("CARGO_PKG_VERSION"), "VERSION")
@@ -250,7 +250,7 @@ fn the_extension_names_the_format() {
 
 #[test]
 fn the_schema_names_every_code() {
-    let schema = include_str!("../../docs/report.schema.json");
+    let schema = include_str!("../../../docs/report.schema.json");
     let schema: serde_json::Value = serde_json::from_str(schema).unwrap();
     let names: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
     assert_eq!(schema["$defs"]["code"]["enum"], serde_json::json!(names));

@@ -9,9 +9,9 @@ use serde_json::ser::Formatter;
 use super::{Listing, summary};
 use crate::check::Tally;
 use crate::engine::{FileReport, Report};
-use crate::escape::printable;
 use crate::finding::{Finding, Place, Role};
 use crate::grid::Cell;
+use crate::support::escape::printable;
 
 const SCHEMA: u32 = 1;
 

@@ -1,0 +1,56 @@
+//! The values of the options that say how to read.
+
+use crate::support::names::named_enum;
+
+named_enum! {
+    /// How an input holds its records.
+    #[derive(Default)]
+    pub enum InputFormat {
+        /// Detected from the content.
+        #[default]
+        Auto = "auto",
+        /// One grid a line.
+        Lines = "lines",
+        /// A table with any separator.
+        Csv = "csv",
+        /// One row of a grid a line.
+        Grid = "grid",
+        /// One JSON document.
+        Json = "json",
+        /// One JSON value a line.
+        JsonLines = "jsonl",
+        /// Apache Parquet.
+        Parquet = "parquet",
+        /// A NumPy array.
+        Npy = "npy",
+    }
+}
+
+/// Where a record has its solution.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SolutionColumn {
+    #[default]
+    Detect,
+    /// Solutions are left unchecked.
+    Off,
+    /// A name, a dotted path or a position from 1.
+    Named(String),
+}
+
+impl SolutionColumn {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::Detect | Self::Off => None,
+        }
+    }
+}
+
+impl From<&str> for SolutionColumn {
+    fn from(text: &str) -> Self {
+        match text {
+            "none" => Self::Off,
+            name => Self::Named(name.to_owned()),
+        }
+    }
+}
