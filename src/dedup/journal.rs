@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Origin;
-use super::keys::{Layout, split_record};
+use super::keys::{Packing, split_record};
 use super::resources::Memory;
 use super::store::{Page, Store};
 use crate::support::error::Result;
@@ -14,7 +14,7 @@ pub(super) struct Journal {
 }
 
 pub(super) struct Chunk {
-    pub layout: Layout,
+    pub packing: Packing,
     pub reference: bool,
     pub positions: Range<u64>,
     base: Origin,
@@ -35,16 +35,16 @@ impl Journal {
 
     pub fn add(
         &mut self,
-        layout: Layout,
+        packing: Packing,
         records: &[u8],
         base: Origin,
         reference: bool,
     ) -> Result<()> {
         if !records.is_empty() {
-            let positions = self.len()..self.len() + (records.len() / layout.record()) as u64;
+            let positions = self.len()..self.len() + (records.len() / packing.record()) as u64;
             let page = self.store.put(records)?;
             self.chunks.push(Chunk {
-                layout,
+                packing,
                 reference,
                 positions,
                 base,
@@ -58,15 +58,15 @@ impl Journal {
         &self.chunks
     }
 
-    /// Each layout that occurs, once.
-    pub fn layouts(&self) -> Vec<Layout> {
-        let mut layouts = Vec::new();
+    /// Each packing that occurs, once.
+    pub fn packings(&self) -> Vec<Packing> {
+        let mut packings = Vec::new();
         for chunk in &self.chunks {
-            if !layouts.contains(&chunk.layout) {
-                layouts.push(chunk.layout);
+            if !packings.contains(&chunk.packing) {
+                packings.push(chunk.packing);
             }
         }
-        layouts
+        packings
     }
 
     pub fn chunk_of(&self, position: u64) -> &Chunk {
@@ -83,7 +83,7 @@ impl Chunk {
         positions: Range<u64>,
         buffer: &'a mut Vec<u8>,
     ) -> Result<impl Fn(u64) -> (Origin, &'a [u8])> {
-        let width = self.layout.record();
+        let width = self.packing.record();
         let offset = |position: u64| (position - self.positions.start) as usize * width;
         let bytes = self
             .page

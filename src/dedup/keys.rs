@@ -15,14 +15,14 @@ use crate::simd::Backend;
 ///
 /// Up to order 15 a byte holds a cell of the grid's first half, under one of its second half.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Layout {
+pub(super) struct Packing {
     pub level: Match,
     pub shape: Shape,
 }
 
 const HEADER: usize = 8;
 
-impl Layout {
+impl Packing {
     /// The bytes of one packed grid.
     #[inline(always)]
     pub fn grid(self) -> usize {
@@ -113,7 +113,7 @@ impl Hasher {
 
 /// The keys of one chunk of input. Workers make these in parallel.
 pub(crate) struct Keys {
-    pub(super) layout: Layout,
+    pub(super) packing: Packing,
     pub(super) records: Vec<u8>,
     /// Hashed at level `Solution` too, since of two isomorphs one may have been left undecided.
     pub(super) puzzles: Hasher,
@@ -125,7 +125,7 @@ pub(crate) struct Keys {
 impl Keys {
     pub fn new(level: Match, shape: Shape, backend: Backend) -> Self {
         Self {
-            layout: Layout { level, shape },
+            packing: Packing { level, shape },
             records: Vec::new(),
             puzzles: Hasher::new(level != Match::Exact, shape, backend),
             solutions: Hasher::new(level == Match::Solution, shape, backend),
@@ -134,12 +134,12 @@ impl Keys {
     }
 
     pub fn len(&self) -> usize {
-        self.records.len() / self.layout.record()
+        self.records.len() / self.packing.record()
     }
 
     /// Makes room for this many more records, which saves copying as they come.
     pub fn reserve(&mut self, records: usize) {
-        self.records.reserve(records * self.layout.record());
+        self.records.reserve(records * self.packing.record());
     }
 
     /// Adds a record. `index` and `line` count from the chunk's base. At level `Solution`, a puzzle
@@ -147,17 +147,17 @@ impl Keys {
     pub fn push(&mut self, index: u32, line: u32, cells: &[u8], solution: Option<&[u8]>) {
         self.records
             .extend_from_slice(bytemuck::bytes_of(&[index, line]));
-        self.layout.pack(cells, &mut self.records);
+        self.packing.pack(cells, &mut self.records);
         self.puzzles.push(cells);
-        match (self.layout.level, solution) {
+        match (self.packing.level, solution) {
             (Match::Solution, Some(solution)) => {
                 self.solved.push(self.len() as u64);
-                self.layout.pack(solution, &mut self.records);
+                self.packing.pack(solution, &mut self.records);
                 self.solutions.push(solution);
             }
             (Match::Solution, None) => {
                 self.records
-                    .resize(self.records.len() + self.layout.grid(), 0);
+                    .resize(self.records.len() + self.packing.grid(), 0);
             }
             _ => {}
         }

@@ -88,7 +88,7 @@ pub(super) struct Ranges {
 }
 
 impl Ranges {
-    /// Adds those of a [`Sorter`] that was made with the same arguments.
+    /// Adds those of a [`RangeDealer`] that was made with the same arguments.
     pub fn merge(&mut self, more: Self) {
         (self.start, self.shift) = (more.start, more.shift);
         Bucket::merge(&mut self.buckets, more.buckets);
@@ -104,13 +104,13 @@ impl Ranges {
 }
 
 /// Deals matches into [`Ranges`].
-pub(super) struct Sorter {
+pub(super) struct RangeDealer {
     start: u64,
     shift: u32,
     dealer: Dealer,
 }
 
-impl Sorter {
+impl RangeDealer {
     pub fn new(store: &Store, positions: Range<u64>, memory: usize) -> Self {
         let count = positions.end - positions.start;
         let shift = count
@@ -169,21 +169,21 @@ impl Matches {
     /// Reads back the grids of a match. This may go to disk, so it is for listed findings.
     pub fn evidence(&self, found: &Found) -> Result<Evidence> {
         let (mut cells, mut solutions) = <([Vec<u8>; 2], [Vec<u8>; 2])>::default();
-        let layout = self.journal.chunk_of(found.positions[0]).layout;
+        let packing = self.journal.chunk_of(found.positions[0]).packing;
         let (solved, mut buffer) = (found.level == Match::Solution, Vec::new());
         for (side, position) in found.positions.into_iter().enumerate() {
             let record = self
                 .journal
                 .chunk_of(position)
                 .read(position..position + 1, &mut buffer)?;
-            let (puzzle, solution) = record(position).1.split_at(layout.grid());
-            layout.unpack(puzzle, &mut cells[side]);
+            let (puzzle, solution) = record(position).1.split_at(packing.grid());
+            packing.unpack(puzzle, &mut cells[side]);
             if solved {
-                layout.unpack(solution, &mut solutions[side]);
+                packing.unpack(solution, &mut solutions[side]);
             }
         }
         Ok(Evidence {
-            shape: layout.shape,
+            shape: packing.shape,
             cells,
             solutions: solved.then_some(solutions),
         })
@@ -193,9 +193,9 @@ impl Matches {
     fn open(&mut self, positions: Range<u64>, bucket: &Bucket) -> Result<()> {
         let slots = 2 * (positions.end - positions.start);
         if bucket.bytes() + slots * size_of::<u32>() as u64 > self.memory as u64 {
-            let mut sorter = Sorter::new(&self.store, positions, self.memory);
-            bucket.each_page(|page| links(page).try_for_each(|link| sorter.push(link.into())))?;
-            self.pending.extend(sorter.finish()?.into_stack());
+            let mut dealer = RangeDealer::new(&self.store, positions, self.memory);
+            bucket.each_page(|page| links(page).try_for_each(|link| dealer.push(link.into())))?;
+            self.pending.extend(dealer.finish()?.into_stack());
             return Ok(());
         }
         self.links.clear();

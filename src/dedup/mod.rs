@@ -36,7 +36,7 @@ use journal::Journal;
 pub(crate) use keys::Keys;
 pub(crate) use matches::{Evidence, Found, Matches};
 use prover::Prover;
-use resources::{Crew, Memory};
+use resources::{Memory, Workers};
 use sieve::Sieve;
 
 /// With less, pages would be so small that their index outgrew what they saved.
@@ -105,8 +105,8 @@ impl Matcher {
 
     /// Takes the next chunk in input order. Its indices and lines count from `base`.
     pub fn add(&mut self, keys: Keys, base: Origin, reference: bool) -> Result<()> {
-        let (level, shape) = (self.level, keys.layout.shape);
-        debug_assert_eq!(level, keys.layout.level);
+        let (level, shape) = (self.level, keys.packing.shape);
+        debug_assert_eq!(level, keys.packing.level);
         level.accept(shape)?;
         let first = self.journal.len();
         self.sieve
@@ -116,19 +116,21 @@ impl Matcher {
         self.sieve
             .add(solutions.map(|(at, hash)| (first + at, !hash)), reference)?;
         self.journal
-            .add(keys.layout, &keys.records, base, reference)
+            .add(keys.packing, &keys.records, base, reference)
     }
 
     /// Finds the matches on the current rayon pool, polling `stop`.
     pub fn finish(self, stop: &(dyn Fn() -> bool + Sync)) -> Result<Matches> {
-        let crew = Crew::new(&self.memory, stop);
-        let suspects = self.sieve.finish(self.journal.len(), self.within, &crew)?;
+        let workers = Workers::new(&self.memory, stop);
+        let suspects = self
+            .sieve
+            .finish(self.journal.len(), self.within, &workers)?;
         let prover = Prover {
             journal: &self.journal,
             suspects: &suspects,
             within: self.within,
             backend: self.backend,
-            crew: &crew,
+            workers: &workers,
         };
         Ok(Matches::new(prover.prove()?, self.journal, &self.memory))
     }

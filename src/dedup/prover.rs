@@ -6,7 +6,7 @@ use super::buckets::Bucket;
 use super::groups::Member;
 use super::journal::{Chunk, Journal};
 use super::matches::Ranges;
-use super::resources::Crew;
+use super::resources::Workers;
 use super::sieve::Suspects;
 use super::stage::Stage;
 use super::worker::Worker;
@@ -21,28 +21,28 @@ pub(super) struct Prover<'a> {
     pub suspects: &'a Suspects,
     pub within: bool,
     pub backend: Backend,
-    pub crew: &'a Crew<'a>,
+    pub workers: &'a Workers<'a>,
 }
 
 impl Prover<'_> {
     pub fn prove(&self) -> Result<Ranges> {
-        let (mut matches, match_store) = (Ranges::default(), self.crew.memory.store());
-        for layout in self.journal.layouts() {
+        let (mut matches, match_store) = (Ranges::default(), self.workers.memory.store());
+        for packing in self.journal.packings() {
             let chunks = self
                 .journal
                 .chunks()
                 .iter()
-                .filter(|chunk| chunk.layout == layout);
+                .filter(|chunk| chunk.packing == packing);
             let count = |chunk: &Chunk| self.suspects.among(chunk.positions.clone()).count() as u64;
             let entries = chunks.clone().map(count).sum();
             let mut stages = (Match::ALL
                 .iter()
-                .take_while(|&&level| level <= layout.level))
+                .take_while(|&&level| level <= packing.level))
             .map(|&level| Stage {
                 level,
-                layout,
+                packing,
                 entries,
-                store: self.crew.memory.store(),
+                store: self.workers.memory.store(),
             })
             .peekable();
             let Some(first) = stages.peek() else { continue };
@@ -50,7 +50,7 @@ impl Prover<'_> {
             while let Some(stage) = stages.next() {
                 let next = stages.peek();
                 let results = self
-                    .crew
+                    .workers
                     .share(std::mem::take(&mut buckets).into_iter(), |jobs| {
                         Worker::new(self, &stage, next, &match_store)?.run(jobs)
                     })?;
@@ -72,9 +72,9 @@ impl Prover<'_> {
         let any_reference = self.journal.chunks().iter().any(|chunk| chunk.reference);
         let wants = u64::from(self.within) * Member::WANTS_WITHIN
             + u64::from(any_reference) * Member::WANTS_OVERLAP;
-        let span = SPAN.div_ceil(stage.layout.record()) as u64;
-        let dealt = self.crew.share(chunks, |chunks| {
-            let (mut out, mut buffer) = (stage.dealer(stage.entries, 0, self.crew), Vec::new());
+        let span = SPAN.div_ceil(stage.packing.record()) as u64;
+        let dealt = self.workers.share(chunks, |chunks| {
+            let (mut out, mut buffer) = (stage.dealer(stage.entries, 0, self.workers), Vec::new());
             for chunk in chunks {
                 let flags = if chunk.reference {
                     Member::REFERENCE
@@ -83,13 +83,13 @@ impl Prover<'_> {
                 };
                 let mut left = chunk.positions.clone();
                 while let Some(start) = self.suspects.among(left.clone()).next() {
-                    self.crew.poll()?;
+                    self.workers.poll()?;
                     let near = self.suspects.among(start..left.end.min(start + span));
                     left.start = near.last().unwrap_or(start) + 1;
                     let record = chunk.read(start..left.start, &mut buffer)?;
                     for position in self.suspects.among(start..left.start) {
                         let (origin, grids) = record(position);
-                        let (cells, solution) = grids.split_at(stage.layout.grid());
+                        let (cells, solution) = grids.split_at(stage.packing.grid());
                         let solved = solution.first().is_some_and(|&byte| byte != 0);
                         let flags = flags + u64::from(solved) * Member::SOLVED;
                         out.push(Member::new(position, origin, flags), cells, solution)?;

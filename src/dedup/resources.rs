@@ -40,24 +40,24 @@ impl Memory {
 }
 
 /// As many workers as the pool and the working memory allow.
-pub(super) struct Crew<'a> {
+pub(super) struct Workers<'a> {
     pub memory: &'a Memory,
-    pub workers: usize,
+    pub count: usize,
     stop: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl<'a> Crew<'a> {
+impl<'a> Workers<'a> {
     pub fn new(memory: &'a Memory, stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
-        let workers = (memory.working / MIN_PER_WORKER).clamp(1, rayon::current_num_threads());
+        let count = (memory.working / MIN_PER_WORKER).clamp(1, rayon::current_num_threads());
         Self {
             memory,
-            workers,
+            count,
             stop,
         }
     }
 
     pub fn memory_each(&self) -> usize {
-        self.memory.working / self.workers
+        self.memory.working / self.count
     }
 
     pub fn poll(&self) -> Result<()> {
@@ -80,6 +80,6 @@ impl<'a> Crew<'a> {
             worker(&mut std::iter::from_fn(|| queue().as_mut()?.next()))
                 .inspect_err(|_| *queue() = None)
         };
-        (0..self.workers).into_par_iter().map(run).collect()
+        (0..self.count).into_par_iter().map(run).collect()
     }
 }

@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::buckets::{Bucket, Dealer};
-use super::resources::{Crew, Memory};
+use super::resources::{Memory, Workers};
 use crate::support::error::Result;
 
 /// Enough that ten million hashes make tables which fit the second-level cache.
@@ -50,13 +50,13 @@ impl Sieve {
         Ok(())
     }
 
-    pub fn finish(self, records: u64, within: bool, crew: &Crew) -> Result<Suspects> {
-        let suspects = Suspects::new(records, crew.memory.suspects);
-        crew.share(self.0.finish()?.into_iter(), |buckets| {
+    pub fn finish(self, records: u64, within: bool, workers: &Workers) -> Result<Suspects> {
+        let suspects = Suspects::new(records, workers.memory.suspects);
+        workers.share(self.0.finish()?.into_iter(), |buckets| {
             let mut table = Table {
                 slots: Vec::new(),
                 within,
-                crew,
+                workers,
                 suspects: &suspects,
             };
             for bucket in buckets {
@@ -72,14 +72,14 @@ impl Sieve {
 struct Table<'a> {
     slots: Vec<u32>,
     within: bool,
-    crew: &'a Crew<'a>,
+    workers: &'a Workers<'a>,
     suspects: &'a Suspects,
 }
 
 impl Table<'_> {
     /// Sifts the entries whose tag starts with `part`, a number below the power of two `parts`.
     fn sift(&mut self, bucket: &Bucket, parts: u64, part: u64) -> Result<()> {
-        let most_slots = (self.crew.memory_each() / 2 / size_of::<u32>()).max(16);
+        let most_slots = (self.workers.memory_each() / 2 / size_of::<u32>()).max(16);
         let wanted_slots = (3 * bucket.bytes() / 8).next_power_of_two();
         self.slots.clear();
         self.slots
@@ -94,7 +94,7 @@ impl Table<'_> {
         let alarm = |entry: u64| ((entry >> 56) as usize, 1 << (entry >> 50 & 63));
         let mut room = slots.len() * 3 / 4;
         let fits = bucket.all_pages(|page| {
-            self.crew.poll()?;
+            self.workers.poll()?;
             for entry in entries(page).filter(in_part) {
                 let slot = find(slots, entry);
                 let side = CHECKED << (entry >> POSITION_BITS & 1);
@@ -126,7 +126,7 @@ impl Table<'_> {
                     self.suspects.insert(entry % (1 << POSITION_BITS));
                 }
             }
-            self.crew.poll()
+            self.workers.poll()
         })
     }
 }

@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::Match;
 use super::buckets::{Dealer, most_buckets};
 use super::groups::Member;
-use super::keys::Layout;
-use super::resources::Crew;
+use super::keys::Packing;
+use super::resources::Workers;
 use super::store::Store;
 use crate::support::error::Result;
 
@@ -23,7 +23,7 @@ const BUCKET_BYTES: u64 = 256 << 10;
 /// One level of matching, for one shape.
 pub(super) struct Stage {
     pub level: Match,
-    pub layout: Layout,
+    pub packing: Packing,
     pub store: Store,
     /// A bound on the number of entries.
     pub entries: u64,
@@ -34,9 +34,9 @@ impl Stage {
         let solution_only = self.level == Match::Solution;
         MEMBER
             + if solution_only {
-                self.layout.grid()
+                self.packing.grid()
             } else {
-                self.layout.grids()
+                self.packing.grids()
             }
     }
 
@@ -46,7 +46,7 @@ impl Stage {
         &self,
         page: &'a [u8],
     ) -> impl Iterator<Item = (Member, &'a [u8], &'a [u8])> {
-        let key = self.layout.grid();
+        let key = self.packing.grid();
         page.chunks_exact(self.width()).map(move |entry| {
             let (member, grids) = entry.split_at(MEMBER);
             (
@@ -58,9 +58,9 @@ impl Stage {
     }
 
     /// A dealer for these many entries. Each depth of splitting hashes anew.
-    pub fn dealer(&self, entries: u64, depth: u64, crew: &Crew) -> EntryDealer {
-        let (width, memory) = (self.width(), crew.memory_each() / 4);
-        let wanted = (entries * width as u64 / BUCKET_BYTES).max(4 * crew.workers as u64);
+    pub fn dealer(&self, entries: u64, depth: u64, workers: &Workers) -> EntryDealer {
+        let (width, memory) = (self.width(), workers.memory_each() / 4);
+        let wanted = (entries * width as u64 / BUCKET_BYTES).max(4 * workers.count as u64);
         let buckets = wanted.min(most_buckets(memory, width));
         let dealer = Dealer::new(&self.store, buckets as usize, width, memory);
         EntryDealer {

@@ -4,10 +4,10 @@
 use super::Match;
 use super::buckets::Bucket;
 use super::groups::{Groups, Member};
-use super::keys::Layout;
-use super::matches::{Found, Ranges, Sorter};
+use super::keys::Packing;
+use super::matches::{Found, RangeDealer, Ranges};
 use super::prover::Prover;
-use super::resources::Crew;
+use super::resources::Workers;
 use super::stage::{EntryDealer, Stage};
 use super::store::Store;
 use crate::canon::Canonicaliser;
@@ -18,11 +18,11 @@ use crate::support::error::Result;
 /// to the matches and to the next stage.
 pub(super) struct Worker<'a> {
     stage: &'a Stage,
-    crew: &'a Crew<'a>,
+    workers: &'a Workers<'a>,
     groups: Groups,
     /// The group of each of the bucket's leading entries, which saves looking it up twice.
     memberships: Vec<u32>,
-    matches: Sorter,
+    matches: RangeDealer,
     next: Option<Promoter>,
 }
 
@@ -33,15 +33,15 @@ impl<'a> Worker<'a> {
         next: Option<&Stage>,
         store: &Store,
     ) -> Result<Self> {
-        let crew = prover.crew;
+        let workers = prover.workers;
         Ok(Self {
             stage,
-            crew,
+            workers,
             groups: Groups::default(),
             memberships: Vec::new(),
-            matches: Sorter::new(store, 0..prover.journal.len(), crew.memory_each() / 4),
+            matches: RangeDealer::new(store, 0..prover.journal.len(), workers.memory_each() / 4),
             next: next
-                .map(|next| Promoter::new(next, prover.backend, crew))
+                .map(|next| Promoter::new(next, prover.backend, workers))
                 .transpose()?,
         })
     }
@@ -57,17 +57,17 @@ impl<'a> Worker<'a> {
 
     /// Copies of one key make one group, so only a bucket with too many different keys is split.
     fn settle(&mut self, bucket: Bucket, depth: u64) -> Result<()> {
-        let (stage, crew) = (self.stage, self.crew);
+        let (stage, workers) = (self.stage, self.workers);
         let entries = bucket.bytes() / stage.width() as u64;
         if self.group(&bucket, entries)? {
             return self.judge_all(&bucket);
         }
-        let mut parts = stage.dealer(entries, depth + 1, crew);
+        let mut parts = stage.dealer(entries, depth + 1, workers);
         bucket.each_page(|page| {
             for (member, key, rest) in stage.entries(page) {
                 parts.push(member, key, rest)?;
             }
-            crew.poll()
+            workers.poll()
         })?;
         for part in parts.dealer.finish()? {
             self.settle(part, depth + 1)?;
@@ -77,15 +77,15 @@ impl<'a> Worker<'a> {
 
     /// Groups the entries, and says whether they fitted.
     fn group(&mut self, bucket: &Bucket, entries: u64) -> Result<bool> {
-        let key = self.stage.layout.grid();
+        let key = self.stage.packing.grid();
         let bytes_each = Groups::bytes_each(key) + size_of::<u32>();
-        let most = (self.crew.memory_each() / 4 / bytes_each).clamp(4, 1 << 30);
+        let most = (self.workers.memory_each() / 4 / bytes_each).clamp(4, 1 << 30);
         let capacity = entries.min(most as u64) as usize;
         self.groups.reset(capacity, key);
         self.memberships.clear();
         self.memberships.reserve_exact(capacity);
         bucket.all_pages(|page| {
-            self.crew.poll()?;
+            self.workers.poll()?;
             for (member, key, _) in self.stage.entries(page) {
                 match self.groups.insert(key, member) {
                     Some(group) if self.memberships.len() < capacity => {
@@ -111,7 +111,7 @@ impl<'a> Worker<'a> {
                 self.judge(group, member, key, rest)?;
                 index += 1;
             }
-            self.crew.poll()
+            self.workers.poll()
         })
     }
 
@@ -149,7 +149,7 @@ impl<'a> Worker<'a> {
 /// Gives entries their key for the next stage.
 struct Promoter {
     level: Match,
-    layout: Layout,
+    packing: Packing,
     canonicaliser: Canonicaliser,
     out: EntryDealer,
     cells: Vec<u8>,
@@ -159,14 +159,14 @@ struct Promoter {
 }
 
 impl Promoter {
-    fn new(stage: &Stage, backend: Backend, crew: &Crew) -> Result<Self> {
+    fn new(stage: &Stage, backend: Backend, workers: &Workers) -> Result<Self> {
         Ok(Self {
             level: stage.level,
-            layout: stage.layout,
-            canonicaliser: Canonicaliser::new(stage.layout.shape, backend)?,
-            out: stage.dealer(stage.entries, 0, crew),
+            packing: stage.packing,
+            canonicaliser: Canonicaliser::new(stage.packing.shape, backend)?,
+            out: stage.dealer(stage.entries, 0, workers),
             cells: Vec::new(),
-            form: vec![0; stage.layout.shape.cell_count()],
+            form: vec![0; stage.packing.shape.cell_count()],
             recent: std::array::from_fn(|_| (None, Vec::new())),
         })
     }
@@ -184,10 +184,10 @@ impl Promoter {
         };
         let (known, next_key) = &mut self.recent[group % 256];
         if known.replace(group) != Some(group) {
-            self.layout.unpack(grid, &mut self.cells);
+            self.packing.unpack(grid, &mut self.cells);
             self.canonicaliser.minlex(&self.cells, &mut self.form);
             next_key.clear();
-            self.layout.pack(&self.form, next_key);
+            self.packing.pack(&self.form, next_key);
         }
         self.out.push(member, next_key, rest)
     }
