@@ -11,7 +11,7 @@
 //! adds no bit to a union, so a family of units has a clash exactly when its unions have fewer bits
 //! than there are clues from 1 to 8, or one of them counts two nines.
 //!
-//! The planes take a pass each. That keeps all that is live within 16 registers.
+//! The planes take a pass each. That keeps all that is live within 16 registers; one pass spills.
 
 use super::is_nine;
 use super::lanes::{Judgement, Kernel};

@@ -1,13 +1,24 @@
-//! Back ends, and the byte vectors that they share.
+//! Back ends, with vectors of bytes ([`Simd`]) and of 32-bit words ([`Words`]).
 //!
 //! Each instruction set has a token type. A token can only be made by detecting its features, so
 //! holding one proves that its intrinsics are safe to run. Code is written once, generic over the
 //! token and `#[inline(always)]`, and [`dispatch!`] compiles a copy of it for each set.
+//!
+//! A new back end is a file like `neon.rs`, and a line in the table of `backends!`.
 
+// Other CPUs have only the scalar back end.
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    allow(unused)
+)]
+
+mod bytes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod prefetch;
 mod scan;
-mod vector;
+mod transpose;
+mod words;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -16,13 +27,11 @@ use std::str::FromStr;
 
 use crate::support::error::{Error, Result};
 
-#[cfg(target_arch = "aarch64")]
-pub(crate) use neon::Neon;
-#[cfg(target_arch = "x86_64")]
-pub(crate) use x86::{Avx2, Avx512, Ssse3};
-
+pub(crate) use bytes::{Simd, unrolled};
+pub(crate) use prefetch::Prefetch;
 pub(crate) use scan::{ByteSet, Scan};
-pub(crate) use vector::{Prefetch, Simd, unrolled};
+pub(crate) use transpose::{TRANSPOSE_STEPS, transpose};
+pub(crate) use words::{MAX_WORDS, Widths, Words, read_alone};
 
 /// The most bytes in any back end's vector.
 pub(crate) const MAX_LANES: usize = 64;
@@ -31,56 +40,65 @@ pub(crate) const MAX_LANES: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Backend(pub(crate) Level);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Level {
-    Scalar(Scalar),
-    #[cfg(target_arch = "x86_64")]
-    Ssse3(Ssse3),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-    #[cfg(target_arch = "aarch64")]
-    Neon(Neon),
-}
-
 /// The token of plain code, which every CPU runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Scalar;
 
-impl Backend {
-    pub(crate) const SCALAR: Self = Self(Level::Scalar(Scalar));
-
-    /// Every back end that this CPU has, slowest first.
-    pub fn available() -> Vec<Self> {
-        let levels = [
-            Some(Level::Scalar(Scalar)),
-            #[cfg(target_arch = "x86_64")]
-            Ssse3::detect().map(Level::Ssse3),
-            #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(Level::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Level::Avx512),
-            #[cfg(target_arch = "aarch64")]
-            Neon::detect().map(Level::Neon),
-        ];
-        levels.into_iter().flatten().map(Self).collect()
-    }
-
-    /// `scalar`, `ssse3`, `avx2`, `avx512` or `neon`.
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            Level::Scalar(_) => "scalar",
-            #[cfg(target_arch = "x86_64")]
-            Level::Ssse3(_) => "ssse3",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(_) => "avx512",
-            #[cfg(target_arch = "aarch64")]
-            Level::Neon(_) => "neon",
+/// Defines all that has a case for each back end.
+macro_rules! backends {
+    ($($name:literal => $file:ident::$token:ident on $arch:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Level {
+            Scalar(Scalar),
+            $(#[cfg(target_arch = $arch)] $token($file::$token),)+
         }
-    }
+
+        impl Backend {
+            pub(crate) const SCALAR: Self = Self(Level::Scalar(Scalar));
+
+            /// Every back end that this CPU has, slowest first.
+            pub fn available() -> Vec<Self> {
+                let levels = [
+                    Some(Level::Scalar(Scalar)),
+                    $(#[cfg(target_arch = $arch)] $file::$token::detect().map(Level::$token),)+
+                ];
+                levels.into_iter().flatten().map(Self).collect()
+            }
+
+            /// `scalar`, `ssse3`, `avx2`, `avx512` or `neon`.
+            pub fn name(self) -> &'static str {
+                match self.0 {
+                    Level::Scalar(_) => "scalar",
+                    $(#[cfg(target_arch = $arch)] Level::$token(_) => $name,)+
+                }
+            }
+        }
+
+        /// Evaluates `$body` with `$cpu` bound to the back end's token, compiled for its features.
+        ///
+        /// Only what is inlined into `$body` gets those features.
+        macro_rules! dispatch {
+            ($backend:expr, |$cpu:ident| $body:expr) => {
+                match $backend.0 {
+                    $crate::simd::Level::Scalar($cpu) => $body,
+                    $(
+                        #[cfg(target_arch = $arch)]
+                        $crate::simd::Level::$token($cpu) => $cpu.enable(#[inline(always)] || $body),
+                    )+
+                }
+            };
+        }
+
+        pub(crate) use dispatch;
+    };
+}
+
+// Slowest first.
+backends! {
+    "ssse3" => x86::Ssse3 on "x86_64",
+    "avx2" => x86::Avx2 on "x86_64",
+    "avx512" => x86::Avx512 on "x86_64",
+    "neon" => neon::Neon on "aarch64",
 }
 
 impl Default for Backend {
@@ -118,43 +136,9 @@ impl FromStr for Backend {
     }
 }
 
-/// Evaluates `$body` with `$cpu` bound to the back end's token, compiled for its features.
-///
-/// Only what is inlined into `$body` gets those features.
-macro_rules! dispatch {
-    ($backend:expr, |$cpu:ident| $body:expr) => {
-        match $backend.0 {
-            $crate::simd::Level::Scalar($cpu) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Ssse3($cpu) => $cpu.enable(
-                #[inline(always)]
-                || $body,
-            ),
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Avx2($cpu) => $cpu.enable(
-                #[inline(always)]
-                || $body,
-            ),
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Avx512($cpu) => $cpu.enable(
-                #[inline(always)]
-                || $body,
-            ),
-            #[cfg(target_arch = "aarch64")]
-            $crate::simd::Level::Neon($cpu) => $cpu.enable(
-                #[inline(always)]
-                || $body,
-            ),
-        }
-    };
-}
-
-pub(crate) use dispatch;
-
 /// Defines a token that proves the listed features.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! token {
-    ($name:ident, $detected:ident, $($feature:tt),+) => {
+    ($name:ident if $detected:ident finds $($feature:tt),+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) struct $name(());
 
@@ -177,5 +161,15 @@ macro_rules! token {
     };
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use token;
+/// Defines methods that call intrinsics. Each must take a token, or a vector made with one.
+macro_rules! intrinsics {
+    ($(fn $name:ident $parameters:tt -> $result:ty $body:block)+) => {$(
+        #[inline(always)]
+        fn $name $parameters -> $result {
+            // SAFETY: the token proves the features.
+            unsafe { $body }
+        }
+    )+};
+}
+
+use {intrinsics, token};

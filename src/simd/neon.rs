@@ -2,76 +2,63 @@
 
 use std::arch::aarch64::*;
 
-use super::token;
-use super::vector::{Simd, binary_methods};
+use super::bytes::byte_vector;
+use super::words::word_vector;
+use super::{Widths, token};
 
-token!(Neon, is_aarch64_feature_detected, "neon");
+token!(Neon if is_aarch64_feature_detected finds "neon");
+
+impl Widths for Neon {
+    type Wide = X4;
+    type Narrow = X4;
+}
 
 /// NEON has no instruction that gathers a bit from each lane, so lanes are weighted and summed.
 const LANE_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
 
-impl Simd for Neon {
-    const LANES: usize = 16;
-    type Bytes = uint8x16_t;
+byte_vector! {
+    uint8x16_t for Neon,
+    methods: [
+        and = vandq_u8,
+        or = vorrq_u8,
+        xor = veorq_u8,
+        add = vaddq_u8,
+        add_saturating = vqaddq_u8,
+        min = vminq_u8,
+        shuffle = shuffle_as_x86,
+        zip_low = vzip1q_u8,
+        zip_high = vzip2q_u8,
+    ],
+    splat(byte) => vdupq_n_u8(byte),
+    table(bytes) => vld1q_u8(bytes.as_ptr()),
+    load_groups(rows, first, offset) => vld1q_u8(rows.get_unchecked(first).as_ptr().add(offset)),
+    high_nibbles(bytes) => vshrq_n_u8::<4>(bytes),
+    equal_lanes(left, right) => {
+        let bits = vandq_u8(vceqq_u8(left, right), vld1q_u8(LANE_BITS.as_ptr()));
+        u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+    },
+}
 
-    binary_methods! {
-        and => vandq_u8,
-        or => vorrq_u8,
-        xor => veorq_u8,
-        add => vaddq_u8,
-        add_saturating => vqaddq_u8,
-        min => vminq_u8,
-        zip_low => vzip1q_u8,
-        zip_high => vzip2q_u8,
-    }
+word_vector! {
+    X4(uint32x4_t) for Neon,
+    operators: [
+        BitAnd::bitand = vandq_u32,
+        BitOr::bitor = vorrq_u32,
+        BitXor::bitxor = veorq_u32,
+        Add::add = vaddq_u32,
+        Sub::sub = vsubq_u32,
+    ],
+    splat(word) => vdupq_n_u32(word),
+    top_bits(words) =>
+        vaddvq_u32(vshlq_u32(vshrq_n_u32::<31>(words), vld1q_s32([0, 1, 2, 3].as_ptr()))),
+    where_zero(words) => vceqzq_u32(words),
+    Shl::shl(words, bits) => vshlq_u32(words, vdupq_n_s32(bits)),
+    Shr::shr(words, bits) => vshlq_u32(words, vdupq_n_s32(-bits)),
+}
 
-    #[inline(always)]
-    fn splat(self, byte: u8) -> Self::Bytes {
-        // SAFETY: the token proves the features.
-        unsafe { vdupq_n_u8(byte) }
-    }
-
-    #[inline(always)]
-    fn table(self, bytes: &[u8; 16]) -> Self::Bytes {
-        self.load(bytes)
-    }
-
-    #[inline(always)]
-    fn load(self, bytes: &[u8]) -> Self::Bytes {
-        // SAFETY: the token proves the features, and the slice has a whole vector.
-        unsafe { vld1q_u8(bytes[..16].as_ptr()) }
-    }
-
-    #[inline(always)]
-    unsafe fn load_groups(self, rows: &[&[u8]], first: usize, offset: usize) -> Self::Bytes {
-        // SAFETY: the token proves the features, and the caller the bounds.
-        unsafe { vld1q_u8(rows.get_unchecked(first).as_ptr().add(offset)) }
-    }
-
-    #[inline(always)]
-    fn store(self, vector: Self::Bytes, bytes: &mut [u8]) {
-        // SAFETY: the token proves the features, and the slice has a whole vector.
-        unsafe { vst1q_u8(bytes[..16].as_mut_ptr(), vector) }
-    }
-
-    #[inline(always)]
-    fn high_nibbles(self, vector: Self::Bytes) -> Self::Bytes {
-        // SAFETY: the token proves the features.
-        unsafe { vshrq_n_u8::<4>(vector) }
-    }
-
-    #[inline(always)]
-    fn equal_lanes(self, left: Self::Bytes, right: Self::Bytes) -> u64 {
-        // SAFETY: the token proves the features.
-        unsafe {
-            let bits = self.and(vceqq_u8(left, right), self.table(&LANE_BITS));
-            u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
-        }
-    }
-
-    #[inline(always)]
-    fn shuffle(self, table: Self::Bytes, indices: Self::Bytes) -> Self::Bytes {
-        // SAFETY: the token proves the features.
-        unsafe { vqtbl1q_u8(table, self.and(indices, self.splat(0x8F))) }
-    }
+/// NEON gives 0 for any index above 15, where x86 ignores bits 4 to 6.
+#[inline]
+#[target_feature(enable = "neon")]
+fn shuffle_as_x86(table: uint8x16_t, indices: uint8x16_t) -> uint8x16_t {
+    vqtbl1q_u8(table, vandq_u8(indices, vdupq_n_u8(0x8F)))
 }

@@ -10,8 +10,8 @@
 //! So rows, boxes and triads are combined across words, for all bands at once, and only columns
 //! need shifts. The spare bit above each field catches the carry of a test for zero.
 
-use super::words::Words;
 use super::{Method, Round, triads};
+use crate::simd::Words;
 use crate::solve::problem::Problem;
 
 const CELLS: usize = 81;

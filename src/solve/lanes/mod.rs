@@ -8,13 +8,11 @@
 mod classic;
 mod singles;
 mod triads;
-mod words;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::problem::{Attempt, Limits, Problem, members};
-use crate::simd::{Backend, dispatch};
-use words::{MAX_LANES, Widths, Words};
+use crate::simd::{Backend, MAX_WORDS, Widths, Words, dispatch, read_alone};
 
 pub(super) use classic::Classic;
 pub(super) use singles::Singles;
@@ -64,7 +62,7 @@ pub(super) struct Batch<'a, 'cells> {
 /// The widest vector, aligned.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Block([u32; MAX_LANES]);
+struct Block([u32; MAX_WORDS]);
 
 #[derive(Default)]
 struct Lane {
@@ -79,7 +77,7 @@ struct Lane {
 impl Lane {
     #[inline(always)]
     fn saved(&mut self, depth: usize, word_count: usize) -> &mut [u32] {
-        let blocks = word_count.div_ceil(MAX_LANES);
+        let blocks = word_count.div_ceil(MAX_WORDS);
         if self.untried.len() < (depth + 1) * blocks {
             self.untried.resize((depth + 1) * blocks, Block::zeroed());
         }
@@ -91,7 +89,7 @@ pub(super) struct Lanes<M> {
     method: M,
     backend: Backend,
     boards: Vec<Block>,
-    lanes: Box<[Lane; MAX_LANES]>,
+    lanes: Box<[Lane; MAX_WORDS]>,
     solution: Vec<u8>,
 }
 
@@ -180,9 +178,7 @@ impl<M: Method> Lanes<M> {
             .iter_mut()
             .enumerate()
         {
-            // SAFETY: a reference is valid to read. Volatile keeps the compiler from using gather
-            // instructions, which are slower.
-            *saved = unsafe { std::ptr::read_volatile(&words[index * V::LANES]) };
+            *saved = read_alone(&words[index * V::LANES]);
         }
     }
 

@@ -1,8 +1,8 @@
 //! Naked and hidden singles in a Sudoku or Latin square of any small order. A cell is one word.
 
-use super::words::Words;
 use super::{Method, Round};
 use crate::grid::Shape;
+use crate::simd::Words;
 use crate::solve::problem::Problem;
 
 pub(in crate::solve) struct Singles {

@@ -7,7 +7,7 @@
 
 use super::Round;
 use super::classic::{CARRIES, FIELD, FULL, LOWEST, WORDS};
-use super::words::Words;
+use crate::simd::Words;
 
 type Square<V> = [[V; 3]; 3];
 

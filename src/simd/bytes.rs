@@ -1,4 +1,4 @@
-//! The operations on byte vectors that every SIMD back end has.
+//! Vectors of bytes, for reading text and for the rule check.
 
 /// Byte vectors of one width. A vector is one or more *groups* of 16 lanes; shuffles and zips stay
 /// within a group, as x86 has it.
@@ -57,53 +57,50 @@ macro_rules! unrolled {
 
 pub(crate) use unrolled;
 
-/// Walks through memory that will be read soon, asking the cache for it a step at a time.
-///
-/// Spread through the arithmetic, the requests hide the memory's latency. In one burst they
-/// overflow the CPU's queue and stall.
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-pub(crate) struct Prefetch {
-    next: usize,
-    stride: usize,
+/// Implements [`Simd`] for a token, from intrinsics that the token must all allow.
+macro_rules! byte_vector {
+    (
+        $raw:ident for $cpu:ty,
+        methods: [$($method:ident = $intrinsic:ident,)+],
+        splat($byte:ident) => $splat:expr,
+        table($table_bytes:ident) => $table:expr,
+        load_groups($rows:ident, $first:ident, $offset:ident) => $load_groups:expr,
+        high_nibbles($vector:ident) => $high_nibbles:expr,
+        equal_lanes($left:ident, $right:ident) => $equal_lanes:expr,
+        $(pin($loose:ident) => $pinned:expr,)?
+    ) => {
+        impl $crate::simd::Simd for $cpu {
+            const LANES: usize = size_of::<$raw>();
+            type Bytes = $raw;
+
+            $crate::simd::intrinsics! {
+                $(fn $method(self, left: $raw, right: $raw) -> $raw { $intrinsic(left, right) })+
+                fn splat(self, $byte: u8) -> $raw { $splat }
+                fn table(self, $table_bytes: &[u8; 16]) -> $raw { $table }
+                fn high_nibbles(self, $vector: $raw) -> $raw { $high_nibbles }
+                fn equal_lanes(self, $left: $raw, $right: $raw) -> u64 { $equal_lanes }
+                $(fn pin(self, $loose: $raw) -> $raw { $pinned })?
+            }
+
+            #[inline(always)]
+            fn load(self, bytes: &[u8]) -> $raw {
+                // SAFETY: the slice is as long as the vector, for which any bits are valid.
+                unsafe { bytes[..Self::LANES].as_ptr().cast::<$raw>().read_unaligned() }
+            }
+
+            #[inline(always)]
+            fn store(self, vector: $raw, bytes: &mut [u8]) {
+                // SAFETY: the slice is as long as the vector.
+                unsafe { bytes[..Self::LANES].as_mut_ptr().cast::<$raw>().write_unaligned(vector) }
+            }
+
+            #[inline(always)]
+            unsafe fn load_groups(self, $rows: &[&[u8]], $first: usize, $offset: usize) -> $raw {
+                // SAFETY: the token proves the features, and the caller the bounds.
+                unsafe { $load_groups }
+            }
+        }
+    };
 }
 
-impl Prefetch {
-    /// Covers `upcoming` in about `steps` calls of `step`.
-    pub fn new(upcoming: &[u8], steps: usize) -> Self {
-        Self {
-            next: upcoming.as_ptr().addr(),
-            stride: upcoming.len().div_ceil(steps.max(1)),
-        }
-    }
-
-    #[inline(always)]
-    pub fn step(&mut self) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 has SSE, and a prefetch of any address is only a hint.
-        unsafe {
-            // Given the addition, the optimiser keeps a pointer for each step of a loop, on the stack.
-            std::arch::asm!(
-                "prefetcht1 [{next}]",
-                "add {next}, {stride}",
-                next = inout(reg) self.next,
-                stride = in(reg) self.stride,
-                options(nomem, nostack),
-            );
-        }
-    }
-}
-
-/// Implements two-argument methods of [`Simd`] that are one intrinsic each.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-macro_rules! binary_methods {
-    ($($method:ident => $intrinsic:ident),+ $(,)?) => {$(
-        #[inline(always)]
-        fn $method(self, left: Self::Bytes, right: Self::Bytes) -> Self::Bytes {
-            // SAFETY: the token proves the features.
-            unsafe { $intrinsic(left, right) }
-        }
-    )+};
-}
-
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-pub(super) use binary_methods;
+pub(super) use byte_vector;

@@ -1,0 +1,38 @@
+//! Asks the cache for memory ahead of its use.
+
+/// Walks through memory that will be read soon, asking the cache for it a step at a time.
+///
+/// Spread through the arithmetic, the requests hide the memory's latency. In one burst they
+/// overflow the CPU's queue and stall. They fill the second cache level, one batch ahead: the first
+/// level, or a longer lead, is no quicker.
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+pub(crate) struct Prefetch {
+    next: usize,
+    stride: usize,
+}
+
+impl Prefetch {
+    /// Covers `upcoming` in about `steps` calls of `step`.
+    pub fn new(upcoming: &[u8], steps: usize) -> Self {
+        Self {
+            next: upcoming.as_ptr().addr(),
+            stride: upcoming.len().div_ceil(steps.max(1)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 has SSE, and a prefetch of any address is only a hint.
+        unsafe {
+            // Given the addition, the optimiser keeps a pointer for each step of a loop, on the stack.
+            std::arch::asm!(
+                "prefetcht1 [{next}]",
+                "add {next}, {stride}",
+                next = inout(reg) self.next,
+                stride = in(reg) self.stride,
+                options(nomem, nostack),
+            );
+        }
+    }
+}
