@@ -5,6 +5,7 @@ Each holds the first 12 pairs of data/pairs.csv. The third puzzle has a row conf
 fifth has the sixth's solution.
 """
 
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -62,6 +63,27 @@ def write_parquet(puzzles: list[str], solutions: list[str]) -> None:
         pq.write_table(pa.table(columns), OUT / f"{name}.parquet")
 
 
+def write_types(puzzle: str) -> None:
+    """Write one row with a value of each type, and one with nulls."""
+    values = {
+        "day": pa.array([18263], pa.date32()),
+        "never": pa.array([2**31 - 1], pa.date32()),
+        "time": pa.array([3_723_004], pa.time32("ms")),
+        "local": pa.array([1_500], pa.timestamp("ms")),
+        "instant": pa.array([1], pa.timestamp("ns", "Europe/Paris")),
+        "price": pa.array([Decimal("-0.05")], pa.decimal128(9, 2)),
+        "large": pa.array([2**64 - 1], pa.uint64()),
+        "half": pa.array(np.array([1.5], "float16")),
+        "flag": pa.array([True]),
+        "uuid": pa.array([bytes(range(16))], pa.uuid()),
+        "tags": pa.array([["a,b", None]]),
+        "turns": pa.array([[{"role": "user", "n": 1}]]),
+        "map": pa.array([[("k", 2)]], pa.map_(pa.string(), pa.int8())),
+    }
+    columns = {name: pa.concat_arrays([it, pa.nulls(1, it.type)]) for name, it in values.items()}
+    pq.write_table(pa.table({"puzzle": [puzzle] * 2, **columns}), OUT / "types.parquet")
+
+
 def write_npy(puzzles: list[str]) -> None:
     flat = numbers(puzzles)
     square = flat.reshape(-1, 9, 9)
@@ -84,6 +106,7 @@ def main() -> None:
     puzzles[2] = solutions[2][0] + "." * 7 + solutions[2][0] + "." * 72
     solutions[4] = solutions[5]
     write_parquet(puzzles, solutions)
+    write_types(puzzles[0])
     write_npy(puzzles)
 
 

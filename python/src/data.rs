@@ -1,14 +1,15 @@
 //! Holds what `sudokulint._sources` makes of a caller's data, and lends it to the engine.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use sudokulint::embed::{Column, Integers, Source, Values};
+use sudokulint::embed::{Frame, Integers, Source};
 
-use crate::arrow::{ArrowData, Leaf};
+use crate::arrow;
 use crate::objects::Objects;
 
 pub enum Data {
@@ -19,13 +20,8 @@ pub enum Data {
         is_signed: bool,
         dimensions: Vec<u64>,
     },
-    Table(Vec<Part>),
-}
-
-/// One or more columns of a table.
-pub enum Part {
-    Objects(String, Objects),
-    Arrow(ArrowData),
+    Table(Frame),
+    Splits(Vec<(String, Data)>),
 }
 
 impl Data {
@@ -33,14 +29,26 @@ impl Data {
         if let Some(paths) = source.getattr_opt("paths")? {
             return Ok(Self::Paths(paths.extract()?));
         }
+        if let Some(splits) = source.getattr_opt("splits")? {
+            let splits: Vec<(String, Bound<'_, PyAny>)> = splits.extract()?;
+            let splits = splits
+                .into_iter()
+                .map(|(name, split)| Ok((name, Self::new(&split)?)));
+            return splits.collect::<PyResult<_>>().map(Self::Splits);
+        }
         if let Some(columns) = source.getattr_opt("columns")? {
-            let columns: Vec<(String, Bound<'_, PyAny>)> = columns.extract()?;
-            let part = |(name, values): (String, Bound<'_, PyAny>)| match values.cast::<PyList>() {
-                Ok(list) => Objects::copy(list).map(|objects| Part::Objects(name, objects)),
-                Err(_) => ArrowData::import(name, &values).map(Part::Arrow),
-            };
-            let parts: PyResult<_> = columns.into_iter().map(part).collect();
-            return parts.map(Self::Table);
+            let mut frame = Frame::default();
+            for (name, values) in columns.extract::<Vec<(String, Bound<'_, PyAny>)>>()? {
+                if let Ok(list) = values.cast::<PyList>() {
+                    let objects = Objects::copy(list)?;
+                    let rows = objects.count();
+                    frame.push(&name, Arc::new(objects), rows);
+                } else {
+                    let (field, arrays) = arrow::import(&values)?;
+                    frame.push_arrow(&name, &field, &arrays);
+                }
+            }
+            return Ok(Self::Table(frame));
         }
         let (bytes, width, is_signed, dimensions): (Bound<'_, PyAny>, _, _, _) =
             source.call_method0("layout")?.extract()?;
@@ -56,32 +64,28 @@ impl Data {
         })
     }
 
-    pub fn lend<T>(&self, borrower: impl FnOnce(Source<'_>) -> T) -> T {
-        let parts = match self {
-            Self::Paths(paths) => return borrower(Source::Paths(paths)),
+    fn source(&self) -> Source<'_> {
+        match self {
+            Self::Paths(paths) => Source::Paths(paths),
             Self::Array {
                 buffer,
                 width,
                 is_signed,
                 dimensions,
-            } => {
-                let numbers = Integers::new(bytes_of(buffer), *width, *is_signed);
-                return borrower(Source::Array(numbers, dimensions));
+            } => Source::Array(
+                Integers::new(bytes_of(buffer), *width, *is_signed),
+                dimensions,
+            ),
+            Self::Table(frame) => Source::Table(frame.clone()),
+            Self::Splits(splits) => {
+                let splits = splits.iter().map(|(name, split)| (&**name, split.source()));
+                Source::Splits(splits.collect())
             }
-            Self::Table(parts) => parts,
-        };
-        let leaves = parts.iter().map(|part| match part {
-            Part::Arrow(data) => data.leaves(),
-            Part::Objects(..) => Vec::new(),
-        });
-        let (leaves, mut columns) = (leaves.collect::<Vec<_>>(), Vec::new());
-        for (part, leaves) in parts.iter().zip(&leaves) {
-            if let Part::Objects(name, objects) = part {
-                columns.push(Column::new(name, [objects as &dyn Values]));
-            }
-            columns.extend(leaves.iter().map(column_of));
         }
-        borrower(Source::Table(columns))
+    }
+
+    pub fn lend<T>(&self, borrower: impl FnOnce(Source<'_>) -> T) -> T {
+        borrower(self.source())
     }
 
     /// Lends this data together with a partner's, if there is one.
@@ -90,19 +94,7 @@ impl Data {
         partner: Option<&Self>,
         borrower: impl FnOnce(Source<'_>, Option<Source<'_>>) -> T,
     ) -> T {
-        self.lend(|source| match partner {
-            Some(partner) => partner.lend(|partner| borrower(source, Some(partner))),
-            None => borrower(source, None),
-        })
-    }
-}
-
-fn column_of<'a>(leaf: &'a Leaf<'_>) -> Column<'a> {
-    let chunks = leaf.chunks.iter().map(|chunk| chunk as &dyn Values);
-    let column = Column::new(&leaf.name, chunks);
-    match &leaf.unreadable_type {
-        Some(type_name) => column.unreadable(type_name),
-        None => column,
+        borrower(self.source(), partner.map(Self::source))
     }
 }
 

@@ -42,6 +42,10 @@ impl Objects {
         Ok(objects)
     }
 
+    pub fn count(&self) -> usize {
+        self.items.len()
+    }
+
     fn store(&mut self, bytes: &[u8]) -> Range<usize> {
         self.text.extend_from_slice(bytes);
         self.text.len() - bytes.len()..self.text.len()
@@ -90,17 +94,16 @@ impl Objects {
 }
 
 impl Values for Objects {
-    fn count(&self) -> usize {
-        self.items.len()
-    }
-
     fn get(&self, index: usize) -> Value<'_> {
         match (&self.items[index], self.next_level.as_deref()) {
-            (Item::Flag(flag), _) => Value::Flag(*flag),
+            (Item::Flag(flag), _) => Value::Json(flag.to_string().into()),
             (Item::Integer(number), _) => Value::Integer((*number).into()),
-            (Item::Float(number), _) => Value::Float(*number),
-            (Item::Text(range), _) => Value::Text(&self.text[range.clone()]),
-            (Item::Numeral(range), _) => Value::Numeral(&self.text[range.clone()]),
+            // The debug form has an exponent, by which a grid that was read as a number is known.
+            (Item::Float(number), _) => Value::Number(format!("{number:?}")),
+            (Item::Text(range), _) => Value::Text(self.text[range.clone()].into()),
+            (Item::Numeral(range), _) => {
+                Value::Number(String::from_utf8_lossy(&self.text[range.clone()]).into())
+            }
             (Item::List(range), Some(level)) => Value::List(level, range.clone()),
             (Item::Null | Item::List(_), _) => Value::Null,
         }

@@ -34,7 +34,7 @@ fn open_content<'a>(content: Content<'a>, options: &ReadOptions) -> io::Result<O
         }
         #[cfg(feature = "parquet")]
         (Signature::Parquet, InputFormat::Auto | InputFormat::Parquet) => {
-            detect::parquet::open(content.into_file()?, options)?
+            super::format::parquet::open(content.into_file()?, options)?
         }
         #[cfg(not(feature = "parquet"))]
         (Signature::Parquet, _) => {

@@ -73,6 +73,38 @@ fn parquet_of_any_codec_and_column_type() {
     );
 }
 
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_values_of_any_type_are_written_as_their_text() {
+    let folder = Folder::with(&[]);
+    let bytes = std::fs::read(root().join("tests/fixtures/types.parquet")).unwrap();
+    folder.write("in", bytes);
+    assert_eq!(folder.run("check --keep kept in").status, 0);
+    let kept = folder.read("kept");
+    let mut rows = csv::Reader::from_reader(kept.as_bytes());
+    let names = rows.headers().unwrap().clone();
+    let rows: Vec<_> = rows.records().map(Result::unwrap).collect();
+    assert_eq!(
+        names.iter().zip(&rows[0]).skip(1).collect::<Vec<_>>(),
+        [
+            ("day", "2020-01-02"),
+            ("never", "2147483647"),
+            ("time", "01:02:03.004"),
+            ("local", "1970-01-01T00:00:01.500"),
+            ("instant", "1970-01-01T00:00:00.000000001Z"),
+            ("price", "-0.05"),
+            ("large", "18446744073709551615"),
+            ("half", "1.5"),
+            ("flag", "true"),
+            ("uuid", "00010203-0405-0607-0809-0a0b0c0d0e0f"),
+            ("tags", r#"["a,b", null]"#),
+            ("turns", r#"[{"role": "user", "n": 1}]"#),
+            ("map", r#"[{"key": "k", "value": 2}]"#),
+        ]
+    );
+    assert!(rows[1].iter().skip(1).all(str::is_empty), "{kept}");
+}
+
 #[test]
 fn no_part_of_a_binary_file_passes() {
     let text = fill(&"{P}\n{O}\n".repeat(50));

@@ -8,8 +8,6 @@ mod grids;
 mod json;
 mod lines;
 mod names;
-#[cfg(feature = "parquet")]
-pub(super) mod parquet;
 mod preamble;
 mod sketch;
 mod symbols;

@@ -1,5 +1,7 @@
 //! The readers, one file per format.
 
+#[cfg(feature = "parquet")]
+mod arrow;
 pub(super) mod fields;
 pub(super) mod grids;
 pub(super) mod json;

@@ -1,0 +1,267 @@
+//! Sees an Arrow array as columns of values, without a copy.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{ByteArrayType, ByteViewType};
+use arrow_array::{
+    Array, ArrayRef, ArrowPrimitiveType, OffsetSizeTrait, PrimitiveArray,
+    downcast_dictionary_array, downcast_integer_array, downcast_temporal_array, make_array,
+};
+use arrow_cast::display::{ArrayFormatter, FormatOptions};
+use arrow_schema::{DataType, Field};
+
+use super::{Value, Values};
+
+/// The extension types whose bytes are no text.
+pub(crate) const UUID: &str = "arrow.uuid";
+pub(crate) const INTERVAL: &str = "parquet.interval";
+
+type Column = Arc<dyn Values>;
+
+/// Which structs become a column for each field. Any other is read as a JSON object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flatten {
+    All,
+    OutsideLists,
+    None,
+}
+
+impl Flatten {
+    fn within_list(self) -> Self {
+        match self {
+            Self::All => Self::All,
+            Self::OutsideLists | Self::None => Self::None,
+        }
+    }
+}
+
+/// The names of the [`columns`] of a type. A list's element has no part in them, since each
+/// writer calls it something else.
+pub(crate) fn names(name: &str, data_type: &DataType, flatten: Flatten) -> Vec<String> {
+    match data_type {
+        DataType::Struct(fields) if flatten != Flatten::None => {
+            let dot = if name.is_empty() { "" } else { "." };
+            let names_of = |field: &Field| {
+                let name = format!("{name}{dot}{}", field.name());
+                names(&name, field.data_type(), flatten)
+            };
+            fields.iter().flat_map(|field| names_of(field)).collect()
+        }
+        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+            names(name, item.data_type(), flatten.within_list())
+        }
+        _ => vec![name.to_owned()],
+    }
+}
+
+/// `extension` is the name of the array's extension type.
+pub(crate) fn columns(array: &ArrayRef, extension: Option<&str>, flatten: Flatten) -> Vec<Column> {
+    let of_field =
+        |field: &Field, array, flatten| columns(array, field.extension_type_name(), flatten);
+    let items = |item, array| of_field(item, array, flatten.within_list()).into_iter();
+    match array.data_type() {
+        DataType::Struct(fields) => {
+            let children = fields.iter().zip(array.as_struct().columns());
+            let children = children.flat_map(|(field, child)| of_field(field, child, flatten));
+            match flatten {
+                Flatten::None => {
+                    let names = fields.iter().map(|field| field.name().clone());
+                    let fields: Vec<_> = names.zip(children).collect();
+                    vec![column(array, fields, |fields, row| object(fields, row))]
+                }
+                _ if array.null_count() == 0 => children.collect(),
+                _ => children
+                    .map(|child| column(array, child, |child, row| child.get(row)))
+                    .collect(),
+            }
+        }
+        DataType::List(item) => lists::<i32>(array, items(item, array.as_list::<i32>().values())),
+        DataType::LargeList(item) => {
+            lists::<i64>(array, items(item, array.as_list::<i64>().values()))
+        }
+        DataType::FixedSizeList(item, length) => {
+            let length = *length as usize;
+            let list = |items| {
+                column(array, items, move |items: &Column, row| {
+                    Value::List(&**items, row * length..(row + 1) * length)
+                })
+            };
+            (items(item, array.as_fixed_size_list().values()).map(list)).collect()
+        }
+        _ => vec![scalars(array, extension)],
+    }
+}
+
+fn scalars(array: &ArrayRef, extension: Option<&str>) -> Column {
+    use arrow_array::types::*;
+
+    let any: &dyn Array = array;
+    match array.data_type() {
+        DataType::Null => column(array, (), |(), _| Value::Null),
+        DataType::Utf8 => bytes::<Utf8Type>(array),
+        DataType::LargeUtf8 => bytes::<LargeUtf8Type>(array),
+        DataType::Binary => bytes::<BinaryType>(array),
+        DataType::LargeBinary => bytes::<LargeBinaryType>(array),
+        DataType::Utf8View => views::<StringViewType>(array),
+        DataType::BinaryView => views::<BinaryViewType>(array),
+        DataType::FixedSizeBinary(width) => {
+            let read: fn(&[u8]) -> Value<'_> = match (extension, width) {
+                (Some(UUID), 16) => uuid,
+                (Some(INTERVAL), 12) => interval,
+                _ => |bytes| Value::Text(bytes.into()),
+            };
+            let values = array.as_fixed_size_binary().clone();
+            column(array, values, move |values, row| read(values.value(row)))
+        }
+        DataType::Dictionary(..) => downcast_dictionary_array!(
+            any => {
+                let values = columns(any.values(), extension, Flatten::None).remove(0);
+                column(array, (any.clone(), values), |(keys, values), row| {
+                    keys.key(row).map_or(Value::Null, |key| values.get(key))
+                })
+            }
+            _ => unreachable!("it is a dictionary"),
+        ),
+        // A zone's name would take a database to apply, so the instant is written in UTC.
+        DataType::Timestamp(unit, Some(_)) => {
+            let in_utc = DataType::Timestamp(*unit, Some("+00:00".into()));
+            let data = array.to_data().into_builder().data_type(in_utc).build();
+            formatted(&data.map_or_else(|_| array.clone(), make_array))
+        }
+        _ => downcast_integer_array!(
+            any => Arc::new(Integers(any.clone())),
+            _ => formatted(array),
+        ),
+    }
+}
+
+/// A column that is null where `array` is, and that `get` reads from `data` elsewhere.
+fn column<T: Send + Sync + 'static>(
+    array: &ArrayRef,
+    data: T,
+    get: impl for<'a> Fn(&'a T, usize) -> Value<'a> + Send + Sync + 'static,
+) -> Column {
+    struct Nullable<N, T, F>(N, T, F);
+
+    impl<N, T, F> Values for Nullable<N, T, F>
+    where
+        N: Fn(usize) -> bool + Send + Sync,
+        T: Send + Sync,
+        F: for<'a> Fn(&'a T, usize) -> Value<'a> + Send + Sync,
+    {
+        fn get(&self, index: usize) -> Value<'_> {
+            let Self(is_null, data, get) = self;
+            match is_null(index) {
+                true => Value::Null,
+                false => get(data, index),
+            }
+        }
+    }
+
+    let nulls = array.logical_nulls();
+    let is_null = move |index| nulls.as_ref().is_some_and(|nulls| nulls.is_null(index));
+    Arc::new(Nullable(is_null, data, get))
+}
+
+fn bytes<T: ByteArrayType>(array: &ArrayRef) -> Column {
+    column(array, array.as_bytes::<T>().clone(), |values, row| {
+        Value::Text(AsRef::<[u8]>::as_ref(values.value(row)).into())
+    })
+}
+
+fn views<T: ByteViewType>(array: &ArrayRef) -> Column {
+    column(array, array.as_byte_view::<T>().clone(), |values, row| {
+        Value::Text(AsRef::<[u8]>::as_ref(values.value(row)).into())
+    })
+}
+
+fn lists<O: OffsetSizeTrait>(array: &ArrayRef, items: impl Iterator<Item = Column>) -> Vec<Column> {
+    let list = |items| {
+        let offsets = array.as_list::<O>().offsets().clone();
+        column(
+            array,
+            (offsets, items),
+            |(offsets, items): &(_, Column), row| {
+                Value::List(
+                    &**items,
+                    offsets[row].as_usize()..offsets[row + 1].as_usize(),
+                )
+            },
+        )
+    };
+    items.map(list).collect()
+}
+
+struct Integers<T: ArrowPrimitiveType>(PrimitiveArray<T>);
+
+impl<T: ArrowPrimitiveType<Native: Into<i128>>> Values for Integers<T> {
+    fn get(&self, index: usize) -> Value<'_> {
+        match self.0.is_null(index) {
+            true => Value::Null,
+            false => Value::Integer(self.0.value(index).into()),
+        }
+    }
+
+    fn append_integers(&self, range: Range<usize>, numbers: &mut Vec<i64>) -> bool {
+        if self.0.null_count() > 0 && range.clone().any(|index| self.0.is_null(index)) {
+            return false;
+        }
+        let narrow = |&number: &T::Native| i64::try_from(number.into()).unwrap_or(i64::MAX);
+        numbers.extend(self.0.values()[range].iter().map(narrow));
+        true
+    }
+}
+
+/// Any other type, as Arrow writes it. A float keeps its exponent, by which a grid that was read
+/// as a number is known.
+fn formatted(array: &ArrayRef) -> Column {
+    column(array, array.clone(), |array, row| {
+        let array: &dyn Array = array;
+        let text = ArrayFormatter::try_new(array, &FormatOptions::new())
+            .and_then(|formatter| formatter.value(row).try_to_string());
+        // A time beyond the calendar, such as DuckDB's `infinity`, stays the number that it is.
+        let text = text.unwrap_or_else(|_| {
+            downcast_temporal_array!(
+                array => array.value(row).to_string(),
+                _ => format!("{:?}", array.slice(row, 1)),
+            )
+        });
+        match array.data_type() {
+            DataType::Boolean => Value::Json(text.into()),
+            data_type if data_type.is_numeric() => Value::Number(text),
+            _ => Value::Text(text.into_bytes().into()),
+        }
+    })
+}
+
+fn object(fields: &[(String, Column)], row: usize) -> Value<'_> {
+    let mut json = vec![b'{'];
+    for (name, values) in fields {
+        if json.len() > 1 {
+            json.extend(b", ");
+        }
+        Value::Text(name.as_bytes().into()).write_json(&mut json);
+        json.extend(b": ");
+        values.get(row).write_json(&mut json);
+    }
+    json.push(b'}');
+    Value::Json(json)
+}
+
+fn uuid(bytes: &[u8]) -> Value<'_> {
+    let mut text: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+    for position in [20, 16, 12, 8] {
+        text.insert(position, '-');
+    }
+    Value::Text(text.into_bytes().into())
+}
+
+/// As in ISO 8601: `P14M3DT0.250S`.
+fn interval(bytes: &[u8]) -> Value<'_> {
+    let [months, days, millis] =
+        [0, 1, 2].map(|word| u32::from_le_bytes(bytes.as_chunks().0[word]));
+    let text = format!("P{months}M{days}DT{}.{:03}S", millis / 1000, millis % 1000);
+    Value::Text(text.into_bytes().into())
+}

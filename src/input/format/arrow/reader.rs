@@ -1,0 +1,204 @@
+//! Cuts a table into pieces, and reads their rows into batches.
+//!
+//! A stored row group is one piece, decoded by the thread that checks it. For a job that is slow
+//! or that writes rows out, it is decoded here instead, in order, and handed out in parts.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+use csv::{QuoteStyle, WriterBuilder};
+
+use super::plan::Plan;
+use super::{Chunk, Chunks, Request, Table};
+use crate::input::{Batch, BatchSpec, Extent, Piece, Pieces};
+
+/// About the most bytes that are decoded at once. A job that asks for less is a slow one.
+const CHUNK_BYTES: usize = 1 << 18;
+
+struct Source {
+    table: Box<dyn Table>,
+    plan: Plan,
+}
+
+pub(super) fn pieces<'a>(table: Box<dyn Table>, plan: Plan) -> Box<dyn Pieces<'a>> {
+    Box::new(Cutter {
+        row_groups: 0..table.row_groups().len(),
+        source: Arc::new(Source { table, plan }),
+        cursor: None,
+    })
+}
+
+struct Cutter {
+    source: Arc<Source>,
+    row_groups: Range<usize>,
+    cursor: Option<Cursor>,
+}
+
+impl<'a> Pieces<'a> for Cutter {
+    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+        loop {
+            if let Some(cursor) = &mut self.cursor
+                && let Some(rows) = cursor.take(size.div_ceil(cursor.row_bytes))?
+            {
+                return Ok(Some(Box::new(rows)));
+            }
+            self.cursor = None;
+            let Some(index) = self.row_groups.next() else {
+                return Ok(None);
+            };
+            let source = Arc::clone(&self.source);
+            let is_stored = source.table.row_groups()[index].bytes.is_some();
+            if is_stored && size >= CHUNK_BYTES && !spec.raw {
+                return Ok(Some(Box::new(WholeGroup { source, index })));
+            }
+            self.cursor = Some(Cursor::new(source, index, spec)?);
+        }
+    }
+}
+
+struct WholeGroup {
+    source: Arc<Source>,
+    index: usize,
+}
+
+impl Piece for WholeGroup {
+    fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
+        let mut cursor = Cursor::new(Arc::clone(&self.source), self.index, spec)?;
+        let mut extent = Extent::default();
+        while let Some(rows) = cursor.take(cursor.chunk_rows)? {
+            extent.bytes += rows.read(spec, visit)?.bytes;
+        }
+        Ok(extent)
+    }
+}
+
+/// A row group that is being decoded.
+struct Cursor {
+    source: Arc<Source>,
+    chunks: Chunks,
+    /// What is left of the last chunk.
+    rest: Option<(Arc<Chunk>, Range<usize>)>,
+    /// What a row counts as in the size of a piece.
+    row_bytes: usize,
+    chunk_rows: usize,
+    rows_left: u64,
+    bytes_left: u64,
+}
+
+impl Cursor {
+    fn new(source: Arc<Source>, index: usize, spec: BatchSpec) -> io::Result<Self> {
+        let (table, plan) = (&source.table, &source.plan);
+        let (group, cells) = (table.row_groups()[index], plan.cell_count());
+        let bytes = group.bytes.unwrap_or(group.rows as u64 * cells as u64);
+        // A row that is written out holds all columns, each of which takes at least a word.
+        let whole_row = (bytes as usize / group.rows.max(1)).max(8 * table.names().leaves.len());
+        let row_bytes = if spec.raw {
+            cells.max(whole_row)
+        } else {
+            cells
+        };
+        let chunk_rows = CHUNK_BYTES.div_ceil(row_bytes).min(spec.capacity);
+
+        let mut leaves = plan.leaves();
+        leaves.sort_unstable();
+        leaves.dedup();
+        let request = Request {
+            leaves: &leaves,
+            is_written: spec.raw,
+            rows: chunk_rows,
+        };
+        Ok(Self {
+            chunks: table.decode(index, request)?,
+            source,
+            rest: None,
+            row_bytes,
+            chunk_rows,
+            rows_left: group.rows as u64,
+            bytes_left: bytes,
+        })
+    }
+
+    /// The next `count` rows, or all that are left.
+    fn take(&mut self, count: usize) -> io::Result<Option<Rows>> {
+        let (mut parts, mut taken) = (Vec::new(), 0);
+        while taken < count.max(1) {
+            let (chunk, rows) = match self.rest.take() {
+                Some(rest) => rest,
+                None => match self.chunks.next().transpose()? {
+                    Some(chunk @ Chunk { rows, .. }) => (Arc::new(chunk), 0..rows),
+                    None => break,
+                },
+            };
+            let end = rows.end.min(rows.start + count.max(1) - taken);
+            self.rest = (end < rows.end).then(|| (Arc::clone(&chunk), end..rows.end));
+            taken += end - rows.start;
+            parts.push((chunk, rows.start..end));
+        }
+        let bytes = match taken as u64 {
+            0 => return Ok(None),
+            taken if taken >= self.rows_left => self.bytes_left,
+            taken => self.bytes_left / self.rows_left * taken,
+        };
+        self.rows_left -= taken as u64;
+        self.bytes_left -= bytes;
+        Ok(Some(Rows {
+            source: Arc::clone(&self.source),
+            parts,
+            bytes,
+        }))
+    }
+}
+
+/// Rows that are decoded already.
+struct Rows {
+    source: Arc<Source>,
+    parts: Vec<(Arc<Chunk>, Range<usize>)>,
+    /// Their share of the row group's bytes.
+    bytes: u64,
+}
+
+impl Piece for Rows {
+    fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
+        let (plan, arena) = (&self.source.plan, &Bump::new());
+        let (mut batch, mut numbers) = (Batch::new(plan.notation(), arena, spec), Vec::new());
+        for (chunk, rows) in &self.parts {
+            for row in rows.clone() {
+                let mut record = plan.record(chunk, row, arena, &mut numbers);
+                if spec.raw {
+                    let texts = chunk.written.iter().map(|slice| slice.get(row).text());
+                    let fields: Vec<_> = texts.map(Option::unwrap_or_default).collect();
+                    record.raw = arena.alloc_slice_copy(&csv_line(&fields));
+                }
+                batch.push(record);
+                if batch.room() == 0 {
+                    visit(&batch);
+                    batch.clear();
+                }
+            }
+        }
+        if batch.len() > 0 {
+            visit(&batch);
+        }
+        Ok(Extent {
+            bytes: self.bytes,
+            ..Extent::default()
+        })
+    }
+}
+
+/// Quotes keep `#1,...` from reading back as a comment, and `,` as an empty row.
+pub(super) fn csv_line(fields: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let quotes = match fields.iter().all(|field| field.as_ref().is_empty()) {
+        true => QuoteStyle::Always,
+        false => QuoteStyle::Necessary,
+    };
+    let mut line = Vec::new();
+    (WriterBuilder::new().quote_style(quotes).comment(Some(b'#')))
+        .buffer_capacity(512)
+        .from_writer(&mut line)
+        .write_record(fields)
+        .expect("memory takes any write");
+    line
+}

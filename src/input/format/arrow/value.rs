@@ -1,0 +1,97 @@
+//! One value of a column, and its text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// Consecutive values of a column.
+pub trait Values: Send + Sync {
+    /// The value at an index.
+    fn get(&self, index: usize) -> Value<'_>;
+
+    /// Appends the values in a range, if the column is one of integers and none of them is null.
+    fn append_integers(&self, _range: Range<usize>, _numbers: &mut Vec<i64>) -> bool {
+        false
+    }
+}
+
+/// What a column holds for one record.
+pub enum Value<'a> {
+    /// Nothing.
+    Null,
+    /// A string, bytes, or the text of a type such as a date.
+    Text(Cow<'a, [u8]>),
+    /// An integer, signed or not.
+    Integer(i128),
+    /// Any other number, written out.
+    Number(String),
+    /// A truth value or an object, as in JSON.
+    Json(Vec<u8>),
+    /// A list: these of the values.
+    List(&'a dyn Values, Range<usize>),
+}
+
+impl<'a> Value<'a> {
+    /// A scalar's text, or a list as in JSON. `None` for a null.
+    pub(crate) fn text(self) -> Option<Cow<'a, [u8]>> {
+        match self {
+            Self::Null => None,
+            Self::Text(text) => Some(text),
+            other => {
+                let mut json = Vec::new();
+                other.write_json(&mut json);
+                Some(json.into())
+            }
+        }
+    }
+
+    /// Only quotes and backslashes are escaped, so that a line end in a grid stays one.
+    pub(super) fn write_json(&self, json: &mut Vec<u8>) {
+        match self {
+            Self::Null => json.extend(b"null"),
+            Self::Integer(digit @ 0..=9) => json.push(b'0' + *digit as u8),
+            Self::Integer(number) => json.extend(number.to_string().bytes()),
+            Self::Number(text) => json.extend(text.bytes()),
+            Self::Json(text) => json.extend(text),
+            Self::Text(text) => {
+                json.push(b'"');
+                for &byte in text.iter() {
+                    json.extend(matches!(byte, b'"' | b'\\').then_some(b'\\'));
+                    json.push(byte);
+                }
+                json.push(b'"');
+            }
+            Self::List(items, range) => {
+                json.push(b'[');
+                for index in range.clone() {
+                    if index > range.start {
+                        json.extend(b", ");
+                    }
+                    items.get(index).write_json(json);
+                }
+                json.push(b']');
+            }
+        }
+    }
+
+    /// The cells of a flat list of integers, or of `order` lists of `order` integers each.
+    /// `numbers` is room for them, which serves row after row.
+    pub(crate) fn integers<'n>(
+        &self,
+        order: usize,
+        numbers: &'n mut Vec<i64>,
+    ) -> Option<&'n [i64]> {
+        let Self::List(items, range) = self else {
+            return None;
+        };
+        numbers.clear();
+        let is_read = items.append_integers(range.clone(), numbers)
+            || (range.len() == order
+                && range.clone().all(|index| match items.get(index) {
+                    Value::List(cells, row) if row.len() == order => {
+                        cells.append_integers(row, numbers)
+                    }
+                    _ => false,
+                }));
+        is_read.then_some(numbers)
+    }
+}

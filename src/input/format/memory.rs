@@ -1,0 +1,233 @@
+//! Records that another language holds in memory: dense arrays, and tables of columns.
+
+use std::io;
+use std::iter;
+use std::sync::Arc;
+
+use arrow_array::ArrayRef;
+use arrow_schema::Field;
+
+use super::arrow::decode::{self, Flatten};
+use super::arrow::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
+use super::npy::Array;
+use super::numbers::Element;
+use crate::input::source::Feed;
+use crate::input::{ByteOrder, InputFormat, Opened, ReadOptions, Style, detect, refusal};
+use crate::settings::SolutionColumn;
+
+pub(crate) use super::arrow::plan::Plan;
+pub use super::arrow::{Value, Values};
+
+const READ_AS_TEXT: &str = "a grid that is read as a number loses digits, so read it as text, \
+    as with pandas.read_csv(path, dtype=str)";
+
+/// Integers of one width, side by side.
+#[derive(Clone, Copy)]
+pub struct Integers<'a> {
+    bytes: &'a [u8],
+    element: Element,
+}
+
+impl<'a> Integers<'a> {
+    /// Integers of 1, 2, 4 or 8 bytes, in this machine's byte order.
+    pub fn new(bytes: &'a [u8], width: usize, is_signed: bool) -> Self {
+        let element = Element {
+            bytes: width,
+            is_signed,
+            order: match cfg!(target_endian = "big") {
+                true => ByteOrder::Big,
+                false => ByteOrder::Little,
+            },
+        };
+        Self { bytes, element }
+    }
+
+    /// Opens them as an array in row order.
+    pub(crate) fn open(self, dimensions: &[u64], options: &ReadOptions) -> io::Result<Opened<'a>> {
+        let array = Array {
+            feed: Feed::Borrowed(self.bytes),
+            element: self.element,
+            dimensions: dimensions.to_vec(),
+        };
+        detect::array::open(array, options)
+    }
+}
+
+/// One column in its parts, which need not end where another column's do.
+#[derive(Clone)]
+struct Column {
+    parts: Arc<[Arc<dyn Values>]>,
+    /// The row where each part starts, and then the number of rows.
+    bounds: Arc<[usize]>,
+}
+
+impl Column {
+    fn part(&self, row: usize) -> usize {
+        self.bounds.partition_point(|&start| start <= row) - 1
+    }
+
+    fn slice(&self, row: usize) -> Slice {
+        let part = self.part(row);
+        Slice {
+            values: Arc::clone(&self.parts[part]),
+            start: row - self.bounds[part],
+        }
+    }
+}
+
+/// A table, or one column without a name. All columns must be equally long.
+#[derive(Clone, Default)]
+pub struct Frame {
+    names: Names,
+    leaves: Vec<Column>,
+    written: Vec<Column>,
+    rows: RowGroup,
+}
+
+impl Frame {
+    /// Adds a column of so many rows.
+    pub fn push(&mut self, name: &str, values: Arc<dyn Values>, rows: usize) {
+        let column = Column {
+            parts: [values].into(),
+            bounds: [0, rows].into(),
+        };
+        self.names.leaves.push(name.to_owned());
+        self.names.written.push(name.to_owned());
+        self.leaves.push(column.clone());
+        self.written.push(column);
+        self.rows.rows = rows;
+    }
+
+    /// Adds a column from its chunks, or several if it holds structs.
+    pub fn push_arrow(&mut self, name: &str, field: &Field, arrays: &[ArrayRef]) {
+        let ends = arrays.iter().scan(0, |rows, array| {
+            *rows += array.len();
+            Some(*rows)
+        });
+        let bounds: Arc<[usize]> = iter::once(0).chain(ends).collect();
+        self.rows.rows = bounds[arrays.len()];
+        for (flatten, names, columns) in [
+            (Flatten::All, &mut self.names.leaves, &mut self.leaves),
+            (
+                Flatten::OutsideLists,
+                &mut self.names.written,
+                &mut self.written,
+            ),
+        ] {
+            let decode = |array| decode::columns(array, field.extension_type_name(), flatten);
+            let mut parts: Vec<_> = arrays
+                .iter()
+                .map(|array| decode(array).into_iter())
+                .collect();
+            for name in decode::names(name, field.data_type(), flatten) {
+                names.push(name);
+                columns.push(Column {
+                    parts: parts.iter_mut().filter_map(Iterator::next).collect(),
+                    bounds: Arc::clone(&bounds),
+                });
+            }
+        }
+    }
+
+    pub(crate) fn name(&self, leaf: usize) -> &str {
+        &self.names.leaves[leaf]
+    }
+
+    fn holds_numbers(&self, leaf: usize) -> bool {
+        let vote = |row| {
+            let Slice { values, start } = self.leaves[leaf].slice(row);
+            match values.get(start) {
+                Value::Null => 0,
+                Value::Integer(_) | Value::Number(_) => 1,
+                _ => -1,
+            }
+        };
+        (0..self.rows.rows.min(1000)).map(vote).sum::<i32>() > 0
+    }
+
+    /// Settles the columns in use, and their notation. `styles` say how the puzzles and the
+    /// solutions are written, instead of detecting it.
+    pub(crate) fn plan(
+        &self,
+        styles: [Option<Style>; 2],
+        options: &ReadOptions,
+    ) -> io::Result<Plan> {
+        if self.leaves.is_empty() {
+            return Err(refusal("the table has no columns"));
+        }
+        // A sample takes longer than a small batch does, so none is taken that has no say.
+        let is_sampled = !is_settled(styles, options);
+        let mut plan = Plan::choose(self, is_sampled, options).map_err(|error| {
+            let mut leaves = 0..self.leaves.len();
+            match options.column.is_none() && leaves.all(|leaf| self.holds_numbers(leaf)) {
+                true => refusal(format_args!("all columns hold numbers; {READ_AS_TEXT}")),
+                false => error,
+            }
+        })?;
+        let grids = [Some(&mut plan.0.puzzle), plan.0.solution.as_mut()];
+        for (grid, given_style) in grids.into_iter().zip(styles) {
+            let Some((leaf, style)) = grid else { continue };
+            if is_sampled && self.holds_numbers(*leaf) {
+                let label = format!("the column {}", self.name(*leaf));
+                return Err(refusal(format_args!(
+                    "{} holds numbers, expected strings or lists of integers; {READ_AS_TEXT}",
+                    label.trim_end()
+                )));
+            }
+            *style = given_style.unwrap_or(*style);
+        }
+        Ok(plan)
+    }
+
+    pub(crate) fn open<'a>(
+        self,
+        styles: [Option<Style>; 2],
+        options: &ReadOptions,
+    ) -> io::Result<Opened<'a>> {
+        let format = match self.names.written == [""] {
+            true => InputFormat::Lines,
+            false => InputFormat::Csv,
+        };
+        Ok(self.plan(styles, options)?.open(self, format))
+    }
+}
+
+fn is_settled(styles: [Option<Style>; 2], options: &ReadOptions) -> bool {
+    let (grid, solution) = (&options.grid, &options.solution_column);
+    let named = [&grid.symbols, &grid.blank, &options.column];
+    named.into_iter().all(Option::is_some)
+        && styles[0].is_some()
+        && ((styles[1].is_some() && solution.name().is_some()) || *solution == SolutionColumn::Off)
+}
+
+impl Table for Frame {
+    fn names(&self) -> &Names {
+        &self.names
+    }
+
+    fn row_groups(&self) -> &[RowGroup] {
+        std::slice::from_ref(&self.rows)
+    }
+
+    /// A chunk ends where the first of its columns' parts does.
+    fn decode(&self, _: usize, request: Request<'_>) -> io::Result<Chunks> {
+        let leaves = request.leaves.to_vec();
+        let columns: Vec<_> = leaves
+            .iter()
+            .map(|&leaf| self.leaves[leaf].clone())
+            .collect();
+        let written = request.is_written.then(|| self.written.clone());
+        let (written, rows, mut end) = (written.unwrap_or_default(), self.rows.rows, 0);
+        Ok(Box::new(iter::from_fn(move || {
+            let start = Some(end).filter(|&start| start < rows)?;
+            let all = columns.iter().chain(&written);
+            end = all
+                .map(|column| column.bounds[column.part(start) + 1])
+                .min()?;
+            let slice = |column: &Column| column.slice(start);
+            let leaves = leaves.iter().copied().zip(columns.iter().map(slice));
+            let written = written.iter().map(slice).collect();
+            Some(Ok(Chunk::new(end - start, leaves, written)))
+        })))
+    }
+}

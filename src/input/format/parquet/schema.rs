@@ -1,0 +1,128 @@
+//! Settles the Arrow types that a Parquet file's columns are decoded to, and their names.
+
+use std::slice;
+use std::sync::Arc;
+
+use arrow_schema::extension::EXTENSION_TYPE_NAME_KEY;
+use arrow_schema::{DataType, Field, FieldRef, Fields, Schema, TimeUnit};
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
+use parquet::arrow::parquet_to_arrow_schema;
+use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
+use parquet::errors::Result;
+use parquet::file::metadata::{FileMetaData, ParquetMetaData};
+use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type, TypePtr};
+
+use crate::input::format::arrow::Names;
+use crate::input::format::arrow::decode::{Flatten, INTERVAL, UUID, names};
+
+/// The leaves are the file's own, in its order.
+pub(super) fn settle(metadata: ParquetMetaData) -> Result<(ArrowReaderMetadata, Names)> {
+    let file = metadata.file_metadata();
+    let (stored, version, rows) = (file.schema_descr_ptr(), file.version(), file.num_rows());
+    let plain = Arc::new(SchemaDescriptor::new(plain(&stored.root_schema_ptr())?));
+    let mut leaves = stored.columns().iter();
+    let fields: Fields = (parquet_to_arrow_schema(&plain, None)?.fields().iter())
+        .map(|field| decoded(field, &mut leaves))
+        .collect();
+
+    let root = DataType::Struct(fields.clone());
+    let leaves = names("", &root, Flatten::All).into_iter();
+    let leaves = leaves.zip(stored.columns());
+    let names = Names {
+        leaves: leaves.map(|(name, leaf)| stored_name(name, leaf)).collect(),
+        written: names("", &root, Flatten::OutsideLists),
+    };
+    let file = FileMetaData::new(version, rows, None, None, plain, None);
+    let metadata = ParquetMetaData::new(file, metadata.into_builder().take_row_groups());
+    let options = ArrowReaderOptions::new().with_schema(Arc::new(Schema::new(fields)));
+    Ok((
+        ArrowReaderMetadata::try_new(Arc::new(metadata), options)?,
+        names,
+    ))
+}
+
+/// A field of a struct within a list goes by its path, as other tools show it:
+/// `messages.list.element.role`.
+fn stored_name(name: String, leaf: &ColumnDescPtr) -> String {
+    let (path, field) = (leaf.path(), name.rsplit('.').next());
+    let end = (path.parts().iter()).rposition(|part| Some(part.as_str()) == field);
+    match end {
+        Some(end) if !path.string().starts_with(&name) => path.parts()[..=end].join("."),
+        _ => name,
+    }
+}
+
+/// Drops the annotations that get in the way. A string would have to be valid UTF-8, an interval
+/// would lose its months, and a map's keys could not be read without its values.
+fn plain(stored: &TypePtr) -> Result<TypePtr> {
+    let info = stored.get_basic_info();
+    let repetition = info.has_repetition().then(|| info.repetition());
+    let plain = match **stored {
+        Type::GroupType { ref fields, .. } => {
+            let converted_type = match info.converted_type() {
+                ConvertedType::MAP_KEY_VALUE if repetition == Some(Repetition::REPEATED) => {
+                    ConvertedType::NONE
+                }
+                ConvertedType::MAP | ConvertedType::MAP_KEY_VALUE => ConvertedType::LIST,
+                other => other,
+            };
+            let group = Type::group_type_builder(info.name())
+                .with_converted_type(converted_type)
+                .with_fields(fields.iter().map(plain).collect::<Result<_>>()?);
+            repetition
+                .into_iter()
+                .fold(group, |group, it| group.with_repetition(it))
+                .build()?
+        }
+        Type::PrimitiveType {
+            physical_type,
+            type_length,
+            ..
+        } => {
+            let is_kept = match info.converted_type() {
+                ConvertedType::DECIMAL => true,
+                ConvertedType::INTERVAL => false,
+                _ if matches!(info.logical_type_ref(), Some(LogicalType::_Unknown { .. })) => false,
+                _ => physical_type != Physical::BYTE_ARRAY,
+            };
+            if is_kept {
+                return Ok(Arc::clone(stored));
+            }
+            Type::primitive_type_builder(info.name(), physical_type)
+                .with_repetition(info.repetition())
+                .with_length(type_length)
+                .build()?
+        }
+    };
+    Ok(Arc::new(plain))
+}
+
+/// `leaves` are the stored columns from this field's first on.
+fn decoded(field: &Field, leaves: &mut slice::Iter<'_, ColumnDescPtr>) -> FieldRef {
+    let mut field = field.clone();
+    let data_type = match field.data_type().clone() {
+        DataType::Struct(fields) => {
+            DataType::Struct(fields.iter().map(|field| decoded(field, leaves)).collect())
+        }
+        DataType::List(item) => DataType::List(decoded(&item, leaves)),
+        data_type => {
+            let leaf = leaves.next().expect("each leaf field has a column");
+            let extension = match (leaf.logical_type_ref(), leaf.converted_type()) {
+                (Some(LogicalType::Uuid), _) => Some(UUID),
+                (_, ConvertedType::INTERVAL) => Some(INTERVAL),
+                _ => None,
+            };
+            if let Some(name) = extension {
+                field = field.with_metadata([(EXTENSION_TYPE_NAME_KEY, name)]);
+            }
+            match leaf.physical_type() {
+                // Views point into the pages, so no string is copied.
+                _ if data_type == DataType::Binary => DataType::BinaryView,
+                // Nanoseconds would reach only from 1677 to 2262.
+                Physical::INT96 => DataType::Timestamp(TimeUnit::Microsecond, None),
+                _ => data_type,
+            }
+        }
+    };
+    Arc::new(field.with_data_type(data_type))
+}
