@@ -87,6 +87,30 @@ with open("big.txt", "r+b") as file:
     assert done.returncode == -signal.SIGBUS
 
 
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize(
+    ("action", "expected"),
+    [(signal.SIG_DFL, (2, "error: interrupted\n", [])), (signal.SIG_IGN, (0, "", ["kept"]))],
+)
+def test_a_signal_ends_the_command_unless_it_is_ignored(name, action, expected, tmp_path):
+    number = getattr(signal, name)
+    with subprocess.Popen(
+        [sys.executable, "-m", "sudokulint", "check", "--quiet", "--keep", "kept"],
+        cwd=tmp_path,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(number, action),
+    ) as child:
+        # This is more than a pipe holds, so the command has begun to read.
+        child.stdin.write(f"{GOOD}\n" * 50_000)
+        child.stdin.flush()
+        child.send_signal(number)
+        _, errors = child.communicate(timeout=120)
+    assert (child.returncode, errors, [path.name for path in tmp_path.iterdir()]) == expected
+
+
 def test_the_command_is_installed():
     names = ["clean.txt", "row-only.txt", "absent.txt"]
     assert [command("check", CASES / name).returncode for name in names] == [0, 1, 2]

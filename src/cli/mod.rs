@@ -12,6 +12,7 @@ mod generate;
 mod matrix_source;
 mod progress;
 mod score;
+#[cfg(unix)]
 mod signals;
 mod solve;
 mod streams;
@@ -118,6 +119,7 @@ fn run_guarded(command: Command) -> Status {
 ///
 /// It takes over the process's signals, so it is only for a `main` function.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    #[cfg(unix)]
     signals::install();
     let status = match Cli::try_parse_from(arguments) {
         Ok(cli) => run_guarded(cli.command),

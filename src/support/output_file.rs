@@ -1,17 +1,16 @@
 //! Output files that appear whole or not at all.
 
-use std::ffi::CString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::OnceLock;
 
 use tempfile::TempPath;
 
 use crate::support::error::{Error, Result};
 
-/// The temporary names of all unfinished files, for a signal handler to remove.
-pub(crate) static UNFINISHED: Mutex<Vec<CString>> = Mutex::new(Vec::new());
+/// Is told each temporary name before the file is made, so that a signal handler can remove it.
+pub(crate) static ON_DRAFT: OnceLock<fn(&Path)> = OnceLock::new();
 
 /// A file that is written under a temporary name and renamed by `commit`. Dropped, it is gone.
 pub(crate) struct OutputFile {
@@ -22,22 +21,8 @@ pub(crate) struct OutputFile {
 }
 
 struct Draft {
-    // Dropped in this order, so that the file is gone before it is forgotten.
     temporary: TempPath,
-    _entry: Registration,
     target: PathBuf,
-}
-
-struct Registration(CString);
-
-impl Drop for Registration {
-    fn drop(&mut self) {
-        unfinished().retain(|name| *name != self.0);
-    }
-}
-
-fn unfinished() -> MutexGuard<'static, Vec<CString>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl OutputFile {
@@ -104,9 +89,11 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
         return Ok((File::options().append(true).open(path)?, None));
     }
     let target = resolve(path)?;
-    let mut registry = unfinished();
     // Opened by hand to get the usual permissions, not a temporary file's private ones.
-    let create = |path: &Path| File::create_new(path);
+    let create = |path: &Path| {
+        ON_DRAFT.get().inspect(|tell| tell(path));
+        File::create_new(path)
+    };
     let folder = target.parent().unwrap_or(&target);
     let (file, temporary) = tempfile::Builder::new()
         .prefix(".sudokulint-")
@@ -115,16 +102,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
     if let Ok(replaced) = fs::metadata(&target) {
         file.set_permissions(replaced.permissions())?;
     }
-    let name = CString::new(temporary.as_os_str().as_encoded_bytes())?;
-    registry.push(name.clone());
-    Ok((
-        file,
-        Some(Draft {
-            temporary,
-            _entry: Registration(name),
-            target,
-        }),
-    ))
+    Ok((file, Some(Draft { temporary, target })))
 }
 
 /// Refuses outputs that would replace an input or each other, under any name.

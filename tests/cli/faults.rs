@@ -2,11 +2,9 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Child, Command};
 
 use crate::samples::{Folder, fill};
 use crate::support::{Outcome, command};
@@ -138,35 +136,6 @@ fn a_full_disk() {
     )
     .assert_error("temporary file");
     assert_eq!(folder.names(), ["a.txt"]);
-}
-
-#[test]
-fn ctrl_c_during_a_spill_and_keep() {
-    let folder = Folder::with(&[]);
-    let arguments = ["check", "--duplicates", "--memory", "1M", "--keep", "k"];
-    let mut child = command(folder.path(), &arguments)
-        .env("TMPDIR", folder.path())
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
-    // The pipe stays open, so the run cannot end by itself.
-    let mut stdin = child.stdin.take().unwrap();
-    stdin
-        .write_all(fill(&"{P}\n".repeat(150_000)).as_bytes())
-        .unwrap();
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while folder.names().is_empty() {
-        assert!(Instant::now() < deadline, "no draft of the output appeared");
-    }
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    finish(child).assert_error("interrupted");
-    assert_eq!(folder.names(), [""; 0]);
 }
 
 /// The cap is on data, which leaves out the address space that threads only reserve.

@@ -17,4 +17,6 @@ mod reading;
 mod reports;
 mod round_trip;
 mod samples;
+#[cfg(unix)]
+mod signals;
 mod support;
