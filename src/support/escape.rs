@@ -9,7 +9,9 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         mark.is_control()
             || matches!(mark, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
     };
-    if !text.contains(is_unsafe) {
+    // Nearly all text is plain ASCII, and without an early exit that test is a few vector steps.
+    let is_plain = (text.bytes()).fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_unsafe) {
         return text.into();
     }
     let mut safe = String::new();

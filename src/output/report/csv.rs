@@ -1,74 +1,90 @@
 //! A table of findings. What else keeps it from being the whole truth has a row at the end.
+//!
+//! Warnings have no row, since scripts rely on a pass being the header alone.
 
+use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use super::{Listing, summary, words};
-use crate::engine::Report;
+use csv::{ByteRecord, WriterBuilder};
+
+use super::{Out, View, summary, words};
 use crate::finding::Place;
 use crate::support::escape::printable;
 
 const HEADER: &str = "path,line,record,code,cells,message,other_path,other_line,other_record";
 
-pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "{HEADER}")?;
-    for finding in listing.iter() {
+pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
+    // In much of the world spreadsheets split at semicolons, and a comment sign earns quotes.
+    let mut table = WriterBuilder::new()
+        .comment(Some(b';'))
+        .buffer_capacity(out.capacity())
+        .from_writer(WithoutReturns(out));
+    table.write_record(HEADER.split(','))?;
+    let (mut row, mut cells, nowhere) = (ByteRecord::new(), String::new(), Place::default());
+    for finding in view.findings() {
         let finding = finding?;
-        write_place(&finding.0.place, out)?;
-        write!(out, ",{},", finding.code().name())?;
-        for (index, cell) in finding.cells().iter().enumerate() {
-            write!(out, "{}{cell}", if index == 0 { "" } else { " " })?;
+        row.clear();
+        cells.clear();
+        for cell in finding.cells() {
+            write!(cells, "{cell} ").map_err(io::Error::other)?;
         }
-        out.write_all(b",")?;
-        write_text(finding.message(), out)?;
-        out.write_all(b",")?;
-        match &finding.0.other {
-            Some(other) => write_place(other, out)?,
-            None => out.write_all(b",,")?,
-        }
-        out.write_all(b"\n")?;
+        push_place(&mut row, &finding.0.place);
+        row.extend([finding.code().name(), cells.trim_end()]);
+        push_text(&mut row, finding.message());
+        push_place(&mut row, finding.0.other.as_ref().unwrap_or(&nowhere));
+        table.write_byte_record(&row)?;
     }
-    if listing.omitted() > 0 {
-        write_remark("", "omitted", &words::omitted(listing.omitted()), out)?;
+
+    let mut remark = |path: &str, code: &str, message: &str| {
+        row.clear();
+        push_text(&mut row, path);
+        row.extend(["", "", code, ""]);
+        push_text(&mut row, message);
+        push_place(&mut row, &nowhere);
+        table.write_byte_record(&row)
+    };
+    if view.omitted() > 0 {
+        remark("", "omitted", &words::omitted(view.omitted()))?;
     }
-    if report.stopped_early {
-        write_remark("", "stopped-early", summary::STOPPED_EARLY, out)?;
+    if view.report.stopped_early {
+        remark("", "stopped-early", summary::STOPPED_EARLY)?;
     }
-    for (path, message) in report.errors.iter().map(summary::error_parts) {
-        write_remark(path.unwrap_or_default(), "error", &message, out)?;
+    for (path, message) in view.report.errors.iter().map(summary::error_parts) {
+        remark(path.unwrap_or_default(), "error", &message)?;
     }
-    Ok(())
+    table.flush()
 }
 
-fn write_remark(path: &str, code: &str, message: &str, out: &mut impl Write) -> io::Result<()> {
-    write_text(path, out)?;
-    write!(out, ",,,{code},,")?;
-    write_text(message, out)?;
-    out.write_all(b",,,\n")
-}
-
-fn write_place(place: &Place, out: &mut impl Write) -> io::Result<()> {
-    write_text(&place.path, out)?;
+fn push_place(row: &mut ByteRecord, place: &Place) {
+    push_text(row, &place.path);
     for number in [place.line, place.record] {
-        match number {
-            Some(number) => write!(out, ",{number}")?,
-            None => out.write_all(b",")?,
-        }
+        let digits = &mut itoa::Buffer::new();
+        row.push_field(number.map_or("", |number| digits.format(number)).as_bytes());
     }
-    Ok(())
 }
 
-/// An apostrophe in front keeps a spreadsheet from taking the text for a formula.
-fn write_text(text: &str, out: &mut impl Write) -> io::Result<()> {
+/// What a spreadsheet would take for a formula gets an apostrophe and quotes: `"'=1+1"`.
+fn push_text(row: &mut ByteRecord, text: &str) {
     let text = printable(text);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-";
-    // In much of the world, spreadsheets split at semicolons.
-    if !is_formula && memchr::memchr3(b',', b';', b'"', text.as_bytes()).is_none() {
-        return out.write_all(text.as_bytes());
+    match text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-" {
+        true => row.push_field(format!("\r'{text}").as_bytes()),
+        false => row.push_field(text.as_bytes()),
     }
-    out.write_all(if is_formula { b"\"'" } else { b"\"" })?;
-    for (index, piece) in text.split('"').enumerate() {
-        out.write_all(if index == 0 { b"" } else { b"\"\"" })?;
-        out.write_all(piece.as_bytes())?;
+}
+
+/// The library cannot be told to quote one field, but it quotes any with a carriage return.
+/// This drops those again. Printable text has none of its own.
+struct WithoutReturns<W>(W);
+
+impl<W: Write> Write for WithoutReturns<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match memchr::memchr(b'\r', bytes) {
+            Some(0) => Ok(1),
+            end => self.0.write(&bytes[..end.unwrap_or(bytes.len())]),
+        }
     }
-    out.write_all(b"\"")
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

@@ -1,4 +1,4 @@
-//! Users' text as each kind of markup must have it to stay text.
+//! Users' text in the kinds of markup that no library writes for us.
 
 use std::fmt::{self, Display};
 
@@ -20,16 +20,5 @@ pub(super) fn escaped(
             }
         }
         out.write_str(&text[written..])
-    })
-}
-
-/// For XML and HTML, in content and in attributes with double quotes.
-pub(super) fn xml(text: &str) -> impl Display {
-    escaped(text, |mark| match mark {
-        '&' => Some("&amp;"),
-        '<' => Some("&lt;"),
-        '>' => Some("&gt;"),
-        '"' => Some("&quot;"),
-        _ => None,
     })
 }

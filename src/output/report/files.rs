@@ -70,18 +70,18 @@ impl Format {
     /// The format that a report file's extension asks for.
     pub(super) fn of_path(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("txt") => Ok(Self::Text),
-            Some("json") => Ok(Self::Json),
-            Some("csv") => Ok(Self::Csv),
-            Some("xml") => Ok(Self::Junit),
-            Some("md") => Ok(Self::Markdown),
-            Some("html") => Ok(Self::Html),
-            _ => Err(Error::invalid(format!(
-                "cannot tell the format of the report {}; \
-                 end its name in .txt, .json, .csv, .xml (JUnit), .md or .html",
-                path.display()
-            ))),
+        let known = Self::ALL.iter();
+        let known = known.filter_map(|&format| Some((format.writer().0?, format)));
+        if let Some((_, format)) = known.clone().find(|&(name, _)| extension == name) {
+            return Ok(format);
         }
+        let endings: Vec<_> = known
+            .map(|(name, format)| format!(".{name} ({format})"))
+            .collect();
+        Err(Error::invalid(format!(
+            "cannot tell the format of the report {}; end its name in one of {}",
+            path.display(),
+            endings.join(", ")
+        )))
     }
 }

@@ -1,70 +1,72 @@
 //! Workflow commands, which GitHub Actions shows as annotations on the lines they name.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::escaped::escaped;
 use super::summary::{self, Outcome};
-use super::{Listing, words};
-use crate::engine::Report;
+use super::{Out, View, words};
 use crate::finding::Place;
 
-pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> io::Result<()> {
+const TOOL: &str = "sudokulint";
+const MAX_WARNINGS: usize = 100;
+
+pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
+    let report = view.report;
     // A step shows only its first ten errors, so those that spoil the whole run go first.
     for error in &report.errors {
-        writeln!(
-            out,
-            "::error title=sudokulint::{}",
-            message(&error.to_string())
-        )?;
+        annotate("error", None, TOOL, &error.to_string(), out)?;
     }
-    for finding in listing.iter() {
+    for finding in view.findings() {
         let finding = finding?;
-        // GitHub knows files by their paths from the repository's root, without `./`.
-        let path = finding.path();
-        write!(out, "::error ")?;
-        if path != Place::ALL_INPUTS {
-            write!(
-                out,
-                "file={},",
-                property(path.strip_prefix("./").unwrap_or(path))
-            )?;
-        }
-        if let Some(line) = finding.line() {
-            write!(out, "line={line},")?;
-        }
         // The log shows the message alone, so the place is repeated there.
-        let (place, code) = (&finding.0.place, finding.code());
+        let (place, code) = (&finding.0.place, finding.code().name());
         let text = format!("{place}: {code}: {}", words::explanation(&finding));
-        writeln!(out, "title={code}::{}", message(&text))?;
+        annotate("error", Some((&place.path, place.line)), code, &text, out)?;
+    }
+    let (warnings, rest) = summary::first_warnings(&report.warnings, MAX_WARNINGS);
+    for warning in warnings {
+        let (place, code) = ((warning.path(), warning.line()), warning.code().name());
+        annotate("warning", Some(place), code, &warning.to_string(), out)?;
+    }
+    if let Some(rest) = rest {
+        annotate("warning", None, TOOL, &rest, out)?;
     }
 
     let outcome = Outcome::of_run(report);
     let mut verdict = format!("{}: {}", outcome.headline(), summary::verdict(report));
-    if listing.omitted() > 0 {
-        let counts = words::code_counts(&report.tally);
-        verdict += &format!(" ({counts}); {}", words::omitted(listing.omitted()));
+    if view.omitted() > 0 {
+        let counts = words::code_counts(report.tally.counts());
+        verdict += &format!(" ({counts}); {}", words::omitted(view.omitted()));
     }
     // Notices have a limit of their own, so there the verdict is seen even after ten errors.
-    let has_shown_errors = listing.count > 0 || !report.errors.is_empty();
-    let level = if report.passed() || has_shown_errors {
-        "notice"
-    } else {
-        "error"
-    };
-    writeln!(out, "::{level} title=sudokulint::{}", message(&verdict))
+    let has_shown_errors = view.listed() > 0 || !report.errors.is_empty();
+    match report.passed() || has_shown_errors {
+        true => annotate("notice", None, TOOL, &verdict, out),
+        false => annotate("error", None, TOOL, &verdict, out),
+    }
 }
 
-/// Line ends need no escape here: they are not printable.
-fn message(text: &str) -> impl Display {
-    escaped(text, |mark| (mark == '%').then_some("%25"))
-}
-
-fn property(text: &str) -> impl Display {
-    escaped(text, |mark| match mark {
-        '%' => Some("%25"),
-        ':' => Some("%3A"),
-        ',' => Some("%2C"),
-        _ => None,
-    })
+/// `::error file=a.txt,line=2,title=bad-length::80 cells`
+fn annotate(
+    level: &str,
+    place: Option<(&str, Option<u64>)>,
+    title: &str,
+    text: &str,
+    out: &mut Out,
+) -> io::Result<()> {
+    write!(out, "::{level} ")?;
+    if let Some((path, line)) = place.filter(|&(path, _)| path != Place::ALL_INPUTS) {
+        // GitHub knows files by their paths from the repository's root, without `./`.
+        let path = escaped(path.strip_prefix("./").unwrap_or(path), |mark| match mark {
+            '%' => Some("%25"),
+            ':' => Some("%3A"),
+            ',' => Some("%2C"),
+            _ => None,
+        });
+        write!(out, "file={path},")?;
+        line.map_or(Ok(()), |line| write!(out, "line={line},"))?;
+    }
+    // Line ends need no escape here: they are not printable.
+    let text = escaped(text, |mark| (mark == '%').then_some("%25"));
+    writeln!(out, "title={title}::{text}")
 }

@@ -1,21 +1,22 @@
-//! The JSON report, as `docs/report.schema.json` defines it. Each file, group, finding and error
-//! has a line of its own, so that a long report suits line tools too.
+//! The JSON report, as `docs/report.schema.json` defines it. Each item of a list has a line of its
+//! own, so that a long report suits line tools too.
 
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-use super::{Listing, summary};
+use super::{Out, View, summary};
 use crate::check::Tally;
-use crate::engine::{FileReport, Report};
-use crate::finding::{Finding, Place, Role};
+use crate::engine::FileReport;
+use crate::finding::{Finding, Place, Rearrangement, Role, Warning};
 use crate::grid::Cell;
 use crate::support::escape::printable;
 
 const SCHEMA: u32 = 1;
 
-pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
+    let report = view.report;
     write!(out, "{{\n  \"schema\": {SCHEMA}")?;
     field(out, "passed", report.passed())?;
     field(out, "checks", &report.checks)?;
@@ -36,25 +37,25 @@ pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> 
     })?;
     if let Some(groups) = &report.groups {
         list(out, "groups", groups, |out, group| {
-            let (totals, counts) = (Totals(&group.tally), Counts(&group.tally));
-            value(
-                out,
-                Group {
-                    value: &group.value,
-                    totals,
-                    counts,
-                },
-            )
+            let group = Group {
+                value: &group.value,
+                totals: Totals(&group.tally),
+                counts: Counts(&group.tally),
+            };
+            value(out, group)
         })?;
     }
-    list(out, "findings", listing.iter(), |out, finding| {
+    list(out, "findings", view.findings(), |out, finding| {
         value(out, Listed::of(&finding?))
     })?;
-    field(out, "findings_omitted", listing.omitted())?;
+    field(out, "findings_omitted", view.omitted())?;
     field(out, "stopped_early", report.stopped_early)?;
     let ignored: Vec<_> = report.ignored.iter().map(|code| code.name()).collect();
     field(out, "ignored", ignored)?;
     field(out, "notes", &report.notes)?;
+    list(out, "warnings", &report.warnings, |out, warning| {
+        value(out, Warned::of(warning))
+    })?;
     list(out, "errors", &report.errors, |out, error| {
         let (path, message) = summary::error_parts(error);
         value(out, Failure { path, message })
@@ -123,15 +124,11 @@ struct Totals<'a>(&'a Tally);
 
 impl Serialize for Totals<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(
-            summary::TOTAL_NAMES
-                .iter()
-                .zip(summary::total_values(self.0)),
-        )
+        serializer.collect_map(summary::named_totals(self.0))
     }
 }
 
-struct Counts<'a>(&'a Tally);
+pub(super) struct Counts<'a>(pub &'a Tally);
 
 impl Serialize for Counts<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -192,9 +189,9 @@ struct Listed<'a> {
     cells: Vec<Cell>,
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    other: Option<Other<'a>>,
+    other: Option<&'a Place>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    transformation: Option<Transformation<'a>>,
+    transformation: Option<&'a Rearrangement>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     solutions: Vec<&'a str>,
 }
@@ -213,19 +210,8 @@ impl<'a> Listed<'a> {
             code: finding.code().name(),
             cells: finding.cells(),
             message: finding.message(),
-            other: entry.other.as_ref().map(
-                |&Place {
-                     ref path,
-                     line,
-                     record,
-                 }| Other { path, line, record },
-            ),
-            transformation: entry.transformation.as_ref().map(|steps| Transformation {
-                transposed: steps.transposed,
-                rows: &steps.rows,
-                columns: &steps.columns,
-                symbols: &steps.symbols,
-            }),
+            other: entry.other.as_ref(),
+            transformation: entry.transformation.as_ref(),
             solutions: solutions.map(|drawing| drawing.line.as_str()).collect(),
         }
     }
@@ -244,18 +230,22 @@ fn cell_names<S: Serializer>(cells: &[Cell], serializer: S) -> Result<S::Ok, S::
 }
 
 #[derive(Serialize)]
-struct Other<'a> {
+pub(super) struct Warned<'a> {
     path: &'a str,
     line: Option<u64>,
-    record: Option<u64>,
+    code: &'static str,
+    message: &'a str,
 }
 
-#[derive(Serialize)]
-struct Transformation<'a> {
-    transposed: bool,
-    rows: &'a [u8],
-    columns: &'a [u8],
-    symbols: &'a [u8],
+impl<'a> Warned<'a> {
+    pub fn of(warning: &'a Warning) -> Self {
+        Self {
+            path: warning.path(),
+            line: warning.line(),
+            code: warning.code().name(),
+            message: warning.message(),
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -3,14 +3,17 @@
 
 use std::io::{self, Write};
 
-use super::escaped::xml;
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
 use super::summary::{self, Outcome};
-use super::{Listing, Style, text, words};
-use crate::engine::Report;
+use super::{Out, Style, View, text, words};
+use crate::support::escape::printable;
 
 const TOOL: &str = "sudokulint";
 
-pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
+    let report = view.report;
     let files = summary::file_rows(report).into_iter();
     let passed = files.filter(|file| file.outcome == Outcome::Passed);
     let mut passed: Vec<_> = passed.map(|file| file.name).collect();
@@ -18,58 +21,39 @@ pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> 
         // Some servers reject a report without tests.
         passed.push(TOOL.into());
     }
-    let failures = listing.count + u64::from(listing.omitted() > 0);
+    let failures = view.listed() + u64::from(view.omitted() > 0);
     let errors = report.errors.len() as u64 + u64::from(report.stopped_early);
-    let tests = passed.len() as u64 + failures + errors;
+    let figures: [(&str, &str); _] = [
+        ("name", TOOL),
+        (
+            "tests",
+            &(passed.len() as u64 + failures + errors).to_string(),
+        ),
+        ("failures", &failures.to_string()),
+        ("errors", &errors.to_string()),
+        ("time", &format!("{:.3}", report.run.seconds)),
+    ];
 
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    let figures = format!(
-        r#"name="{TOOL}" tests="{tests}" failures="{failures}" errors="{errors}" time="{:.3}""#,
-        report.run.seconds
-    );
-    writeln!(
-        out,
-        "<testsuites {figures}>\n  <testsuite {figures} skipped=\"0\">"
-    )?;
-    for path in &passed {
-        writeln!(
-            out,
-            r#"    <testcase classname="{}" name="all records"/>"#,
-            xml(path)
-        )?;
-    }
-    write_failures(report, listing, out)?;
-    for (index, error) in report.errors.iter().enumerate() {
-        let (path, message) = summary::error_parts(error);
-        let name = format!("error {}", index + 1);
-        let fault = Fault {
-            element: "error",
-            kind: "error",
-            message: &message,
-        };
-        fault.write(path, &name, &error.to_string(), out)?;
-    }
-    if report.stopped_early {
-        let message = summary::STOPPED_EARLY;
-        let fault = Fault {
-            element: "error",
-            kind: "stopped-early",
-            message,
-        };
-        fault.write(None, "stopped early", message, out)?;
-    }
-
-    let mut summary = Vec::new();
-    text::write_summary(report, Style::default(), &mut summary)?;
-    out.write_all(b"    <system-out>")?;
-    for line in String::from_utf8_lossy(&summary).lines() {
-        writeln!(out, "{}", xml(line))?;
-    }
-    writeln!(out, "</system-out>\n  </testsuite>\n</testsuites>")
+    let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let suites = xml.create_element("testsuites").with_attributes(figures);
+    suites.write_inner_content(|xml| {
+        let suite = xml.create_element("testsuite").with_attributes(figures);
+        let suite = suite.with_attribute(("skipped", "0"));
+        suite.write_inner_content(|xml| write_suite(view, &passed, xml))?;
+        Ok(())
+    })?;
+    writeln!(out)
 }
 
-fn write_failures(report: &Report, listing: Listing, out: &mut impl Write) -> io::Result<()> {
-    for finding in listing.iter() {
+fn write_suite(view: View, passed: &[String], xml: &mut Writer<impl Write>) -> io::Result<()> {
+    let report = view.report;
+    for path in passed {
+        xml.create_element("testcase")
+            .with_attributes([("classname", &*printable(path)), ("name", "all records")])
+            .write_empty()?;
+    }
+    for finding in view.findings() {
         let finding = finding?;
         let (kind, message) = (finding.code().name(), &words::explanation(&finding));
         // Servers merge tests of one name, and records can share a line.
@@ -77,52 +61,64 @@ fn write_failures(report: &Report, listing: Listing, out: &mut impl Write) -> io
             Some(record) => format!("record {record}: {kind}"),
             None => format!("{kind}: {message}"),
         };
-        let fault = Fault {
-            element: "failure",
-            kind,
-            message,
-        };
-        fault.write(Some(finding.path()), &name, &finding.to_string(), out)?;
+        let fault = Fault::Failure(kind, message);
+        fault.write(Some(finding.path()), &name, &finding.to_string(), xml)?;
     }
-    if listing.omitted() > 0 {
-        let message = &words::omitted(listing.omitted());
-        let details = format!("in all: {}", words::code_counts(&report.tally));
-        let fault = Fault {
-            element: "failure",
-            kind: "omitted",
-            message,
-        };
-        fault.write(None, "findings not listed", &details, out)?;
+    if view.omitted() > 0 {
+        let message = words::omitted(view.omitted());
+        let details = format!("in all: {}", words::code_counts(report.tally.counts()));
+        Fault::Failure("omitted", &message).write(None, "findings not listed", &details, xml)?;
+    }
+    for (number, error) in (1..).zip(&report.errors) {
+        let (path, message) = summary::error_parts(error);
+        let name = format!("error {number}");
+        Fault::Error("error", &message).write(path, &name, &error.to_string(), xml)?;
+    }
+    if report.stopped_early {
+        let message = summary::STOPPED_EARLY;
+        Fault::Error("stopped-early", message).write(None, "stopped early", message, xml)?;
+    }
+
+    let (mut figures, mut warnings) = (Vec::new(), Vec::new());
+    text::write_summary(report, Style::default(), &mut figures)?;
+    text::write_warnings(&report.warnings, Style::default(), &mut warnings)?;
+    for (element, text) in [("system-out", figures), ("system-err", warnings)] {
+        if !text.is_empty() {
+            xml.create_element(element)
+                .write_text_content(BytesText::new(&String::from_utf8_lossy(&text)))?;
+        }
     }
     Ok(())
 }
 
-/// Why a test did not pass.
-struct Fault<'a> {
-    element: &'static str,
-    kind: &'static str,
-    message: &'a str,
+/// Why a test did not pass: a type and a message.
+enum Fault<'a> {
+    Failure(&'static str, &'a str),
+    Error(&'static str, &'a str),
 }
 
 impl Fault<'_> {
     fn write(
-        &self,
+        self,
         path: Option<&str>,
         name: &str,
         details: &str,
-        out: &mut impl Write,
+        xml: &mut Writer<impl Write>,
     ) -> io::Result<()> {
-        let (element, kind) = (self.element, self.kind);
-        let (class, name) = (xml(path.unwrap_or(TOOL)), xml(name));
-        let (message, details) = (xml(self.message), xml(details));
-        write!(out, r#"    <testcase classname="{class}" name="{name}""#)?;
-        if path.is_some() {
-            write!(out, r#" file="{class}""#)?;
-        }
-        write!(
-            out,
-            ">\n      <{element} type=\"{kind}\" message=\"{message}\">"
-        )?;
-        writeln!(out, "{details}</{element}>\n    </testcase>")
+        let (element, kind, message) = match self {
+            Self::Failure(kind, message) => ("failure", kind, message),
+            Self::Error(kind, message) => ("error", kind, message),
+        };
+        let class = &*printable(path.unwrap_or(TOOL));
+        xml.create_element("testcase")
+            .with_attributes([("classname", class), ("name", &printable(name))])
+            .with_attributes(path.map(|_| ("file", class)))
+            .write_inner_content(|xml| {
+                xml.create_element(element)
+                    .with_attributes([("type", kind), ("message", &printable(message))])
+                    .write_text_content(BytesText::new(&printable(details)))?;
+                Ok(())
+            })?;
+        Ok(())
     }
 }

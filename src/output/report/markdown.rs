@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::Listing;
 use super::escaped::escaped;
-use super::summary::{self, Outcome, Row};
+use super::summary::{self, Outcome};
 use super::words::{self, number};
+use super::{Out, View};
 use crate::engine::Report;
 
 /// GitHub drops a summary of more than 1 MiB whole. This leaves room for the closing line.
@@ -13,16 +13,16 @@ const MAX_BYTES: usize = 1_000_000;
 const MAX_ROWS: usize = 100;
 const MAX_BARS: usize = 12;
 
-pub(super) fn write(report: &Report, listing: Listing, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
     let mut head = Vec::new();
-    write_summary(report, &mut head)?;
+    write_summary(view.report, &mut head)?;
     if head.len() > MAX_BYTES {
         let last_line_end = memchr::memrchr(b'\n', &head[..MAX_BYTES]).unwrap_or(0);
         out.write_all(&head[..last_line_end])?;
         return writeln!(out, "\n\nThe rest does not fit in a job summary.");
     }
     out.write_all(&head)?;
-    write_findings(listing, MAX_BYTES - head.len(), out)
+    write_findings(view, MAX_BYTES - head.len(), out)
 }
 
 fn write_summary(report: &Report, out: &mut impl Write) -> io::Result<()> {
@@ -42,6 +42,9 @@ fn write_summary(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for error in report.errors.iter().take(MAX_ROWS) {
         writeln!(out, "- **Error:** {}", text(&error.to_string()))?;
     }
+    for line in summary::warning_lines(&report.warnings, MAX_ROWS) {
+        writeln!(out, "- ⚠️ {}", text(&line))?;
+    }
     writeln!(out, "- **Records:** {}", summary::totals(&report.tally))?;
     if let Some(range) = summary::clue_range(report) {
         writeln!(out, "- **Clues:** {range}")?;
@@ -49,38 +52,31 @@ fn write_summary(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for (label, fact) in summary::facts(report) {
         writeln!(out, "- **{label}:** {}", text(&fact))?;
     }
+    write_tables(report, out)?;
+    write_details(report, out)
+}
+
+fn write_tables(report: &Report, out: &mut impl Write) -> io::Result<()> {
     if report.tally.finding_count() > 0 {
         writeln!(out, "\n| code | count |\n|---|--:|")?;
         for (code, count) in report.tally.counts() {
             writeln!(out, "| `{code}` | {} |", number(count))?;
         }
     }
-    write_table(report, summary::file_rows(report), "file", out)?;
-    write_table(report, summary::group_rows(report), "group", out)?;
-    write_details(report, out)
-}
-
-fn write_table(
-    report: &Report,
-    rows: Vec<Row>,
-    noun: &str,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let names = summary::total_names(report);
-    writeln!(out, "\n| {noun} | result | {} |", names.join(" | "))?;
-    writeln!(out, "|---|---|{}", "--:|".repeat(names.len()))?;
-    for row in summary::shorten(rows, MAX_ROWS, noun) {
-        let values = summary::total_values(&row.tally).map(number);
-        let values = values[..names.len()].join(" | ");
-        writeln!(
-            out,
-            "| {} | {} | {values} |",
-            text(&row.name),
-            row.outcome.word()
-        )?;
+    for (noun, rows) in summary::tables(report, MAX_ROWS) {
+        let columns = summary::columns(report, &report.tally);
+        write!(out, "\n| {noun} | result |")?;
+        for (name, _) in &columns {
+            write!(out, " {name} |")?;
+        }
+        writeln!(out, "\n|---|---|{}", "--:|".repeat(columns.len()))?;
+        for row in rows {
+            write!(out, "| {} | {} |", text(&row.name), row.outcome.word())?;
+            for (_, value) in summary::columns(report, &row.tally) {
+                write!(out, " {} |", number(value))?;
+            }
+            writeln!(out)?;
+        }
     }
     Ok(())
 }
@@ -111,14 +107,14 @@ fn write_details(report: &Report, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_findings(listing: Listing, mut room: usize, out: &mut impl Write) -> io::Result<()> {
-    if listing.count > 0 {
+fn write_findings(view: View, mut room: usize, out: &mut impl Write) -> io::Result<()> {
+    if view.listed() > 0 {
         writeln!(
             out,
             "\n### Findings\n\n| place | code | message |\n|---|---|---|"
         )?;
     }
-    for (written, finding) in (0..).zip(listing.iter()) {
+    for (written, finding) in (0..).zip(view.findings()) {
         let finding = finding?;
         let (place, code) = (text(&finding.0.place.to_string()), finding.code());
         let row = format!(
@@ -126,13 +122,13 @@ fn write_findings(listing: Listing, mut room: usize, out: &mut impl Write) -> io
             text(&words::explanation(&finding))
         );
         if row.len() > room {
-            let rest = words::counted(listing.omitted() + listing.count - written, "finding");
+            let rest = words::counted(view.omitted() + view.listed() - written, "finding");
             return writeln!(out, "\n{rest} not listed, to fit in a job summary.");
         }
         room -= row.len();
         out.write_all(row.as_bytes())?;
     }
-    match listing.omitted() {
+    match view.omitted() {
         0 => Ok(()),
         count => writeln!(out, "\n{}.", text(&words::omitted(count))),
     }

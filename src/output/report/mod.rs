@@ -1,4 +1,4 @@
-//! Writes a [`Report`], one file per format.
+//! Writes a [`Report`], one file per format. [`Format::writer`] is the table of them.
 //!
 //! Every format streams: findings are read one at a time, since there may be millions on disk.
 
@@ -7,13 +7,13 @@ mod escaped;
 mod files;
 mod github;
 mod html;
-mod html_findings;
 mod json;
 mod junit;
 mod markdown;
 pub(crate) mod rates;
 pub(crate) mod scores;
 mod summary;
+mod terminal;
 mod text;
 mod text_grid;
 mod words;
@@ -22,7 +22,6 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 
 use crate::engine::Report;
-
 use crate::finding::Finding;
 use crate::support::names::named_enum;
 
@@ -48,7 +47,24 @@ named_enum! {
     }
 }
 
+/// The formats write in small pieces, which are slow straight through a trait object.
+type Out<'a> = BufWriter<&'a mut dyn Write>;
+type Writer = fn(View, &mut Out) -> io::Result<()>;
+
 impl Format {
+    /// The extension that asks for this format in a report file, and the function that writes it.
+    fn writer(self) -> (Option<&'static str>, Writer) {
+        match self {
+            Self::Text => (Some("txt"), text::write),
+            Self::Json => (Some("json"), json::write),
+            Self::Csv => (Some("csv"), csv::write),
+            Self::Junit => (Some("xml"), junit::write),
+            Self::Github => (None, github::write),
+            Self::Markdown => (Some("md"), markdown::write),
+            Self::Html => (Some("html"), html::write),
+        }
+    }
+
     pub(crate) fn default_max_findings(self) -> u64 {
         match self {
             Self::Text => 20,
@@ -62,7 +78,7 @@ impl Format {
 pub(crate) struct Style {
     pub color: bool,
     pub draw_grids: bool,
-    /// Only the findings, and nothing for a pass.
+    /// Only the findings and errors, so nothing for a pass.
     pub quiet: bool,
     /// None for all that the report lists.
     pub max_findings: Option<u64>,
@@ -78,26 +94,26 @@ impl Style {
     }
 }
 
-/// The findings that one output shows.
+/// A report as one output shows it.
 #[derive(Clone, Copy)]
-struct Listing<'a> {
+struct View<'a> {
     report: &'a Report,
-    count: u64,
+    style: Style,
 }
 
-impl<'a> Listing<'a> {
-    fn new(report: &'a Report, max_findings: Option<u64>) -> Self {
-        let count = report.findings.len().min(max_findings.unwrap_or(u64::MAX));
-        Self { report, count }
+impl<'a> View<'a> {
+    fn listed(self) -> u64 {
+        let limit = self.style.max_findings.unwrap_or(u64::MAX);
+        self.report.findings.len().min(limit)
     }
 
-    fn iter(self) -> impl Iterator<Item = io::Result<Finding>> + 'a {
-        let findings = (0..self.count).zip(self.report.findings());
+    fn findings(self) -> impl Iterator<Item = io::Result<Finding>> + 'a {
+        let findings = (0..self.listed()).zip(self.report.findings());
         findings.map(|(_, finding)| finding.map_err(io::Error::other))
     }
 
     fn omitted(self) -> u64 {
-        self.report.tally.finding_count().saturating_sub(self.count)
+        (self.report.tally.finding_count()).saturating_sub(self.listed())
     }
 }
 
@@ -108,18 +124,9 @@ pub(crate) fn write(
     style: Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    // The formats write in small pieces, which are slow through a trait object.
-    let out = &mut BufWriter::with_capacity(1 << 16, out);
-    let listing = Listing::new(report, style.max_findings);
-    match format {
-        Format::Text => text::write(report, listing, style, out),
-        Format::Json => json::write(report, listing, out),
-        Format::Csv => csv::write(report, listing, out),
-        Format::Junit => junit::write(report, listing, out),
-        Format::Github => github::write(report, listing, out),
-        Format::Markdown => markdown::write(report, listing, out),
-        Format::Html => html::write(report, listing, out),
-    }?;
+    let out = &mut Out::with_capacity(1 << 16, out);
+    let (_, write) = format.writer();
+    write(View { report, style }, out)?;
     out.flush()
 }
 

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
+use super::Style;
+use super::terminal::{Align, Table};
 use crate::engine::Rates;
 use crate::simd::Backend;
 use crate::support::escape::printable;
@@ -54,37 +56,33 @@ impl Benchmark {
             writeln!(out, "CPU: {}; threads: {threads}", printable(&self.cpu))?;
         }
         for (path, rates) in &self.collections {
+            let Rates { records, bytes, .. } = *rates;
             writeln!(
                 out,
-                "\n{}: {} records, {} bytes",
-                printable(path),
-                rates.records,
-                rates.bytes
+                "\n{}: {records} records, {bytes} bytes",
+                printable(path)
             )?;
-            writeln!(out, "  {:<26}{:>12}{:>10}", "", "records/s", "MB/s")?;
-            let rules = rates
-                .rules
-                .iter()
-                .map(|(backend, rate)| (format!("rule check, {backend}"), Some(*rate)));
-            let rest = [
-                ("unique solution", rates.unique_solution),
-                ("canonical form", rates.canon),
-            ];
-            let rest = rest.map(|(job, rate)| (format!("{job}, {}", self.backend), rate));
-            for (job, rate) in [("bare read".to_owned(), Some(rates.read))]
-                .into_iter()
-                .chain(rules)
-                .chain(rest)
-            {
-                let megabytes =
-                    |rate: f64| rate * rates.bytes as f64 / rates.records.max(1) as f64 / 1e6;
-                match rate {
-                    Some(rate) => {
-                        writeln!(out, "  {job:<26}{rate:>12.0}{:>10.1}", megabytes(rate))?
-                    }
-                    None => writeln!(out, "  {job:<26}  not at this shape")?,
-                }
+            let mut table = Table::new([Align::Left, Align::Right, Align::Right]);
+            table.row(["", "records/s", "MB/s"]);
+            let megabytes = bytes as f64 / records.max(1) as f64 / 1e6;
+            let mut add = |job: &str, rate: Option<f64>| {
+                let [records, megabytes] = match rate {
+                    Some(rate) => [format!("{rate:.0}"), format!("{:.1}", rate * megabytes)],
+                    None => ["not at this shape".into(), String::new()],
+                };
+                table.row([format!("  {job}"), records, megabytes]);
+            };
+            add("bare read", Some(rates.read));
+            for (backend, rate) in &rates.rules {
+                add(&format!("rule check, {backend}"), Some(*rate));
             }
+            let backend = self.backend;
+            add(
+                &format!("unique solution, {backend}"),
+                rates.unique_solution,
+            );
+            add(&format!("canonical form, {backend}"), rates.canon);
+            table.write(Style::default(), out)?;
         }
         Ok(())
     }

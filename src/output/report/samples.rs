@@ -2,7 +2,9 @@
 
 use crate::check::Tally;
 use crate::engine::{FileReport, FindingList, Group, Matching, Report, RunFigures};
-use crate::finding::{Code, Codes, Drawing, Entry, Place, Rearrangement, Role};
+use crate::finding::{
+    Code, Codes, Drawing, Entry, Place, Rearrangement, Role, Warning, WarningCode,
+};
 use crate::grid::{Kind, Shape};
 use crate::support::error::Error;
 
@@ -57,6 +59,15 @@ pub fn clean() -> Report {
     )]);
     report.clues = [(23, 300), (24, 899), (26, 1)].into();
     report
+}
+
+pub fn warning(path: &str, line: Option<u64>, code: WarningCode, message: &str) -> Warning {
+    Warning {
+        path: path.into(),
+        line,
+        code,
+        message: message.into(),
+    }
 }
 
 /// Adds a record with one finding to a file.
@@ -165,6 +176,15 @@ pub fn faulty() -> Report {
         }),
         ignored: Code::NotMinimal.into(),
         notes: vec![format!("skipped {HOSTILE}")],
+        warnings: vec![
+            warning(
+                "b.txt",
+                Some(7),
+                WarningCode::UncheckedGrids,
+                "a comment holds a grid",
+            ),
+            warning(HOSTILE, None, WarningCode::UncheckedRules, HOSTILE),
+        ],
         errors: vec![
             Error::Input {
                 path: "empty.txt".into(),

@@ -1,11 +1,12 @@
 //! What the formats for people say about a run, apart from layout. None of it is escaped yet.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::words::{counted, number, percent, scaled};
+use super::words::{code_counts, counted, number, percent, scaled};
 use crate::check::{Tally, Totals};
 use crate::engine::{FileReport, Report};
+use crate::finding::Warning;
 use crate::support::error::Error;
 
 pub(super) const STOPPED_EARLY: &str = "the run stopped early, so later records were not checked";
@@ -74,7 +75,31 @@ pub(super) fn verdict(report: &Report) -> String {
     if report.stopped_early {
         parts.push(STOPPED_EARLY.into());
     }
+    if report.passed() && !report.warnings.is_empty() {
+        parts.push(counted(report.warnings.len() as u64, "warning"));
+    }
     parts.join("; ")
+}
+
+/// At most `limit` warnings, and a line that counts any others by code.
+pub(super) fn first_warnings(warnings: &[Warning], limit: usize) -> (&[Warning], Option<String>) {
+    let (first, others) = warnings.split_at(warnings.len().min(limit));
+    let mut counts = BTreeMap::new();
+    for warning in others {
+        *counts.entry(warning.code()).or_insert(0) += 1;
+    }
+    let rest = (!others.is_empty()).then(|| {
+        let others = counted(others.len() as u64, "more warning");
+        let counts = code_counts(counts.into_iter());
+        format!("{others} ({counts}); the JSON report lists all")
+    });
+    (first, rest)
+}
+
+/// [`first_warnings`] as lines of text.
+pub(super) fn warning_lines(warnings: &[Warning], limit: usize) -> impl Iterator<Item = String> {
+    let (first, rest) = first_warnings(warnings, limit);
+    first.iter().map(Warning::to_string).chain(rest)
 }
 
 /// An error's path, if it has one, and the rest of what it says.
@@ -86,41 +111,31 @@ pub(super) fn error_parts(error: &Error) -> (Option<&str>, String) {
     }
 }
 
-pub(super) const TOTAL_NAMES: [&str; 5] = ["records", "valid", "invalid", "malformed", "undecided"];
-
-/// In the order of [`TOTAL_NAMES`].
-pub(super) fn total_values(tally: &Tally) -> [u64; 5] {
+pub(super) fn named_totals(tally: &Tally) -> [(&'static str, u64); 5] {
     let totals = tally.totals;
     [
-        totals.records,
-        totals.valid,
-        totals.invalid,
-        totals.malformed,
-        totals.undecided,
+        ("records", totals.records),
+        ("valid", totals.valid),
+        ("invalid", totals.invalid),
+        ("malformed", totals.malformed),
+        ("undecided", totals.undecided),
     ]
 }
 
 /// The totals worth a column: `undecided` is left out of the many runs that have none.
-pub(super) fn total_names(report: &Report) -> &'static [&'static str] {
-    &TOTAL_NAMES[..if report.tally.totals.undecided == 0 {
-        4
-    } else {
-        5
-    }]
+pub(super) fn columns(report: &Report, tally: &Tally) -> Vec<(&'static str, u64)> {
+    let count = 4 + usize::from(report.tally.totals.undecided > 0);
+    named_totals(tally)[..count].into()
 }
 
 /// `4: 2 valid, 1 invalid, 1 malformed`
 pub(super) fn totals(tally: &Tally) -> String {
-    let [records, valid, ..] = total_values(tally);
-    let kinds = TOTAL_NAMES.iter().zip(total_values(tally)).skip(1);
-    let kinds = kinds.filter(|&(_, count)| count > 0);
-    let kinds: Vec<_> = kinds
-        .map(|(name, count)| format!("{} {name}", number(count)))
-        .collect();
+    let [(_, records), kinds @ ..] = named_totals(tally);
+    let kinds = kinds.into_iter().filter(|&(_, count)| count > 0);
     match records {
         0 => "none".into(),
-        _ if valid == records => format!("{}, all valid", number(records)),
-        _ => format!("{}: {}", number(records), kinds.join(", ")),
+        _ if tally.totals.valid == records => format!("{}, all valid", number(records)),
+        _ => format!("{}: {}", number(records), code_counts(kinds)),
     }
 }
 
@@ -132,16 +147,11 @@ pub(super) fn facts(report: &Report) -> Vec<(&'static str, String)> {
             ("Distinct", matching.distinct),
             ("Overlap", matching.overlapping),
         ];
+        let (compared, level) = (number(matching.compared), matching.level);
         facts.extend(shares.into_iter().filter_map(|(label, count)| {
-            let (share, compared) = (
-                percent(count?, matching.compared),
-                number(matching.compared),
-            );
-            let (count, level) = (number(count?), matching.level);
-            Some((
-                label,
-                format!("{count} of {compared} compared ({share}), by --match {level}"),
-            ))
+            let (count, share) = (number(count?), percent(count?, matching.compared));
+            let fact = format!("{count} of {compared} compared ({share}), by --match {level}");
+            Some((label, fact))
         }));
     }
     facts.push(("Checks", report.checks.join(", ")));
@@ -199,24 +209,25 @@ pub(super) fn file_rows(report: &Report) -> Vec<Row> {
     report.files.iter().enumerate().map(row).collect()
 }
 
-/// A row for each group, if there are groups.
-pub(super) fn group_rows(report: &Report) -> Vec<Row> {
-    let groups = report.groups.iter().flatten();
-    let rows = groups.map(|group| Row {
-        name: if group.value.is_empty() {
-            "(empty)"
-        } else {
-            &group.value
-        }
-        .into(),
+/// The tables of files and of groups that have rows, each with the noun for a row.
+pub(super) fn tables(report: &Report, limit: usize) -> Vec<(&'static str, Vec<Row>)> {
+    let groups = report.groups.iter().flatten().map(|group| Row {
+        name: match group.value.as_str() {
+            "" => "(empty)".into(),
+            value => value.into(),
+        },
         tally: group.tally.clone(),
         outcome: Outcome::of_tally(&group.tally),
     });
-    rows.collect()
+    [("file", file_rows(report)), ("group", groups.collect())]
+        .into_iter()
+        .filter(|(_, rows)| !rows.is_empty())
+        .map(|(noun, rows)| (noun, shorten(rows, limit, noun)))
+        .collect()
 }
 
 /// Keeps the `limit` worst rows of a longer table, and sums up the others in one more.
-pub(super) fn shorten(mut rows: Vec<Row>, limit: usize, noun: &str) -> Vec<Row> {
+fn shorten(mut rows: Vec<Row>, limit: usize, noun: &str) -> Vec<Row> {
     if rows.len() > limit + 1 {
         rows.sort_by_key(|row| Reverse((row.outcome, row.tally.finding_count())));
         let mut others = Row {

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::samples::{self, HOSTILE};
 use super::*;
-use crate::finding::{Code, Entry};
+use crate::engine::Scores;
+use crate::finding::{Code, Entry, WarningCode};
 use crate::grid::Shape;
 use crate::support::escape::printable;
 
@@ -27,7 +28,7 @@ fn assert_snapshot(name: &str, text: &str) {
         .join(name);
     let text = text
         .replace(env!("CARGO_PKG_VERSION"), "VERSION")
-        .replace(include_str!("html.css"), "STYLES\n");
+        .replace(include_str!("html/page.css"), "STYLES\n");
     snapbox::assert_data_eq!(
         text,
         Data::read_from(&path, Some(snapbox::data::DataFormat::Text)).raw()
@@ -138,6 +139,116 @@ fn no_format_makes_a_failure_look_like_a_pass() {
     }
 }
 
+/// A pass with many warnings of one code, and a last one of another.
+fn warned(count: u64) -> Report {
+    let warning = |line| {
+        let code = match line < count {
+            true => WarningCode::UncheckedGrids,
+            false => WarningCode::ChangedFile,
+        };
+        samples::warning("clean.txt", Some(line), code, "beware")
+    };
+    let warnings = (1..=count).map(warning).collect();
+    Report {
+        warnings,
+        ..samples::clean()
+    }
+}
+
+#[test]
+fn a_pass_with_warnings_says_so_and_fails_nothing() {
+    let report = warned(2);
+    for format in [Format::Text, Format::Github, Format::Markdown, Format::Html] {
+        let text = plain(&report, format);
+        assert!(text.contains("Passed"), "{text}");
+        assert!(
+            text.contains("no findings in 1,200 records; 2 warnings"),
+            "{text}"
+        );
+    }
+    assert!(!plain(&report, Format::Github).contains("::error"));
+    let xml = plain(&report, Format::Junit);
+    assert!(
+        xml.contains(r#"tests="1" failures="0" errors="0""#),
+        "{xml}"
+    );
+}
+
+#[test]
+fn warnings_change_neither_quiet_text_nor_csv() {
+    let quiet = Style {
+        quiet: true,
+        ..Style::default()
+    };
+    for mut report in [warned(2), samples::faulty()] {
+        let written = |report: &Report| {
+            [
+                styled(report, Format::Text, quiet),
+                plain(report, Format::Csv),
+            ]
+        };
+        let with_warnings = written(&report);
+        report.warnings.clear();
+        assert_eq!(with_warnings, written(&report));
+    }
+}
+
+#[test]
+fn json_lists_thousands_of_warnings_and_the_others_count_them() {
+    let report = warned(5000);
+    assert_eq!(plain(&report, Format::Json).matches("beware").count(), 5000);
+    for (format, listed) in [
+        (Format::Text, 40),
+        (Format::Junit, 40),
+        (Format::Github, 100),
+        (Format::Markdown, 100),
+        (Format::Html, 1000),
+    ] {
+        let text = plain(&report, format);
+        assert_eq!(text.matches("beware").count() as u64, listed, "{format}");
+        let [rest, alike] = [5000 - listed, 4999 - listed].map(words::number);
+        let rest = format!("{rest} more warnings ({alike} unchecked-grids, 1 changed-file)");
+        assert!(text.contains(&rest), "{text}");
+    }
+}
+
+#[test]
+fn scores_show_their_warnings() {
+    let mut figures = Scores::default();
+    assert_eq!(scores::to_json(&figures)["warnings"], serde_json::json!([]));
+    figures.overall.tally = samples::faulty().files[0].tally.clone();
+    figures.groups = Some(vec![("easy\x1b".into(), Default::default())]);
+    figures.warnings = samples::faulty().warnings;
+    let report: serde_json::Value =
+        serde_json::from_str(&plain(&samples::faulty(), Format::Json)).unwrap();
+    assert_eq!(scores::to_json(&figures)["warnings"], report["warnings"]);
+    let mut text = Vec::new();
+    scores::write_text(&figures, &mut text).unwrap();
+    assert_snapshot("scores.text", str::from_utf8(&text).unwrap());
+}
+
+#[test]
+fn csv_quotes_formulas_and_whatever_a_spreadsheet_splits_at() {
+    for (message, field) in [
+        ("it's plain", "it's plain"),
+        ("-", "-"),
+        ("-1", r#""'-1""#),
+        (" @a", r#""' @a""#),
+        ("a;b", r#""a;b""#),
+        ("a,b", r#""a,b""#),
+        ("a\"b", r#""a""b""#),
+        ("a\rb", r"a\x0Db"),
+    ] {
+        // Enough rows to fill the writer's buffer.
+        let mut report = samples::clean();
+        for _ in 0..3000 {
+            samples::add(&mut report, 0, Entry::new(Code::BadLength, message));
+        }
+        let ending = format!(",bad-length,,{field},,,\n");
+        assert_eq!(plain(&report, Format::Csv).matches(&ending).count(), 3000);
+    }
+}
+
 #[test]
 fn no_format_lets_control_characters_through() {
     for &format in Format::ALL {
@@ -158,6 +269,7 @@ fn parsers_read_hostile_text_back() {
     let json: serde_json::Value = serde_json::from_str(&plain(&report, Format::Json)).unwrap();
     assert_eq!(json["findings"][4]["message"], HOSTILE);
     assert_eq!(json["groups"][1]["value"], HOSTILE);
+    assert_eq!(json["warnings"][1]["message"], HOSTILE);
 
     let table = plain(&report, Format::Csv);
     let rows = ::csv::Reader::from_reader(table.as_bytes()).into_records();
@@ -254,4 +366,9 @@ fn the_schema_names_every_code() {
     let schema: serde_json::Value = serde_json::from_str(schema).unwrap();
     let names: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
     assert_eq!(schema["$defs"]["code"]["enum"], serde_json::json!(names));
+    let names: Vec<_> = WarningCode::ALL.iter().map(|code| code.name()).collect();
+    assert_eq!(
+        schema["$defs"]["warning-code"]["enum"],
+        serde_json::json!(names)
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::text::Ink;
+use super::terminal::Ink;
 use super::{Style, words};
 use crate::finding::{Drawing, Finding, Role};
 use crate::support::escape::printable;

@@ -1,8 +1,8 @@
 //! Numbers and phrases that the formats for people share. None of it is escaped yet.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
-use crate::check::Tally;
 use crate::finding::{Finding, Role};
 
 /// `1,234,567`
@@ -40,8 +40,7 @@ pub(super) fn scaled(value: f64, units: &[&str]) -> String {
 }
 
 /// `2 bad-length, 1 row-conflict`
-pub(super) fn code_counts(tally: &Tally) -> String {
-    let counts = tally.counts();
+pub(super) fn code_counts(counts: impl Iterator<Item = (impl Display, u64)>) -> String {
     let counts = counts.map(|(code, count)| format!("{} {code}", number(count)));
     counts.collect::<Vec<_>>().join(", ")
 }
