@@ -15,11 +15,11 @@
 //!
 //! The features `cli` (the command) and `parquet` are on by default.
 
-// Some of the engine's jobs are only reached from the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some jobs are only reached from the command or from Python, and `embed` has both.
+#![cfg_attr(not(feature = "embed"), allow(dead_code, unused_imports))]
 
+mod analysis;
 mod canon;
-mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -32,6 +32,7 @@ mod finding;
 mod generate;
 mod grid;
 mod input;
+mod jobs;
 mod matrix;
 mod output;
 mod rules;
@@ -40,15 +41,14 @@ mod simd;
 mod solve;
 mod support;
 
-pub use check::{Proof, Totals};
-pub use dedup::Match;
-pub use engine::{Checker, Report};
 pub use finding::{Code, Finding, Warning, WarningCode};
 pub use generate::{GenerateMode, Generated, Generator};
 pub use grid::{Cell, Grid, Kind, Shape};
+pub use jobs::Checker;
 pub use matrix::{Classification, Matrix, MatrixClass};
 pub use output::report::Format;
-pub use settings::InputFormat;
+pub use output::{Report, Totals};
+pub use settings::{InputFormat, Match, Proof};
 pub use simd::Backend;
 pub use solve::Solved;
 pub use support::error::Error;

@@ -19,7 +19,7 @@ mod _native {
     use sudokulint::embed::{self, Grids};
 
     use crate::data::Data;
-    use crate::run::{Named, interruptibly, options, raise};
+    use crate::run::{Named, interruptibly, options, raise, warn};
 
     type Object<'py> = Bound<'py, PyAny>;
     /// Numbers in this machine's byte order, for NumPy to view.
@@ -42,22 +42,22 @@ mod _native {
         (bytes, numbers(py, &grids.lengths), grids.symbols)
     }
 
-    /// Runs a job of the engine on a source, with any further arguments.
+    /// Runs a job of the engine on a source, with any further arguments, and issues its warnings.
     macro_rules! run {
         ($job:ident($source:ident $(, $argument:expr)*), $named:ident) => {
-            Data::new($source)?.lend(|source| {
+            warn($source.py(), Data::new($source)?.lend(|source| {
                 interruptibly($source.py(), &$named, |options, stop| {
                     embed::$job(source, $($argument,)* options, stop)
                 })
-            })?
+            })?)?
         };
         ($job:ident($source:ident; $partner:ident), $named:ident) => {{
             let partner = $partner.map(Data::new).transpose()?;
-            Data::new($source)?.lend_with(partner.as_ref(), |source, partner| {
+            warn($source.py(), Data::new($source)?.lend_with(partner.as_ref(), |source, partner| {
                 interruptibly($source.py(), &$named, |options, stop| {
                     embed::$job(source, partner, options, stop)
                 })
-            })?
+            })?)?
         }};
     }
 
@@ -93,9 +93,7 @@ mod _native {
 
     #[pyfunction]
     fn settle(source: &Object<'_>, named: Named) -> PyResult<Vec<(&'static str, String)>> {
-        let py = source.py();
-        Data::new(source)?
-            .lend(|source| interruptibly(py, &named, |options, _| embed::settle(source, options)))
+        Ok(run!(settle(source), named))
     }
 
     #[pyfunction]

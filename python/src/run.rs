@@ -7,8 +7,8 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use pyo3::prelude::*;
-use sudokulint::Error;
 use sudokulint::embed::Options;
+use sudokulint::{Error, Warning};
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -20,6 +20,16 @@ pub fn raise(py: Python<'_>, error: Error) -> PyErr {
         .import("sudokulint._errors")
         .and_then(|module| module.call_method1("from_engine", (error.to_string(),)));
     exception.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+/// Issues a job's warnings, which raises if the caller's filters say so.
+pub fn warn<T>(py: Python<'_>, (result, warnings): (T, Vec<Warning>)) -> PyResult<T> {
+    for warning in &warnings {
+        let (code, line) = (warning.code().name(), warning.line());
+        let fields = (warning.path(), line, code, warning.message());
+        (py.import("sudokulint._errors")?).call_method1("warn", fields)?;
+    }
+    Ok(result)
 }
 
 pub fn options(py: Python<'_>, named: &Named) -> PyResult<Options> {

@@ -13,7 +13,7 @@ from ._native import MALFORMED, UNDECIDED, VERSION
 if TYPE_CHECKING:
     from ._batches import check_batch, settle
     from ._check import check
-    from ._errors import Error
+    from ._errors import Error, InputWarning
     from ._making import classify, construct, generate
     from ._records import canonical, count_solutions, is_valid, score, solve
     from ._results import Report, Score
@@ -37,6 +37,7 @@ __all__ = [
     "MALFORMED",
     "UNDECIDED",
     "Error",
+    "InputWarning",
     "Report",
     "Score",
     "canonical",

@@ -9,7 +9,8 @@ import numpy as np
 
 from . import _native
 from ._errors import Error
-from ._options import Match, RecordOptions, encode
+from ._keywords import Match, RecordOptions
+from ._options import encode
 from ._sources import Table, source_of
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ def settle(sample: Any, **options: Unpack[RecordOptions]) -> dict[str, Any]:
     """Return `options`, completed with all that is detected in a table or column.
 
     Under the result, every part of a corpus is read in the same way, however small it is.
+    What is settled earns no later warning, so the sample's warnings are issued here.
     """
     if isinstance(ignore := options.get("ignore"), Iterator):
         options["ignore"] = list(ignore)

@@ -8,7 +8,8 @@ from typing import Any, Unpack
 
 from . import _native
 from ._errors import Error, from_engine
-from ._options import CheckOptions, GridOptions, encode
+from ._keywords import CheckOptions, GridOptions
+from ._options import encode
 from ._results import Report
 from ._sources import Paths, Source, Table, corpus_of
 
@@ -22,11 +23,8 @@ def check(source: Any, **options: Unpack[CheckOptions]) -> Report:
 
     Raises `Error` where the command would exit with 2.
     """
-    corpus, solutions = corpus_of(source), None
-    if options.get("solutions") is not None:
-        solutions = corpus_of(options.pop("solutions"))
-        if isinstance(corpus, Paths) and isinstance(solutions, Paths) and len(solutions.paths) == 1:
-            options["solutions"], solutions = solutions.paths[0], None
+    corpus, given = corpus_of(source), options.pop("solutions", None)
+    solutions = None if given is None else corpus_of(given)
     with contextlib.ExitStack() as stack:
         if options.get("against") is not None:
             reference = corpus_of(options["against"])
@@ -53,6 +51,7 @@ def _spool(reference: Source, path: Path, options: Mapping[str, Any]) -> Path:
         # Under a header, no record can pass for a title or a comment.
         reference = Table([("puzzle", reference.columns[0][1])])
     ignored = [code for _, code in encode({"ignore": options.get("ignore")}, CheckOptions)]
+    # The copy has all the columns, so it is the check itself that warns about them.
     ignored += [code for code in _native.code_names() if not code.startswith("bad-")]
     names = [*GridOptions.__annotations__, "allow_empty"]
     copying = {name: options[name] for name in names if name in options}

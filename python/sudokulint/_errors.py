@@ -1,11 +1,13 @@
-"""The package's one exception."""
+"""The package's exception and its warning."""
 
 from __future__ import annotations
 
+import inspect
 import re
+import warnings
 from typing import TYPE_CHECKING
 
-from ._options import CheckOptions, GenerateOptions, ScoreOptions
+from ._keywords import CheckOptions, GenerateOptions, ScoreOptions
 
 if TYPE_CHECKING:
     from ._results import Report
@@ -27,11 +29,34 @@ class Error(ValueError):
     report: Report | None = None
 
 
+class InputWarning(UserWarning):
+    """Something that looks like puzzle data was not checked. It changes no verdict."""
+
+    __module__ = "sudokulint"
+    #: As `ignore` names it.
+    code: str
+
+
 def from_engine(message: str) -> Error:
-    """Return the error for a message, with the command's options spelled as keywords."""
+    return Error(_with_keywords(message))
+
+
+def warn(path: str, line: int | None, code: str, message: str) -> None:
+    """Issue a warning of the engine, from the line that called into this package."""
+    place = path if line is None else f"{path}:{line}"
+    warning = InputWarning(f"{place}: {code}: {_with_keywords(message)}")
+    warning.code = code
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(warning, stacklevel=level)
+
+
+def _with_keywords(message: str) -> str:
+    """Return the message with the command's options spelled as keywords."""
 
     def keyword(option: re.Match[str]) -> str:
         name = option[1].replace("-", "_")
         return f"`{name}`" if name in _NAMES else option[0]
 
-    return Error(_OPTION.sub(keyword, message))
+    return _OPTION.sub(keyword, message)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import Error
-from ._options import GenerateOptions, GridOptions, StrPath, encode, whole_number
+from ._keywords import GenerateOptions, GridOptions, StrPath
+from ._options import encode, whole_number
 
 
 @overload

@@ -7,14 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._options import (
-    ReadOptions,
-    RecordOptions,
-    ScoreOptions,
-    SolveOptions,
-    encode,
-    whole_number,
-)
+from ._keywords import ReadOptions, RecordOptions, ScoreOptions, SolveOptions
+from ._options import encode, whole_number
 from ._results import Score
 from ._sources import Array, records_of, source_of
 
@@ -37,7 +31,7 @@ def count_solutions(
     A grid with a conflict has 0. A record that is no grid gets `MALFORMED` (-1), and one whose
     search ran out of `budget` gets `UNDECIDED` (-2).
     """
-    named = encode(options, SolveOptions, solution_column="none")
+    named = encode(options, SolveOptions)
     limit = whole_number("limit", limit, least=1)
     counts = _native.count_solutions(records_of(boards, options), limit, named)
     return np.frombuffer(counts, np.int64)
@@ -52,7 +46,7 @@ def solve(boards: Any, **options: Unpack[SolveOptions]) -> Any:
     """
     source = source_of(boards)
     records = source.as_records(options.get("kind")) if isinstance(source, Array) else source
-    named = encode(options, SolveOptions, solution_column="none")
+    named = encode(options, SolveOptions)
     cells, lengths, symbols = _native.solve(records, named)
     if not isinstance(source, Array):
         return _lines(cells, lengths)
@@ -71,7 +65,7 @@ def canonical(boards: Any, **options: Unpack[ReadOptions]) -> list[str | None]:
     Two grids are isomorphic exactly when their forms are equal. A form is written with `1-9` and
     `.`, whatever the input's type and symbols.
     """
-    named = encode(options, ReadOptions, solution_column="none")
+    named = encode(options, ReadOptions)
     text, lengths, _ = _native.canonical(records_of(boards, options), named)
     return _lines(text, lengths)
 

@@ -29,6 +29,8 @@ class Report:
         self.totals: dict[str, int] = fields["totals"]
         #: The records that earned each code, listed or not.
         self.counts: dict[str, int] = fields["counts"]
+        #: What was not checked, each with its `path`, `line`, `code` and `message`.
+        self.warnings: list[dict[str, Any]] = fields["warnings"]
         self._errors = [
             ": ".join(filter(None, (error["path"], error["message"]))) for error in fields["errors"]
         ]
@@ -88,6 +90,8 @@ class Score:
         self.blank_accuracy: float = fields["blank_accuracy"]
         #: The records that earned each code.
         self.counts: dict[str, int] = fields["counts"]
+        #: As in a `Report`.
+        self.warnings: list[dict[str, Any]] = fields["warnings"]
         #: For each record: whether it is solved, its blanks, and how many of those are right.
         self.is_solved: NDArray[np.bool_] = grades[:, 0].astype(np.bool_)
         self.blanks: NDArray[np.int64] = grades[:, 1].astype(np.int64)

@@ -2,10 +2,12 @@
 
 The driver reads a frame's first 1,000 rows, and settles its columns, shape, symbols and style from
 them. So no verdict depends on which rows share a partition. Nothing else is collected.
+Warnings come from those rows too, once, on the driver.
 """
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 try:
     import pyarrow
@@ -16,7 +18,9 @@ except ImportError as missing:
     raise ImportError(f'{missing}; install it with pip install "sudokulint[spark]"') from missing
 
 from ._batches import added_columns, check_batch, refuse_taken, settle
-from ._options import Match, RecordOptions, SolveOptions, refuse_unknown
+from ._errors import Error, InputWarning
+from ._keywords import Match, RecordOptions, SolveOptions
+from ._options import refuse_unknown
 
 __all__ = ["check", "duplicates", "overlap"]
 
@@ -33,6 +37,18 @@ def check(
     **options: Unpack[RecordOptions],
 ) -> DataFrame:
     """Return the frame with the columns that `sudokulint.check_batch` adds."""
+    return _check(frame, canonical, match, options).frame
+
+
+class _Checked(NamedTuple):
+    frame: DataFrame
+    sample: pyarrow.Table
+    settled: dict[str, Any]
+
+
+def _check(
+    frame: DataFrame, canonical: bool, match: Match | None, options: Mapping[str, Any]
+) -> _Checked:
     if not hasattr(frame, "mapInArrow"):
         raise TypeError(f"expected a Spark DataFrame, not {type(frame).__name__}")
     added = added_columns(canonical, match)
@@ -43,13 +59,19 @@ def check(
     # Spark runs a task on each core already.
     settled["threads"] = options.get("threads") or 1
     # Options that do not suit the shape fail here, rather than in every task.
-    check_batch(sample[:1], **settled)
+    _check_quietly(sample[:1], settled)
 
     def check_batches(batches: Iterable[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
-        return (check_batch(batch, **settled) for batch in batches)
+        return (_check_quietly(batch, settled) for batch in batches)
 
     fields = [*frame.schema.fields, *(StructField(name, _TYPES[name]) for name in added)]
-    return frame.mapInArrow(check_batches, StructType(fields))
+    return _Checked(frame.mapInArrow(check_batches, StructType(fields)), sample, settled)
+
+
+def _check_quietly(batch: Any, settled: Mapping[str, Any]) -> Any:
+    """Check a batch without the warnings that `settle` has issued."""
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        return check_batch(batch, **settled)
 
 
 def duplicates(
@@ -66,7 +88,8 @@ def duplicates(
     """
     refuse_unknown(options, SolveOptions)
     position, rank = "_sudokulint_position", "_sudokulint_rank"
-    keyed = _keyed(frame, match, options).withColumn(position, sql.monotonically_increasing_id())
+    keyed = _keyed(_with_keys(frame, match, options))
+    keyed = keyed.withColumn(position, sql.monotonically_increasing_id())
     order = [position] if order_by is None else [order_by, position]
     window = Window.partitionBy("canonical").orderBy(*order)
     ranked = keyed.withColumn(rank, sql.row_number().over(window))
@@ -79,20 +102,23 @@ def overlap(
     *,
     match: Match = "isomorphic",
     against_column: str | None = None,
-    ignore: Iterable[str] = (),
     **options: Unpack[SolveOptions],
 ) -> DataFrame:
     """Return the rows of `frame` that match a row of `against`, with the column `canonical`.
 
     The puzzles of `against` are in `against_column`, or in `column` if it has that, or are
     detected. A row of it that cannot be compared might hide an overlap, so it fails the job unless
-    `ignore` has its code.
+    `ignore` has its code. Where the first rows show that there is nothing to compare, that is an
+    error without `allow_empty`.
     """
     refuse_unknown(options, SolveOptions)
-    keyed, column = _keyed(frame, match, options), options.get("column")
+    if isinstance(ignore := options.get("ignore"), Iterator):
+        options["ignore"] = list(ignore)
+    ours, column = _with_keys(frame, match, options), options.get("column")
     column = against_column or (column if column in against.columns else None)
-    ignored = ignore if isinstance(ignore, str) else list(ignore)
-    checked = _with_keys(against, match, {**options, "column": column, "ignore": ignored})
+    theirs = _with_keys(against, match, {**options, "column": column})
+    if not options.get("allow_empty"):
+        _refuse_incomparable(ours, theirs)
 
     faults = sql.array_intersect("codes", sql.lit(_UNCOMPARED))
     failure = sql.format_string(
@@ -100,18 +126,34 @@ def overlap(
         sql.array_join(faults, ", "),
     )
     key = sql.when(sql.size(faults) > 0, sql.raise_error(failure)).otherwise(sql.col("canonical"))
-    keys = checked.select(key.alias("_sudokulint_key"))
-    return keyed.join(keys, sql.col("canonical") == sql.col("_sudokulint_key"), "left_semi")
+    keys = theirs.frame.select(key.alias("_sudokulint_key"))
+    return _keyed(ours).join(keys, sql.col("canonical") == sql.col("_sudokulint_key"), "left_semi")
 
 
-def _with_keys(frame: DataFrame, match: Match, options: Mapping[str, Any]) -> DataFrame:
+def _refuse_incomparable(ours: _Checked, theirs: _Checked) -> None:
+    """Raise where no overlap could be found, whatever the puzzles are."""
+
+    def refuse(cause: str) -> None:
+        raise Error(f"`against` has nothing to compare: {cause}; `allow_empty` accepts that")
+
+    cell_counts = []
+    for name, side in (("frame", ours), ("against", theirs)):
+        keys = _check_quietly(side.sample, side.settled | {"match": "exact"})["canonical"]
+        if key := next(filter(None, keys.to_pylist()), None):
+            cell_counts.append(len(key.split() if " " in key else key))
+        elif len(side.sample) < _SAMPLE_ROWS:
+            refuse(f"`{name}` has no row that is well-formed and free of conflicts")
+    if len(set(cell_counts)) > 1:
+        refuse("its grids have {1} cells, and those of `frame` have {0}".format(*cell_counts))
+
+
+def _with_keys(frame: DataFrame, match: Match, options: Mapping[str, Any]) -> _Checked:
     if {"valid", "codes"} <= set(frame.columns):
         # These are from an earlier check.
         frame = frame.drop(*_TYPES)
-    return check(frame, canonical=True, match=match, solution_column="none", **options)
+    return _check(frame, True, match, {**options, "solution_column": "none"})
 
 
-def _keyed(frame: DataFrame, match: Match, options: SolveOptions) -> DataFrame:
+def _keyed(checked: _Checked) -> DataFrame:
     """Return the rows that have a key, with it."""
-    keyed = _with_keys(frame, match, options).drop("valid", "codes")
-    return keyed.where(sql.col("canonical").isNotNull())
+    return checked.frame.drop("valid", "codes").where(sql.col("canonical").isNotNull())

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import sudokulint
-from sudokulint._options import CheckOptions
+from sudokulint._keywords import CheckOptions
 from support import CASES, CONFLICT, GOOD, SOLUTION, as_array, codes_by_row, command, command_report
 
 with (CASES / "expected.tsv").open() as table:

@@ -6,7 +6,7 @@ import pytest
 
 import sudokulint
 import sudokulint.spark
-from support import GOOD, codes_by_row, command_report
+from support import CONFLICT, GOOD, codes_by_row, command_report
 
 pytestmark = pytest.mark.spark
 
@@ -66,6 +66,14 @@ def test_overlap_is_the_commands(frame, table, tmp_path):
     assert [record - 500 for record in records(leaked)] == expected
     with pytest.raises(Exception, match="a row of `against` is bad-"):
         sudokulint.spark.overlap(test, train).collect()
+
+
+@pytest.mark.parametrize(("other", "cause"), [(CONFLICT, "no row"), ("." * 81, "81 cells")])
+def test_overlap_needs_something_to_compare(spark, other, cause):
+    ours, theirs = (spark.createDataFrame(pa.table({"puzzle": [grid]})) for grid in (GOOD, other))
+    with pytest.raises(sudokulint.Error, match=cause):
+        sudokulint.spark.overlap(ours, theirs)
+    assert sudokulint.spark.overlap(ours, theirs, allow_empty=True).count() == 0
 
 
 def test_lists_nulls_and_other_columns_pass_through(spark):

@@ -1,39 +1,50 @@
-//! What `solve` and `canon` share: one line on standard output for each record.
+//! `sudokulint solve` and `sudokulint canon`: one line on standard output for each record.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
 
 use clap::Args;
 
-use super::corpus::{CorpusArgs, inputs};
+use super::args::Paths;
 use super::progress::with_progress;
 use super::{Status, streams};
-use crate::check::Question;
-use crate::engine::write_answers;
+use crate::analysis::Request;
+use crate::jobs::answer;
+use crate::settings::Plan;
 use crate::support::error::Result;
 
 #[derive(Args)]
-pub(super) struct AnswerArgs {
-    /// Files, folders, or - for standard input [default: piped standard input]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+pub(super) struct SolveArgs {
     #[command(flatten)]
-    corpus: CorpusArgs,
+    paths: Paths,
+    /// Print the number of solutions instead, counting up to LIMIT
+    #[arg(long, value_name = "LIMIT", value_parser = clap::value_parser!(u64).range(1..))]
+    count: Option<u64>,
 }
 
-pub(super) fn run(question: Question, args: AnswerArgs) -> Result<Status> {
-    let (inputs, corpus, mut stdout) =
-        (inputs(&args.paths)?, args.corpus.into(), streams::stdout());
-    let write = &mut |lines: &[u8]| stdout.write_all(lines).map_err(streams::stdout_error);
+pub(super) fn solve(args: SolveArgs, plan: &Plan) -> Result<Status> {
+    let request = match args.count {
+        Some(limit) => Request::counts(plan, limit),
+        None => Request::solutions(plan),
+    };
+    run(&args.paths, plan, &request)
+}
+
+pub(super) fn canon(paths: Paths, plan: &Plan) -> Result<Status> {
+    run(&paths, plan, &Request::minlex_forms(plan))
+}
+
+fn run(paths: &Paths, plan: &Plan, request: &Request) -> Result<Status> {
+    let (inputs, mut stdout) = (paths.inputs()?, streams::stdout());
+    let write = |lines: &[u8]| stdout.write_all(lines).map_err(streams::stdout_error);
     // On a terminal the lines themselves show the progress.
     let answered = with_progress(!io::stdout().is_terminal(), |watcher| {
-        write_answers(question, inputs, &corpus, watcher, write)
+        answer(plan, inputs, request, watcher, write)
     })?;
     stdout.flush().map_err(streams::stdout_error)?;
-    answered
-        .notes
-        .iter()
-        .for_each(|note| streams::print_note(&format_args!("note: {note}")));
+    for note in &answered.notes {
+        streams::print_note(&format_args!("note: {note}"));
+    }
+    answered.warnings.iter().for_each(streams::print_note);
     answered.miscounts.iter().for_each(streams::print_note);
     answered.errors.iter().for_each(streams::print_error);
     Ok(match answered.unanswered {

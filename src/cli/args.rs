@@ -1,23 +1,14 @@
-//! Options that several commands share.
+//! Arguments that several commands share, and the flags of the table of options.
 
-use std::str::FromStr;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::builder::{PossibleValuesParser, ValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Args, ValueEnum, ValueHint};
 
-use crate::grid::{GridOptions, Kind, parse_box};
-use crate::support::error::Error;
-
-/// Parses one of an enum's names, and shows them all in the help and in completions.
-pub(super) fn one_of<T>(
-    values: &[T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> + use<T>
-where
-    T: FromStr<Err = Error> + Copy + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(values.iter().copied().map(name)).try_map(|text| text.parse::<T>())
-}
+use crate::input::Input;
+use crate::settings::{Arity, Definition, Job, OPTIONS, Settings};
+use crate::support::error::{Error, Result};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum TextOrJson {
@@ -26,41 +17,70 @@ pub(super) enum TextOrJson {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Grid")]
-pub(super) struct GridArgs {
-    /// Which units may not hold a symbol twice
-    #[arg(long, default_value = "sudoku", value_parser = one_of(Kind::ALL, Kind::name))]
-    kind: Kind,
-    /// The order: rows, columns and symbols
-    #[arg(long, value_name = "N")]
-    size: Option<usize>,
-    /// Boxes of R rows by C columns [default: the squarest, with R <= C]
-    #[arg(long = "box", value_name = "RxC", value_parser = parse_box)]
-    box_size: Option<(usize, usize)>,
-    /// The symbols, as a string (0123456789ABCDEF) or a range (2..10)
-    #[arg(long, allow_hyphen_values = true)]
-    symbols: Option<String>,
-    /// The mark of a blank cell
-    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
-    blank: Option<String>,
+pub(super) struct Paths {
+    /// Files, folders, or - for standard input [default: piped standard input]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
 }
 
-impl From<GridArgs> for GridOptions {
-    fn from(
-        GridArgs {
-            kind,
-            size,
-            box_size,
-            symbols,
-            blank,
-        }: GridArgs,
-    ) -> Self {
-        Self {
-            kind,
-            size,
-            box_size,
-            symbols,
-            blank,
+impl Paths {
+    /// Without a path, standard input, unless that would wait for someone to type.
+    pub fn inputs(&self) -> Result<Vec<Input<'static>>> {
+        match &self.paths[..] {
+            [] if io::stdin().is_terminal() => Err(Error::invalid(
+                "no input: name a file or a folder, or pipe one in",
+            )),
+            [] => Ok(vec![Input::path(Path::new("-"))]),
+            paths => Ok(paths.iter().map(|path| Input::path(path)).collect()),
         }
     }
+}
+
+pub(super) fn flags(job: Job) -> impl Iterator<Item = Arg> {
+    (OPTIONS.iter())
+        .filter(move |option| option.is_flag() && option.jobs.contains(&job))
+        .map(flag)
+}
+
+fn flag(option: &Definition) -> Arg {
+    let arg = Arg::new(option.name)
+        .long(option.flag())
+        .help(option.help)
+        .help_heading(option.heading);
+    let Some(placeholder) = option.placeholder else {
+        return arg.action(ArgAction::SetTrue);
+    };
+    let (choices, is_repeatable) = ((option.choices)(), option.arity == Arity::Many);
+    let arg = arg
+        .value_name(placeholder)
+        .action(if is_repeatable {
+            ArgAction::Append
+        } else {
+            ArgAction::Set
+        })
+        .default_values(option.default.map(|text| text()))
+        .allow_negative_numbers(true)
+        .value_parser(match choices.is_empty() {
+            true => ValueParser::os_string(),
+            false => PossibleValuesParser::new(choices).into(),
+        });
+    match placeholder {
+        "FILE" | "PATH" => arg.value_hint(ValueHint::AnyPath),
+        "SYMBOLS" | "MARK" => arg.allow_hyphen_values(true),
+        "CODE" => arg.value_delimiter(',').hide_possible_values(true),
+        _ => arg,
+    }
+}
+
+/// What a command's [`flags`] were given.
+pub(super) fn settings(job: Job, matches: &ArgMatches) -> Result<Settings> {
+    let mut settings = Settings::new();
+    for flag in flags(job) {
+        let name = flag.get_id().as_str();
+        if matches.value_source(name) == Some(clap::parser::ValueSource::CommandLine) {
+            let mut values = matches.get_raw(name).into_iter().flatten();
+            values.try_for_each(|value| settings.set(name, value))?;
+        }
+    }
+    Ok(settings)
 }

@@ -1,41 +1,41 @@
 //! `sudokulint bench`.
 
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
 
-use super::args::TextOrJson;
-use super::corpus::{CorpusArgs, inputs};
+use super::args::{Paths, TextOrJson};
 use super::{Status, streams};
-use crate::engine::{Corpus, Rates, bench};
+use crate::finding::Warning;
 use crate::input::{Input, Origin};
-use crate::output::report::rates::Benchmark;
+use crate::jobs::bench;
+use crate::output::report::rates::{Benchmark, Rates};
+use crate::settings::Plan;
 use crate::support::error::{Error, Result};
 
 #[derive(Args)]
 pub(super) struct BenchArgs {
-    /// Collections: files, folders, or - for standard input [default: piped standard input]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    paths: Paths,
     /// The form of the figures
     #[arg(long, default_value = "text")]
     format: TextOrJson,
-    #[command(flatten)]
-    corpus: CorpusArgs,
 }
 
-pub(super) fn run(args: BenchArgs) -> Result<Status> {
-    let corpus = Corpus::from(args.corpus);
+pub(super) fn run(args: BenchArgs, plan: &Plan) -> Result<Status> {
     let mut benchmark = Benchmark {
         cpu: cpu_name(),
-        backend: corpus.read.backend,
+        backend: plan.backend,
         collections: Vec::new(),
     };
     let mut status = Status::Passed;
-    for input in inputs(&args.paths)? {
-        match measure(&input, &corpus) {
-            Ok(rates) => benchmark.collections.push((input.name.to_string(), rates)),
+    for input in args.paths.inputs()? {
+        match measure(&input, plan) {
+            Ok((rates, warnings)) => {
+                warnings.iter().for_each(streams::print_note);
+                benchmark.collections.push((input.name.to_string(), rates));
+            }
             Err(error) => {
                 streams::print_error(&error);
                 status = Status::Failed;
@@ -53,12 +53,12 @@ pub(super) fn run(args: BenchArgs) -> Result<Status> {
 }
 
 /// A pipe can be read only once, so it is held in memory.
-fn measure(input: &Input<'_>, corpus: &Corpus) -> Result<Rates> {
+fn measure(input: &Input<'_>, plan: &Plan) -> Result<(Rates, Vec<Warning>)> {
     let path = input.file().unwrap_or(Path::new("-"));
     let mut bytes = Vec::new();
     match path.as_os_str() == "-" {
         true => io::stdin().read_to_end(&mut bytes),
-        false if path.is_file() || path.is_dir() => return bench(&|| Input::path(path), corpus),
+        false if path.is_file() || path.is_dir() => return bench(&|| Input::path(path), plan),
         false => std::fs::File::open(path).and_then(|mut pipe| pipe.read_to_end(&mut bytes)),
     }
     .map_err(|error| Error::input(&input.name, error))?;
@@ -67,7 +67,7 @@ fn measure(input: &Input<'_>, corpus: &Corpus) -> Result<Rates> {
             name: input.name.clone(),
             origin: Origin::Bytes(&bytes),
         },
-        corpus,
+        plan,
     )
 }
 

@@ -7,24 +7,23 @@ mod check;
 mod classify;
 mod completions;
 mod construct;
-mod corpus;
 mod generate;
 mod matrix_source;
 mod progress;
 mod score;
 #[cfg(unix)]
 mod signals;
-mod solve;
 mod streams;
 
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::check::Question;
+use crate::settings::Job;
 use crate::support::error::Result;
+use args::flags;
 
 /// Validate Sudoku and Latin-square corpora as fast as they can be read.
 #[derive(Parser)]
@@ -49,26 +48,32 @@ enum Command {
     /// Checks that no row, column or box holds a symbol twice, and that any solutions which come
     /// with the puzzles are right. Only filled cells are judged: valid does not mean solvable,
     /// unless you add --solvable or --unique-solution. Format, order and symbols are detected.
-    Check(Box<check::CheckArgs>),
+    #[command(args = flags(Job::Check))]
+    Check(check::CheckArgs),
     /// Print a solution, or the number of solutions, for each record
     ///
     /// One line a record, in order. A record without an answer prints its finding's code. Of
     /// several solutions any one is printed: `check --unique-solution` finds such puzzles.
-    Solve(solve::SolveArgs),
+    #[command(args = flags(Job::Solve))]
+    Solve(answers::SolveArgs),
     /// Print the minlex form of each record
     ///
     /// One line a record, in order. Two grids are isomorphic exactly when their forms are equal.
     /// A record that is malformed or has a conflict prints its finding's code.
-    Canon(answers::AnswerArgs),
+    #[command(args = flags(Job::Canon))]
+    Canon(args::Paths),
     /// Grade a solver's or a model's answers
     ///
     /// Answers are graded by the rules, so any correct solution counts.
+    #[command(args = flags(Job::Score))]
     Score(score::ScoreArgs),
     /// Measure this machine on a collection
     ///
     /// Gives the rate of a bare read, which only cuts the input into records, of the rule check on
     /// each back end, of the uniqueness check and of the minlex form.
+    #[command(args = flags(Job::Bench))]
     Bench(bench::BenchArgs),
+    #[command(args = flags(Job::Generate))]
     Generate(generate::Generate),
     Construct(construct::Construct),
     Classify(classify::Classify),
@@ -84,28 +89,30 @@ enum Status {
     Failed = 2,
 }
 
-fn run(command: Command) -> Result<Status> {
+fn run(command: Command, matches: &ArgMatches) -> Result<Status> {
+    let (_, matches) = matches.subcommand().expect("a command is required");
+    let plan = |job| args::settings(job, matches)?.resolve(job);
     match command {
-        Command::Generate(command) => command.run(),
+        Command::Check(args) => check::run(args, &plan(Job::Check)?),
+        Command::Solve(args) => answers::solve(args, &plan(Job::Solve)?),
+        Command::Canon(paths) => answers::canon(paths, &plan(Job::Canon)?),
+        Command::Score(args) => score::run(args, &plan(Job::Score)?),
+        Command::Bench(args) => bench::run(args, &plan(Job::Bench)?),
+        Command::Generate(command) => command.run(&plan(Job::Generate)?),
         Command::Construct(command) => command.run(),
         Command::Classify(command) => command.run(),
-        Command::Check(args) => check::run(*args),
-        Command::Bench(args) => bench::run(args),
-        Command::Solve(args) => solve::run(args),
-        Command::Canon(args) => answers::run(Question::Minlex, args),
-        Command::Score(args) => score::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }
 
 /// Turns an error into a message and status 2, and so too a panic, which would be a bug.
-fn run_guarded(command: Command) -> Status {
+fn run_guarded(command: Command, matches: &ArgMatches) -> Status {
     // The Parquet reader turns its library's panics into errors, so a panic is only noted here.
     static PANIC: Mutex<String> = Mutex::new(String::new());
     panic::set_hook(Box::new(|info| {
         drop(PANIC.lock().map(|mut text| *text = info.to_string()))
     }));
-    match panic::catch_unwind(AssertUnwindSafe(|| run(command))) {
+    match panic::catch_unwind(AssertUnwindSafe(|| run(command, matches))) {
         Ok(Ok(status)) => return status,
         Ok(Err(error)) => streams::print_error(&error),
         Err(_) => drop(PANIC.lock().map(|text| {
@@ -121,8 +128,9 @@ fn run_guarded(command: Command) -> Status {
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     #[cfg(unix)]
     signals::install();
-    let status = match Cli::try_parse_from(arguments) {
-        Ok(cli) => run_guarded(cli.command),
+    let matches = Cli::command().try_get_matches_from(check::join_color(arguments));
+    let status = match matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+        Ok((cli, matches)) => run_guarded(cli.command, &matches),
         Err(usage) => match usage.print() {
             Ok(()) if !usage.use_stderr() => Status::Passed,
             _ => Status::Failed,

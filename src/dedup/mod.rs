@@ -28,9 +28,9 @@ mod worker;
 
 use crate::canon;
 use crate::grid::Shape;
+use crate::settings::Match;
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
-use crate::support::names::named_enum;
 
 use journal::Journal;
 pub(crate) use keys::Keys;
@@ -41,20 +41,6 @@ use sieve::Sieve;
 
 /// With less, pages would be so small that their index outgrew what they saved.
 const MIN_MEMORY: usize = 1 << 20;
-
-named_enum! {
-    /// What counts as the same record. Each level includes those before it.
-    #[derive(Default)]
-    pub enum Match {
-        /// The same cells.
-        Exact = "exact",
-        /// The same minlex form. For Sudoku of orders 4, 6 and 9.
-        #[default]
-        Isomorphic = "isomorphic",
-        /// Isomorphic solutions, among puzzles with exactly one.
-        Solution = "solution",
-    }
-}
 
 impl Match {
     /// Fails if grids of this shape cannot be matched at this level.

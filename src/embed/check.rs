@@ -2,13 +2,13 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::records::watcher;
-use super::{Options, Source};
-use crate::engine::{Checker, Report};
-use crate::input::Input;
-use crate::output::report::{self, Format, ReportFiles, Style};
+use super::{Options, Source, Warned};
+use crate::engine::Watcher;
+use crate::jobs;
+use crate::output::Report;
+use crate::output::report::{self, Format, Style};
+use crate::settings::Job;
 use crate::support::error::{Error, Result};
-use crate::support::output_file::OutputFile;
 
 /// A finished check. Its report is rendered on demand, which can take longer than the check did.
 pub struct Checked(Report);
@@ -16,14 +16,8 @@ pub struct Checked(Report);
 impl Checked {
     /// The report with at most so many of its listed findings, or else the format's usual number.
     pub fn render(&self, format: Format, max_findings: Option<u64>) -> Result<String> {
-        let mut text = Vec::new();
-        report::write(
-            &self.0,
-            format,
-            Style::plain(format, max_findings),
-            &mut text,
-        )
-        .map_err(Error::temporary)?;
+        let (mut text, style) = (Vec::new(), Style::plain(format, max_findings));
+        report::write(&self.0, format, style, &mut text).map_err(Error::temporary)?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 }
@@ -35,24 +29,12 @@ pub fn check<'a>(
     solutions: Option<Source<'a>>,
     options: &Options,
     stop: &AtomicBool,
-) -> Result<Checked> {
-    let checker = Checker {
-        max_findings: (options.max_findings).unwrap_or(Format::Json.default_max_findings()),
-        ..options.checker.clone()
-    };
-    let mut files = ReportFiles::new(&options.reports, options.max_findings)?;
-    let solutions = match solutions {
-        Some(solutions) => Some(solutions.into_only_input(options)?),
-        None => options.solutions.as_deref().map(Input::path),
-    };
-    let inputs = source.into_inputs(options.styles);
-    let (mut report, outputs) = checker.run(inputs, solutions, &options.reports, watcher(stop))?;
-    files.write(&mut report);
-    if report.errors.is_empty() {
-        files.amend(
-            &mut report,
-            outputs.into_iter().try_for_each(OutputFile::commit),
-        );
-    }
-    Ok(Checked(report))
+) -> Warned<Checked> {
+    let plan = options.plan(Job::Check)?;
+    let inputs = source.into_inputs(&plan);
+    let solutions = solutions.map(|solutions| solutions.into_inputs(&plan));
+    let checked = jobs::check(&plan, inputs, solutions, Format::Json, Watcher::until(stop))?;
+    let report = checked.publish(|_| Ok(()));
+    let warnings = report.warnings.clone();
+    Ok((Checked(report), warnings))
 }

@@ -1,44 +1,26 @@
 //! Makes corpora and block grids from options.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
 use super::Options;
-use super::records::watcher;
-use crate::generate::Generator;
-use crate::grid::Shape;
+use crate::engine::Watcher;
+use crate::jobs;
 use crate::matrix::Matrix;
+use crate::settings::Job;
 use crate::support::error::{Error, Result};
-use crate::support::output_file::OutputFile;
 
 /// The text that the command would print. It is empty if the options name a file.
 pub fn generate(count: u64, seed: u64, options: &Options, stop: &AtomicBool) -> Result<Vec<u8>> {
-    let (corpus, clues) = (&options.checker.corpus, &options.checker.checks.clues);
-    let grid = &corpus.read.grid;
-    let shape = grid.shape()?.map_or_else(|| Shape::new(grid.kind, 9), Ok)?;
-    let mut generator = Generator::new(shape, seed)
-        .mode(options.mode)
-        .corrupt(options.corrupt)
-        .with_solutions(options.with_solutions)
-        .threads(corpus.threads);
-    generator = clues.iter().cloned().fold(generator, Generator::clues);
-    generator = grid.symbols.iter().fold(generator, Generator::symbols);
-    generator = grid.blank.iter().fold(generator, Generator::blank);
-
-    let progress = |_done| match watcher(stop).is_stopped() {
-        true => ControlFlow::Break(()),
-        false => ControlFlow::Continue(()),
-    };
-    let mut text = Vec::new();
-    let Some(path) = &options.output else {
-        return generator.write(count, &mut text, progress).map(|_| text);
-    };
-    let mut file = OutputFile::create(path)?;
-    match generator.write(count, &mut file, progress) {
-        Ok(_) => file.commit().map(|()| text),
-        Err(Error::Write { source, .. }) => Err(file.error(source)),
-        Err(error) => Err(error),
-    }
+    let (plan, mut text) = (options.plan(Job::Generate)?, Vec::new());
+    jobs::generate(
+        &plan,
+        count,
+        seed,
+        plan.output.as_deref(),
+        &mut text,
+        Watcher::until(stop),
+    )?;
+    Ok(text)
 }
 
 /// The block construction on a matrix, or else on the numbers that fill the options' box.
@@ -48,7 +30,7 @@ pub fn construct(
     seed: Option<u64>,
     options: &Options,
 ) -> Result<Matrix> {
-    let matrix = match (matrix, options.checker.corpus.read.grid.box_size) {
+    let matrix = match (matrix, options.0.box_size) {
         (Some(text), None) if !is_magic && seed.is_none() => text.parse(),
         (None, Some((rows, columns))) if !is_magic => Matrix::consecutive(rows, columns, seed),
         (None, Some((rows, columns))) if rows == columns => Matrix::magic(rows, seed),

@@ -7,7 +7,6 @@
 
 mod check;
 mod generate;
-mod keys;
 mod options;
 mod records;
 mod score;
@@ -22,3 +21,6 @@ pub use records::{
 };
 pub use score::{Graded, score};
 pub use source::{Source, settle};
+
+/// A job's result, with the warnings for Python to issue.
+pub type Warned<T> = Result<(T, Vec<crate::Warning>), crate::Error>;

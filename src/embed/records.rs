@@ -1,18 +1,15 @@
 //! The jobs that give a result for each record, in order.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::keys::KeyMaker;
-use super::{Options, Source};
-use crate::check::{Answer, Answerer, Checks, Judge, Question};
-use crate::engine::{self, Corpus, Demands, Job, Task, Watcher, scan_whole};
-use crate::finding::{Code, Codes};
-use crate::grid::Alphabet;
-use crate::input::{Batch, Notation, ReadOptions};
-use crate::support::error::{Error, Result};
-
-use crate::rules::Verdicts;
+use super::{Options, Source, Warned};
+use crate::analysis::{Request, Results};
+use crate::engine::{self, Corpus, Watcher};
+use crate::finding::{Code, Codes, Warning};
+use crate::jobs::{self, Summary};
+use crate::output::grid_column;
+use crate::settings::{Ignored, Job, Plan};
+use crate::support::error::Result;
 
 /// The number of solutions of a record that holds no grid.
 pub const MALFORMED: i64 = -1;
@@ -31,14 +28,18 @@ pub struct Grids {
 }
 
 impl Grids {
-    /// Writes the grid in the alphabet, if there is one.
-    pub(super) fn push(&mut self, cells: Option<&[u8]>, alphabet: Option<&Alphabet>) {
-        let start = self.bytes.len();
-        match (cells, alphabet) {
-            (Some(cells), Some(alphabet)) => alphabet.write(cells, &mut self.bytes),
-            (cells, _) => self.bytes.extend_from_slice(cells.unwrap_or_default()),
+    fn new(request: &Request, results: &Results, source: &engine::Source, is_text: bool) -> Self {
+        let ((column, alphabet), mut grids) =
+            (grid_column(request, results, source), Self::default());
+        for cells in column.iter() {
+            let start = grids.bytes.len();
+            match cells {
+                Some(cells) if is_text => alphabet.write(cells, &mut grids.bytes),
+                cells => grids.bytes.extend_from_slice(cells.unwrap_or_default()),
+            }
+            grids.lengths.push((grids.bytes.len() - start) as u32);
         }
-        self.lengths.push((self.bytes.len() - start) as u32);
+        grids
     }
 
     fn append(&mut self, mut later: Self) {
@@ -47,107 +48,48 @@ impl Grids {
     }
 }
 
-pub(super) fn watcher(stop: &AtomicBool) -> Watcher<'_> {
-    Watcher {
-        stop: Some(stop),
-        ..Watcher::default()
-    }
-}
-
-/// A job that is made of two functions.
-struct Work<W, T, N, P>
-where
-    N: Fn(&Notation) -> Result<W>,
-    P: Fn(&mut W, &Batch<'_>, &mut T),
-{
-    new_worker: N,
-    process: P,
-    is_heavy: bool,
-    types: std::marker::PhantomData<fn(W, T)>,
-}
-
-impl<W, T, N, P> Job for Work<W, T, N, P>
-where
-    T: Default + Send,
-    N: Fn(&Notation) -> Result<W> + Sync,
-    P: Fn(&mut W, &Batch<'_>, &mut T) + Sync,
-{
-    type Worker = W;
-    type Output = T;
-
-    fn new_worker(&self, source: &engine::Source) -> Result<W> {
-        (self.new_worker)(&source.description.notation)
-    }
-
-    fn new_output(&self, _: &engine::Source) -> T {
-        T::default()
-    }
-
-    fn process(&self, worker: &mut W, batch: &Batch<'_>, output: &mut T) {
-        (self.process)(worker, batch, output);
-    }
-
-    fn demands(&self) -> Demands {
-        Demands {
-            is_heavy: self.is_heavy,
-            needs_raw: false,
-        }
-    }
-}
-
-fn work<W, T: Default + Send>(
-    is_heavy: bool,
-    new_worker: impl Fn(&Notation) -> Result<W> + Sync,
-    process: impl Fn(&mut W, &Batch<'_>, &mut T) + Sync,
-) -> impl Job<Output = T> {
-    Work {
-        new_worker,
-        process,
-        is_heavy,
-        types: std::marker::PhantomData,
-    }
-}
-
-/// Runs a job on a source, which may be empty, and returns what was settled about it.
-fn run_on<J: Job>(
-    job: &J,
+fn run<T: Send>(
     source: Source<'_>,
-    options: &Options,
+    plan: &Plan,
+    request: &Request,
     stop: &AtomicBool,
-    mut take: impl FnMut(J::Output) + Send,
-) -> Result<Arc<engine::Source>> {
-    let corpus = Corpus {
-        allow_empty: true,
-        ..options.checker.corpus.clone()
-    };
-    let task = Task {
-        input: source.into_only_input(options)?,
-        options: Arc::new(ReadOptions::clone(&corpus.read)),
-        partner: None,
-    };
-    let mut sources = scan_whole(job, vec![task], &corpus, watcher(stop), |output, _| {
-        take(output)
-    })?;
-    sources.pop().ok_or(Error::Interrupted)
+    prepare: impl Fn(Results, &engine::Source) -> T + Sync,
+    take: impl FnMut(T) + Send,
+) -> Result<Summary> {
+    let corpus = Corpus::new(plan, source.into_inputs(plan), None)?.require_one_input()?;
+    jobs::for_each(corpus, request, Watcher::until(stop), prepare, take)
 }
 
-/// The name of each code, by its bit in the results of [`judge`].
+/// The name of each finding's code, by its bit in the results of [`judge`], and then each warning's.
 pub fn code_names() -> Vec<&'static str> {
-    Code::ALL.iter().map(|code| code.name()).collect()
+    Ignored::all().names()
+}
+
+/// Reads the records only for the warnings that this gives.
+pub(super) fn read_only(
+    source: Source<'_>,
+    plan: &Plan,
+    stop: &AtomicBool,
+) -> Result<Vec<Warning>> {
+    Ok(run(source, plan, &Request::default(), stop, |_, _| (), |()| ())?.warnings)
 }
 
 /// A byte for each record: 1 if it has no finding, or else 0.
-pub fn is_valid(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Result<Vec<u8>> {
-    let (checks, mut flags) = (&options.checker.checks, Vec::new());
-    let job = work(
-        checks.needs_solver(),
-        |notation| Judge::new(checks, notation),
-        |judge, batch, verdicts: &mut Verdicts| judge.judge(batch, verdicts, None),
-    );
-    run_on(&job, source, options, stop, |verdicts| {
-        flags.extend((verdicts.codes.iter()).map(|codes| u8::from(codes.is_empty())));
-    })?;
-    Ok(flags)
+pub fn is_valid(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Warned<Vec<u8>> {
+    let (plan, mut flags) = (options.plan_for_each(Job::CheckEach)?, Vec::new());
+    let failing = !plan.ignore.findings;
+    let take =
+        |codes: Vec<Codes>| flags.extend(codes.iter().map(|codes| u8::from(!codes.meets(failing))));
+    let request = Request::checks(&plan);
+    let summary = run(
+        source,
+        &plan,
+        &request,
+        stop,
+        |results, _| results.verdicts.codes,
+        take,
+    )?;
+    Ok((flags, summary.warnings))
 }
 
 /// Each record's codes as bits, and its key if a level of matching is given.
@@ -155,28 +97,25 @@ pub fn judge(
     source: Source<'_>,
     options: &Options,
     stop: &AtomicBool,
-) -> Result<(Vec<u32>, Grids)> {
-    let (checks, level): (&Checks, _) = (&options.checker.checks, options.checker.match_level);
-    let job = work(
-        checks.needs_solver() || level.is_some(),
-        |notation| {
-            let key_maker = level.map(|level| KeyMaker::new(level, checks, notation));
-            Ok((Judge::new(checks, notation)?, key_maker.transpose()?))
-        },
-        |(judge, key_maker), batch, (verdicts, keys): &mut (Verdicts, Grids)| {
-            let start = verdicts.codes.len();
-            judge.judge(batch, verdicts, None);
-            if let Some(key_maker) = key_maker {
-                key_maker.make(batch, &mut verdicts.codes[start..], keys);
-            }
-        },
-    );
-    let (mut codes, mut keys) = (Vec::new(), Grids::default());
-    run_on(&job, source, options, stop, |(verdicts, more_keys)| {
-        codes.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(&verdicts.codes));
-        keys.append(more_keys);
+) -> Warned<(Vec<u32>, Grids)> {
+    let plan = options.plan_for_each(Job::CheckEach)?;
+    let request = Request {
+        keys: plan.match_level,
+        ..Request::checks(&plan)
+    };
+    let prepare = |mut results: Results, source: &engine::Source| {
+        plan.ignore.remove_from(&mut results.verdicts.codes);
+        (
+            Grids::new(&request, &results, source, true),
+            results.verdicts.codes,
+        )
+    };
+    let (mut bits, mut keys) = (Vec::new(), Grids::default());
+    let summary = run(source, &plan, &request, stop, prepare, |(more, codes)| {
+        bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(&codes));
+        keys.append(more);
     })?;
-    Ok((codes, keys))
+    Ok(((bits, keys), summary.warnings))
 }
 
 /// Each record's number of solutions up to `limit`, or [`MALFORMED`] or [`UNDECIDED`].
@@ -185,63 +124,50 @@ pub fn count_solutions(
     limit: u64,
     options: &Options,
     stop: &AtomicBool,
-) -> Result<Vec<i64>> {
-    let (budget, mut all) = (options.checker.checks.budget, Vec::new());
-    let job = work(
-        true,
-        |notation| Answerer::new(Question::Count { limit, budget }, notation),
-        |answerer, batch, counts: &mut Vec<i64>| {
-            answerer.answer(batch, |answer| {
-                counts.push(match answer {
-                    Answer::Count(count) => count.try_into().unwrap_or(i64::MAX),
-                    Answer::None(Code::Undecided) => UNDECIDED,
-                    Answer::None(_) | Answer::Grid(_) => MALFORMED,
-                });
-            });
-        },
-    );
-    run_on(&job, source, options, stop, |counts| all.extend(counts))?;
-    Ok(all)
+) -> Warned<Vec<i64>> {
+    let (plan, mut counts) = (options.plan_for_each(Job::Solve)?, Vec::new());
+    let number = |(codes, count): (Codes, u64)| match codes {
+        _ if codes.meets(Codes::MALFORMED) => MALFORMED,
+        _ if codes.has(Code::Undecided) => UNDECIDED,
+        _ => count.try_into().unwrap_or(i64::MAX),
+    };
+    let prepare = |results: Results, _: &engine::Source| {
+        results.verdicts.codes.into_iter().zip(results.counts)
+    };
+    let request = Request::counts(&plan, limit);
+    let summary = run(source, &plan, &request, stop, prepare, |records| {
+        counts.extend(records.map(number))
+    })?;
+    Ok((counts, summary.warnings))
 }
 
 /// A solution for each record: as cell values for an array, and else as a line in its symbols.
-pub fn solve(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Result<Grids> {
-    let (budget, is_text) = (
-        options.checker.checks.budget,
-        !matches!(source, Source::Array(..)),
-    );
-    let alphabet = |notation: &Notation| Ok(is_text.then(|| notation.alphabet.dotted()));
-    let question = Question::Solution { budget };
-    answer(question, alphabet, source, options, stop)
+pub fn solve(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Warned<Grids> {
+    let plan = options.plan_for_each(Job::Solve)?;
+    let is_text = !matches!(source, Source::Array(..));
+    grids(source, &plan, &Request::solutions(&plan), is_text, stop)
 }
 
 /// The minlex form of each record, as a line.
-pub fn canonical(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Result<Grids> {
-    let alphabet = |notation: &Notation| KeyMaker::alphabet(notation).map(Some);
-    answer(Question::Minlex, alphabet, source, options, stop)
+pub fn canonical(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Warned<Grids> {
+    let plan = options.plan_for_each(Job::Canon)?;
+    grids(source, &plan, &Request::minlex_forms(&plan), true, stop)
 }
 
-fn answer(
-    question: Question,
-    alphabet: impl Fn(&Notation) -> Result<Option<Alphabet>> + Sync,
+fn grids(
     source: Source<'_>,
-    options: &Options,
+    plan: &Plan,
+    request: &Request,
+    is_text: bool,
     stop: &AtomicBool,
-) -> Result<Grids> {
-    let job = work(
-        true,
-        |notation| Ok((Answerer::new(question, notation)?, alphabet(notation)?)),
-        |(answerer, alphabet), batch, grids: &mut Grids| {
-            answerer.answer(batch, |answer| match answer {
-                Answer::Grid(cells) => grids.push(Some(cells), alphabet.as_ref()),
-                Answer::Count(_) | Answer::None(_) => grids.push(None, None),
-            });
-        },
-    );
+) -> Warned<Grids> {
     let mut all = Grids::default();
-    let opened = run_on(&job, source, options, stop, |grids| all.append(grids))?;
-    let alphabet = &opened.description.notation.alphabet;
+    let prepare = |results, source: &engine::Source| Grids::new(request, &results, source, is_text);
+    let summary = run(source, plan, request, stop, prepare, |grids| {
+        all.append(grids)
+    })?;
+    let alphabet = &summary.sources[0].description.notation.alphabet;
     let name = |value| alphabet.name(value).to_owned();
     all.symbols = (1..=alphabet.order() as u8).map(name).collect();
-    Ok(all)
+    Ok((all, summary.warnings))
 }

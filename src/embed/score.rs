@@ -2,11 +2,12 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::records::watcher;
-use super::{Options, Source};
-use crate::engine::{self, Predictions};
+use super::{Options, Source, Warned};
+use crate::analysis::Grade;
+use crate::engine::{Corpus, Watcher};
+use crate::jobs;
 use crate::output::report::scores::to_json;
-use crate::support::error::Result;
+use crate::settings::Job;
 
 /// What the answers came to.
 #[derive(Default)]
@@ -23,24 +24,14 @@ pub fn score<'a>(
     predictions: Option<Source<'a>>,
     options: &Options,
     stop: &AtomicBool,
-) -> Result<Graded> {
-    let predictions = Predictions {
-        input: predictions
-            .map(|source| source.into_only_input(options))
-            .transpose()?,
-        column: options.prediction_column.clone(),
-    };
-    let (puzzles, corpus) = (puzzles.into_only_input(options)?, &options.checker.corpus);
-    let mut grades = Vec::new();
-    let scores = engine::score(puzzles, predictions, corpus, watcher(stop), &mut |grade| {
-        grades.push([
-            grade.codes.is_empty().into(),
-            grade.blanks,
-            grade.right_blanks,
-        ]);
+) -> Warned<Graded> {
+    let (plan, mut grades) = (options.plan(Job::Score)?, Vec::new());
+    let answers = predictions.map(|answers| answers.into_inputs(&plan));
+    let corpus = Corpus::new(&plan, puzzles.into_inputs(&plan), answers)?.require_one_input()?;
+    let row = |grade: &Grade| [grade.is_solved.into(), grade.blanks, grade.right_blanks];
+    let (scores, accepted) = jobs::score(corpus, Watcher::until(stop), |more| {
+        grades.extend(more.iter().map(row));
     })?;
-    Ok(Graded {
-        json: to_json(&scores).to_string(),
-        grades,
-    })
+    let json = to_json(&scores).to_string();
+    accepted.map(|()| (Graded { json, grades }, scores.warnings))
 }

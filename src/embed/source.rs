@@ -1,11 +1,15 @@
 //! Where a job's records are.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
-use super::options::{Options, STYLES};
+use super::records::read_only;
+use super::{Options, Warned};
+use crate::engine::read_options;
 use crate::input::memory::{Frame, Integers};
-use crate::input::{Input, Origin, Style};
-use crate::support::error::{Error, Result};
+use crate::input::{Input, Origin, Purpose};
+use crate::settings::{Job, Plan};
+use crate::support::error::Error;
 
 const TABLE: &str = "(data)";
 
@@ -22,12 +26,13 @@ pub enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn into_inputs(self, styles: [Option<Style>; 2]) -> Vec<Input<'a>> {
+    pub(super) fn into_inputs(self, plan: &Plan) -> Vec<Input<'a>> {
+        let styles = [plan.style, plan.solution_style];
         let (name, origin) = match self {
             Self::Paths(paths) => return paths.iter().map(|path| Input::path(path)).collect(),
             Self::Splits(splits) => {
                 let inputs_of = |(name, split): (&'a str, Self)| {
-                    let inputs = split.into_inputs(styles).into_iter();
+                    let inputs = split.into_inputs(plan).into_iter();
                     inputs.map(move |Input { origin, .. }| Input {
                         name: name.into(),
                         origin,
@@ -47,30 +52,24 @@ impl<'a> Source<'a> {
         let name = name.into();
         vec![Input { name, origin }]
     }
-
-    /// For records that are paired with others, one by one.
-    pub(super) fn into_only_input(self, options: &Options) -> Result<Input<'a>> {
-        let inputs = self.into_inputs(options.styles);
-        let inputs = options.checker.corpus.list(inputs, &mut Vec::new())?;
-        match <[Input<'_>; 1]>::try_from(inputs) {
-            Ok([input]) => Ok(input),
-            Err(all) => Err(Error::invalid(format!(
-                "expected one file or split, not {}: its records are taken by position",
-                all.len()
-            ))),
-        }
-    }
 }
 
 /// The options under which any part of a table is read as the whole is, with nothing detected.
-pub fn settle(source: Source<'_>, options: &Options) -> Result<Vec<(&'static str, String)>> {
+/// What they settle earns no later warning, so the table is read for its warnings here.
+pub fn settle(
+    source: Source<'_>,
+    options: &Options,
+    stop: &AtomicBool,
+) -> Warned<Vec<(&'static str, String)>> {
     let Source::Table(frame) = source else {
         return Err(Error::invalid("expected a table or a column"));
     };
-    let (read, styles) = (&options.checker.corpus.read, options.styles);
-    read.grid.shape()?;
-    let plan = frame.plan(styles, read);
-    let chosen = plan.map_err(|error| Error::input(TABLE, error))?.0;
+    let plan = options.plan_for_each(Job::CheckEach)?;
+    let read = &read_options(&plan, Purpose::Puzzles, false);
+    let styles = [plan.style, plan.solution_style];
+    let chosen = (frame.plan(styles, read))
+        .map_err(|error| Error::input(TABLE, error))?
+        .0;
 
     let (shape, alphabet) = (chosen.notation.shape, &chosen.notation.alphabet);
     let symbols = match alphabet.has_one_character_symbols() {
@@ -91,9 +90,10 @@ pub fn settle(source: Source<'_>, options: &Options) -> Result<Vec<(&'static str
     ] {
         let name = column.map_or("none", |(index, _)| frame.name(index));
         settled.push((column_option, name.to_owned()));
-        let is_used = |named: &(&str, Style)| column.is_some_and(|(_, style)| style == named.1);
-        let style = STYLES.into_iter().find(is_used);
-        settled.extend(style.map(|(name, _)| (style_option, name.to_owned())));
+        settled.extend(column.map(|(_, style)| (style_option, style.to_string())));
     }
-    Ok(settled)
+    Ok((
+        settled,
+        read_only(Source::Table(frame.clone()), &plan, stop)?,
+    ))
 }

@@ -1,113 +1,217 @@
 //! The inputs of a run, and the way to read each.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::input::{self, Input, Notation, Opened, Purpose, ReadOptions, Selection};
+use super::matching::Matching;
+use super::scan::scan;
+use super::{Event, Flow, Remarks, Source, Watcher};
+use crate::analysis::{Request, Results};
+use crate::input::{self, Input, Pieces, Purpose, ReadOptions, Selection};
+use crate::settings::{InputFormat, Job, Plan, SolutionColumn};
 use crate::support::error::{Error, Result};
+use crate::support::pool::Pool;
 
-/// How to find and read inputs, and with how many threads.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Corpus {
-    pub read: ReadOptions,
-    pub globs: Vec<String>,
-    pub allow_empty: bool,
-    /// 0 for all cores.
-    pub threads: usize,
-    /// Fixes the bytes in a piece, which must never change a result.
-    pub piece_size: Option<usize>,
+/// The files of one job, ready to be read.
+pub(crate) struct Corpus<'a, 'p> {
+    pub plan: &'p Plan,
+    /// The collections of `--against` come first, so that their records count as the earlier ones.
+    tasks: Vec<Task<'a>>,
+    /// What the walks through folders and archives left out.
+    remarks: Remarks,
+    pool: Pool,
 }
 
-impl Corpus {
-    /// Checks the options, and replaces folders by their files.
-    pub fn list<'a>(
-        &self,
+pub(super) struct Task<'a> {
+    input: Input<'a>,
+    purpose: Purpose,
+    /// A second file, with the solutions or answers.
+    partner: Option<Input<'a>>,
+}
+
+impl<'a, 'p> Corpus<'a, 'p> {
+    /// Replaces folders and archives by their files. `partner` holds the solutions or answers, if
+    /// the plan names no file of them.
+    pub fn new(
+        plan: &'p Plan,
         inputs: Vec<Input<'a>>,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<Input<'a>>> {
-        self.read.grid.shape()?;
-        Ok(input::expand(
-            inputs,
-            &Selection::new(&self.globs)?,
-            self.allow_empty,
-            notes,
-        ))
-    }
-}
-
-/// A second file, with the solutions or answers of an input.
-pub(crate) struct Partner<'a> {
-    pub input: Input<'a>,
-    pub column: Option<String>,
-    /// What it is for, given the notation of the first file.
-    pub purpose: fn(Arc<Notation>) -> Purpose,
-}
-
-/// An input with the way to read it.
-pub(crate) struct Task<'a> {
-    pub input: Input<'a>,
-    pub options: Arc<ReadOptions>,
-
-    pub partner: Option<Partner<'a>>,
-}
-
-impl<'a> Task<'a> {
-    pub fn all(inputs: Vec<Input<'a>>, options: ReadOptions) -> Vec<Self> {
-        let options = Arc::new(options);
-        inputs
-            .into_iter()
-            .map(|input| Self {
+        partner: Option<Vec<Input<'a>>>,
+    ) -> Result<Self> {
+        let mut remarks = Remarks::default();
+        let mut list = |inputs, globs: &[String], purpose: &Purpose| {
+            let selection = Selection::new(globs)?;
+            let files = input::expand(inputs, &selection, plan.allow_empty, &mut remarks.notes);
+            let task = |input| Task {
                 input,
-                options: Arc::clone(&options),
+                purpose: purpose.clone(),
                 partner: None,
-            })
-            .collect()
-    }
+            };
+            Ok::<Vec<_>, Error>(files.into_iter().map(task).collect())
+        };
+        let (purpose, partner_option) = match plan.job {
+            Job::Score => (Purpose::PuzzlesWithAnswers, "--predictions"),
+            _ => (Purpose::Puzzles, "--solutions"),
+        };
+        let references = plan.against.iter().map(|path| Input::path(path)).collect();
+        let mut tasks = list(references, &plan.glob, &Purpose::References)?;
+        let mut checked = list(inputs, &plan.glob, &purpose)?;
 
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.input.file().into_iter().chain(
-            self.partner
-                .as_ref()
-                .and_then(|partner| partner.input.file()),
-        )
-    }
+        if let Some(partner) = partner.or_else(|| Some(vec![Input::path(plan.solutions.as_ref()?)]))
+        {
+            if plan.job != Job::Score && plan.solution_column != SolutionColumn::Detect {
+                return Err(Error::invalid(
+                    "--solutions does not go with --solution-column",
+                ));
+            }
+            let mut partners = list(partner, &[], &purpose)?;
+            let ([task], 1) = (&mut checked[..], partners.len()) else {
+                return Err(Error::invalid(format!(
+                    "{partner_option} is one file, and goes with exactly one input file"
+                )));
+            };
+            task.partner = partners.pop().map(|partner| partner.input);
+        }
+        tasks.append(&mut checked);
 
-    pub fn refuse_shared_stdin(tasks: &[Self]) -> Result<()> {
-        match tasks
-            .iter()
-            .flat_map(Self::files)
+        let corpus = Self {
+            plan,
+            tasks,
+            remarks,
+            pool: Pool::new(plan.threads)?,
+        };
+        match corpus
+            .files()
             .filter(|path| path.as_os_str() == "-")
             .count()
         {
-            0 | 1 => Ok(()),
+            0 | 1 => Ok(corpus),
             _ => Err(Error::invalid(
                 "standard input can be read only once, and is named twice",
             )),
         }
     }
 
-    pub fn open(self) -> Result<Opened<'a>> {
-        let opened = input::open(self.input.origin, &self.options)
-            .map_err(|error| Error::input(&self.input.name, error))?;
-        let Some(Partner {
-            input: partner,
-            column,
-            purpose,
-        }) = self.partner
-        else {
-            return Ok(opened);
+    /// For results that are taken by position, which would not tell the files apart.
+    pub fn require_one_input(self) -> Result<Self> {
+        match self.tasks.len() {
+            1 => Ok(self),
+            count => Err(Error::invalid(format!(
+                "expected one file, not {count}: its records are taken by position"
+            ))),
+        }
+    }
+
+    /// Every path that will be read.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let inputs =
+            (self.tasks.iter()).flat_map(|task| [Some(&task.input), task.partner.as_ref()]);
+        inputs.filter_map(|input| input?.file())
+    }
+
+    pub fn has_partner(&self) -> bool {
+        self.tasks.iter().any(|task| task.partner.is_some())
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.threads()
+    }
+
+    /// Analyses every record. `prepare` is the part of the sink's work that any thread can do.
+    pub fn run<T: Send>(
+        self,
+        request: &Request,
+        watcher: Watcher<'_>,
+        prepare: impl Fn(Results, &Source) -> T + Sync,
+        mut sink: impl FnMut(Event<T>) -> Flow + Send,
+    ) -> Result<()> {
+        if let ControlFlow::Break(outcome) = sink(Event::Remarks(self.remarks)) {
+            return outcome;
+        }
+        scan(
+            self.plan, self.tasks, &self.pool, request, watcher, &prepare, &mut sink,
+        )
+    }
+
+    /// The same, with the codes and findings of matches worked in, if the request asks for them.
+    pub fn run_matching(
+        self,
+        request: &Request,
+        watcher: Watcher<'_>,
+        mut sink: impl FnMut(Event<Results>) -> Flow + Send,
+    ) -> Result<()> {
+        let as_it_is = |results, _: &Source| results;
+        let Some(level) = request.matching else {
+            return self.run(request, watcher, as_it_is, sink);
         };
-        let purpose = purpose(Arc::clone(&opened.description.notation));
-        let options = ReadOptions {
-            purpose,
-            format: Default::default(),
-            column,
-            solution_column: Default::default(),
-            group_by: None,
-            ..ReadOptions::clone(&self.options)
+        if let ControlFlow::Break(outcome) = sink(Event::Remarks(self.remarks)) {
+            return outcome;
+        }
+        let mut matching = Matching::new(self.plan, level, request);
+        let hold = &mut |event| matching.hold(event);
+        scan(
+            self.plan, self.tasks, &self.pool, request, watcher, &as_it_is, hold,
+        )?;
+        matching.replay(&self.pool, watcher, &mut sink)
+    }
+}
+
+impl<'a> Task<'a> {
+    pub fn open(self, plan: &Plan) -> Result<(Source, Box<dyn Pieces<'a> + 'a>)> {
+        let open = |Input { name, origin }, options| match input::open(origin, &options) {
+            Ok(opened) => Ok((name, opened)),
+            Err(error) => Err(Error::input(&name, error)),
         };
-        let partners = input::open(partner.origin, &options)
-            .map_err(|error| Error::input(&partner.name, error))?;
-        Ok(input::pair(opened, partners, partner.name))
+        let is_reference = matches!(self.purpose, Purpose::References);
+        let options = read_options(plan, self.purpose, self.partner.is_some());
+        let (name, mut opened) = open(self.input, options)?;
+        let mut partner = None;
+        if let Some(input) = self.partner {
+            let notation = Arc::clone(&opened.description.notation);
+            let purpose = match plan.job {
+                Job::Score => Purpose::Answers(notation),
+                _ => Purpose::Solutions(notation),
+            };
+            let (name, partners) = open(input, read_options(plan, purpose, false))?;
+            partner = Some(Box::new(Source {
+                name: Arc::clone(&name),
+                description: partners.description.clone(),
+                is_reference: false,
+                partner: None,
+            }));
+            opened = input::pair(opened, partners, name);
+        }
+        let source = Source {
+            name,
+            description: opened.description,
+            is_reference,
+            partner,
+        };
+        Ok((source, opened.pieces))
+    }
+}
+
+/// Which of the options apply to an input, given what it is for.
+pub(crate) fn read_options(plan: &Plan, purpose: Purpose, has_partner: bool) -> ReadOptions {
+    let is_main = matches!(purpose, Purpose::Puzzles | Purpose::PuzzlesWithAnswers);
+    let (column, solution_column) = match purpose {
+        Purpose::Solutions(_) => (None, SolutionColumn::Detect),
+        Purpose::Answers(_) => (plan.prediction_column.clone(), SolutionColumn::Detect),
+        _ if is_main && !has_partner => (plan.column.clone(), plan.solution_column.clone()),
+        _ => (plan.column.clone(), SolutionColumn::Off),
+    };
+    ReadOptions {
+        grid: plan.grid.clone(),
+        format: if is_main {
+            plan.input_format
+        } else {
+            InputFormat::Auto
+        },
+        column,
+        solution_column,
+        group_by: plan.group_by.clone().filter(|_| is_main),
+        purpose,
+        map_files: !plan.no_mmap,
+        backend: plan.backend,
     }
 }

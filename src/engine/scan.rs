@@ -1,15 +1,20 @@
 //! Opens inputs in turn, shares their pieces among the workers, and merges the results in order.
 
+use std::mem::take;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Corpus, Demands, Event, Job, Progress, Source, Task, Watcher};
-use crate::input::{BatchSpec, Extent, MAX_RECORD_BYTES, Opened, Piece, Pieces, Purpose};
+use super::corpus::Task;
+use super::{Ending, Event, Flow, Progress, Remarks, Source, Span, Watcher};
+use crate::analysis::{Analyzer, Request, Results};
+use crate::input::{BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Piece, Pieces};
+use crate::settings::Plan;
 use crate::simd::MAX_LANES;
 use crate::support::error::{Error, Result};
 use crate::support::pool::Pool;
+use crate::support::spares::Spares;
 
 /// Few enough cells that their bytes are still in the first-level cache for the rule check.
 const LIGHT_BATCH_CELLS: usize = 256 * 81;
@@ -18,218 +23,264 @@ const HEAVY_BATCH: usize = 2048;
 /// The bytes that all threads hold together.
 const LIGHT_BYTES: usize = 8 << 20;
 const MIN_LIGHT_PIECE: usize = 1 << 18;
+const FIRST_HEAVY_PIECE: usize = 256;
 const MAX_HEAVY_PIECE: usize = 1 << 17;
 /// Heavy pieces are sized to take this long, so that all cores end together and progress shows.
 const HEAVY_PIECE_TIME: Duration = Duration::from_millis(4);
 
-/// Runs a job. `consume` may break to stop early, with or without an error.
-pub(super) fn scan<J: Job>(
-    job: &J,
+/// What goes through the pool.
+enum Step<T> {
+    Unreadable(Error),
+    Begin(Arc<Source>),
+    Piece(Arc<Source>, T),
+    End(Option<Error>),
+}
+
+/// A piece that a worker has done.
+struct Analyzed<T> {
+    prepared: T,
+    records: u64,
+    findings: usize,
+    extent: Extent,
+}
+
+/// What the threads of a scan share.
+struct Shared<'s> {
+    plan: &'s Plan,
+    request: &'s Request,
+    /// The bytes of the next piece.
+    piece_size: AtomicUsize,
+    /// How many more findings the list takes. The merge lowers it, to spare the workers.
+    room: AtomicUsize,
+    spares: Spares,
+}
+
+pub(super) fn scan<T: Send>(
+    plan: &Plan,
     tasks: Vec<Task<'_>>,
-    corpus: &Corpus,
     pool: &Pool,
+    request: &Request,
     watcher: Watcher<'_>,
-    mut consume: impl FnMut(Event<J::Output>) -> ControlFlow<Result<()>> + Send,
+    prepare: &(dyn Fn(Results, &Source) -> T + Sync),
+    sink: &mut (dyn FnMut(Event<T>) -> Flow + Send),
 ) -> Result<()> {
-    let Demands {
-        is_heavy,
-        needs_raw,
-    } = job.demands();
-    let spec = BatchSpec {
-        capacity: HEAVY_BATCH,
-        raw: needs_raw,
+    let light_size = (LIGHT_BYTES / pool.threads()).clamp(MIN_LIGHT_PIECE, MAX_RECORD_BYTES);
+    let (first_size, pieces_ahead) = match request.is_heavy() {
+        true => (FIRST_HEAVY_PIECE, 6),
+        false => (light_size, 2),
     };
-    let first_size = if is_heavy {
-        256
-    } else {
-        (LIGHT_BYTES / pool.threads()).clamp(MIN_LIGHT_PIECE, MAX_RECORD_BYTES)
+    let shared = &Shared {
+        plan,
+        request,
+        piece_size: 0.into(),
+        room: (request.max_findings.try_into().unwrap_or(usize::MAX)).into(),
+        spares: Spares::default(),
     };
-    let (size, first_size) = (
-        &AtomicUsize::new(0),
-        corpus.piece_size.unwrap_or(first_size),
-    );
-    let mut supply = Supply {
+    let mut cutter = Cutter {
+        shared,
         tasks: tasks.into_iter(),
         current: None,
-        size,
-        first_size,
-        spec,
+        first_size: plan.piece_size.unwrap_or(first_size),
     };
-
-    let work = |cached: &mut Option<(Arc<Source>, J::Worker)>,
-                item: Event<(Arc<Source>, Box<dyn Piece + '_>)>| {
-        let (source, piece) = match item {
-            Event::Piece(piece, _) => piece,
-            Event::Unreadable(error) => return Event::Unreadable(error),
-            Event::Begin(source) => return Event::Begin(source),
-            Event::End(error) => return Event::End(error),
-        };
-        let worker = match cached
-            .take()
-            .filter(|(known, _)| Arc::ptr_eq(known, &source))
-        {
-            Some((_, worker)) => worker,
-            None => match job.new_worker(&source) {
-                Ok(worker) => worker,
-                Err(error) => return Event::End(Some(Error::input(&source.name, error))),
-            },
-        };
-        let (source, worker) = cached.insert((source, worker));
-        let (started, mut output, mut records) = (Instant::now(), job.new_output(source), 0);
-        let light_batch = (LIGHT_BATCH_CELLS / source.description.notation.shape.cell_count())
-            .max(1)
-            .next_multiple_of(MAX_LANES);
-        let spec = BatchSpec {
-            capacity: if is_heavy { HEAVY_BATCH } else { light_batch },
-            ..spec
-        };
-        let extent = piece.read(spec, &mut |batch| {
-            records += batch.len() as u64;
-            job.process(worker, batch, &mut output);
-        });
-        if let (Ok(extent), true, None) = (&extent, is_heavy && records > 0, corpus.piece_size) {
-            let factor = HEAVY_PIECE_TIME
-                .div_duration_f64(started.elapsed())
-                .min(4.0);
-            size.store(
-                ((extent.bytes as f64 * factor) as usize).clamp(1, MAX_HEAVY_PIECE),
-                Ordering::Relaxed,
-            );
-        }
-        extent.map_or_else(
-            |error| Event::End(Some(Error::input(&source.name, error))),
-            |extent| Event::Piece((output, records), extent),
-        )
+    let work = |analyzer: &mut _, step: Step<Box<dyn Piece + '_>>| match step {
+        Step::Piece(source, piece) => match shared.analyze(analyzer, &source, &*piece, prepare) {
+            Ok(analyzed) => Step::Piece(source, analyzed),
+            Err(error) => Step::End(Some(error)),
+        },
+        Step::Unreadable(error) => Step::Unreadable(error),
+        Step::Begin(source) => Step::Begin(source),
+        Step::End(error) => Step::End(error),
     };
-
-    let mut position = Position::default();
-    let outcome = pool.map_in_order(&mut supply, if is_heavy { 6 } else { 2 }, work, |event| {
+    let mut merge = Merge::default();
+    let outcome = pool.map_in_order(&mut cutter, pieces_ahead, work, |step| {
         if watcher.is_stopped() {
             return ControlFlow::Break(Err(Error::Interrupted));
         }
-        position
-            .pass(event, corpus.allow_empty, watcher)
-            .map_or(ControlFlow::Continue(()), &mut consume)
+        (merge.pass(step, shared, watcher)).map_or(ControlFlow::Continue(()), &mut *sink)
     });
     outcome.break_value().unwrap_or(Ok(()))
 }
 
-/// Runs a job whose results mean nothing for a part of the records, so that any failure to read
-/// fails the call. Returns the inputs that were read.
-pub(crate) fn scan_whole<J: Job>(
-    job: &J,
-    tasks: Vec<Task<'_>>,
-    corpus: &Corpus,
-    watcher: Watcher<'_>,
-    mut take: impl FnMut(J::Output, Extent) + Send,
-) -> Result<Vec<Arc<Source>>> {
-    let (pool, mut sources) = (Pool::new(corpus.threads)?, Vec::new());
-    scan(job, tasks, corpus, &pool, watcher, |event| {
-        match event {
-            Event::Unreadable(error) | Event::End(Some(error)) => {
-                return ControlFlow::Break(Err(error));
-            }
-            Event::Begin(source) => sources.push(source),
-            Event::Piece(output, extent) => take(output, extent),
-            Event::End(None) => {}
-        }
-        ControlFlow::Continue(())
-    })?;
-    Ok(sources)
-}
-
-/// The serial side: opens inputs and cuts them into pieces.
-struct Supply<'a, 's> {
+/// The serial side before the workers: opens inputs and cuts them into pieces.
+struct Cutter<'a, 's> {
+    shared: &'s Shared<'s>,
     tasks: std::vec::IntoIter<Task<'a>>,
     current: Option<(Arc<Source>, Box<dyn Pieces<'a> + 'a>)>,
-    size: &'s AtomicUsize,
     first_size: usize,
-    spec: BatchSpec,
 }
 
-impl<'a> Iterator for Supply<'a, '_> {
-    type Item = Event<(Arc<Source>, Box<dyn Piece + 'a>)>;
+impl<'a> Iterator for Cutter<'a, '_> {
+    type Item = Step<Box<dyn Piece + 'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        let shared = self.shared;
         if let Some((source, pieces)) = &mut self.current {
-            let error = match pieces.next(self.size.load(Ordering::Relaxed), self.spec) {
-                Ok(Some(piece)) => {
-                    return Some(Event::Piece((Arc::clone(source), piece), Extent::default()));
-                }
+            let spec = shared.batch_spec(HEAVY_BATCH);
+            let error = match pieces.next(shared.piece_size.load(Relaxed), spec) {
+                Ok(Some(piece)) => return Some(Step::Piece(Arc::clone(source), piece)),
                 Ok(None) => None,
                 Err(error) => Some(Error::input(&source.name, error)),
             };
             self.current = None;
-            return Some(Event::End(error));
+            return Some(Step::End(error));
         }
-        let task = self.tasks.next()?;
-        let (name, is_reference) = (
-            Arc::clone(&task.input.name),
-            matches!(task.options.purpose, Purpose::References),
-        );
-        Some(task.open().map_or_else(
-            Event::Unreadable,
-            |Opened {
-                 description,
-                 pieces,
-             }| {
-                let source = Arc::new(Source {
-                    name,
-                    description,
-                    is_reference,
-                });
-                self.size.store(self.first_size, Ordering::Relaxed);
-                self.current = Some((Arc::clone(&source), pieces));
-                Event::Begin(source)
-            },
-        ))
+        let opened = self.tasks.next()?.open(shared.plan);
+        Some(opened.map_or_else(Step::Unreadable, |(source, pieces)| {
+            let source = Arc::new(source);
+            shared.piece_size.store(self.first_size, Relaxed);
+            self.current = Some((Arc::clone(&source), pieces));
+            Step::Begin(source)
+        }))
     }
 }
 
-/// How far the merge has come.
-#[derive(Default)]
-struct Position {
-    /// None once the input has ended, which a failed piece makes it do early.
-    source: Option<Arc<Source>>,
-    bytes: u64,
-    records: u64,
-    records_before: u64,
+impl Shared<'_> {
+    fn batch_spec(&self, capacity: usize) -> BatchSpec {
+        let raw = self.request.raw;
+        BatchSpec { capacity, raw }
+    }
+
+    /// The workers' side. Each keeps its analyzer for as long as the input stays the same.
+    fn analyze<T>(
+        &self,
+        cached: &mut Option<(Arc<Source>, Analyzer)>,
+        source: &Arc<Source>,
+        piece: &dyn Piece,
+        prepare: &dyn Fn(Results, &Source) -> T,
+    ) -> Result<Analyzed<T>> {
+        let (notation, is_heavy) = (&source.description.notation, self.request.is_heavy());
+        let analyzer = match cached {
+            Some((known, analyzer)) if Arc::ptr_eq(known, source) => analyzer,
+            _ => {
+                let request = match source.is_reference {
+                    true => self.request.for_references(),
+                    false => self.request.clone(),
+                };
+                let analyzer = Analyzer::new(request, notation)
+                    .map_err(|error| Error::input(&source.name, error))?;
+                &mut cached.insert((Arc::clone(source), analyzer)).1
+            }
+        };
+        let light_batch = (LIGHT_BATCH_CELLS / notation.shape.cell_count()).max(1);
+        let spec = self.batch_spec(match is_heavy {
+            true => HEAVY_BATCH,
+            false => light_batch.next_multiple_of(MAX_LANES),
+        });
+        let (started, mut records) = (Instant::now(), 0);
+        let mut results = Results {
+            raw: self.spares.take(),
+            ..Results::default()
+        };
+        results.raw.clear();
+        let extent = piece.read(spec, &mut |batch| {
+            records += batch.len() as u64;
+            // One fault of a reference is enough to fail the run.
+            let room = if source.is_reference {
+                1
+            } else {
+                self.room.load(Relaxed)
+            };
+            analyzer.analyze(batch, room, &mut results);
+        });
+        let analyzed = Analyzed {
+            extent: extent.map_err(|error| Error::input(&source.name, error))?,
+            records,
+            findings: results.findings.len(),
+            prepared: prepare(results, source),
+        };
+        if is_heavy && records > 0 && self.plan.piece_size.is_none() {
+            let factor = HEAVY_PIECE_TIME
+                .div_duration_f64(started.elapsed())
+                .min(4.0);
+            let size = (analyzed.extent.bytes as f64 * factor) as usize;
+            self.piece_size
+                .store(size.clamp(1, MAX_HEAVY_PIECE), Relaxed);
+        }
+        Ok(analyzed)
+    }
 }
 
-impl Position {
+/// The serial side after the workers: adds up what the pieces of each input covered.
+#[derive(Default)]
+struct Merge {
+    /// None once the input has ended, which a failed piece makes it do early.
+    source: Option<Arc<Source>>,
+    covered: Covered,
+    /// In all inputs.
+    records: u64,
+}
+
+#[derive(Default)]
+struct Covered {
+    records: u64,
+    lines: u64,
+    bytes: u64,
+    leftovers: Leftovers,
+    partner_records: Option<u64>,
+    partner_leftovers: Leftovers,
+}
+
+impl Merge {
     fn pass<T>(
         &mut self,
-        event: Event<(T, u64)>,
-        allow_empty: bool,
+        step: Step<Analyzed<T>>,
+        shared: &Shared<'_>,
         watcher: Watcher<'_>,
     ) -> Option<Event<T>> {
-        match event {
-            Event::Unreadable(error) => Some(Event::Unreadable(error)),
-            Event::Begin(source) => {
-                (self.source, self.bytes, self.records_before) =
-                    (Some(Arc::clone(&source)), 0, self.records);
-                Some(Event::Begin(source))
-            }
-            Event::Piece((output, records), extent) => {
-                let source = self.source.as_ref()?;
-                (self.bytes, self.records) = (self.bytes + extent.bytes, self.records + records);
+        match step {
+            Step::Unreadable(error) => Some(Event::Failure(error)),
+            Step::Begin(source) => Some(Event::Begin(Arc::clone(self.source.insert(source)))),
+            Step::Piece(source, piece) => {
+                self.source.as_ref()?;
+                if !source.is_reference {
+                    let room = shared.room.load(Relaxed).saturating_sub(piece.findings);
+                    shared.room.store(room, Relaxed);
+                }
+                let span = self.covered.add(piece.records, piece.extent);
+                self.records += piece.records;
                 watcher.show(Progress {
                     name: &source.name,
                     records: self.records,
-                    done: self.bytes,
+                    done: self.covered.bytes,
                     size: source.description.size,
                 });
-                Some(Event::Piece(output, extent))
+                Some(Event::Piece(piece.prepared, span))
             }
-            Event::End(error) => {
-                let source = self.source.take()?;
-                let is_empty = self.records == self.records_before && !allow_empty;
-                Some(Event::End(error.or_else(|| {
-                    is_empty.then(|| {
-                        Error::input(&source.name, "no records found; --allow-empty accepts that")
-                    })
-                })))
+            Step::End(error) => {
+                let (source, covered) = (self.source.take()?, take(&mut self.covered));
+                let remarks = match error {
+                    Some(_) => Remarks::of_unfinished(&source),
+                    None => Remarks::of(&source, covered.leftovers, covered.partner_leftovers),
+                };
+                let is_empty = covered.records == 0 && !shared.plan.allow_empty;
+                let empty =
+                    || Error::input(&source.name, "no records found; --allow-empty accepts that");
+                Some(Event::End(Ending {
+                    error: error.or_else(|| is_empty.then(empty)),
+                    records: covered.records,
+                    partner_records: covered.partner_records,
+                    remarks,
+                    source,
+                }))
             }
         }
+    }
+}
+
+impl Covered {
+    fn add(&mut self, records: u64, extent: Extent) -> Span {
+        let span = Span {
+            records_before: self.records,
+            lines_before: self.lines,
+            bytes: extent.bytes,
+            overflow: extent.overflow,
+        };
+        self.records += records;
+        self.lines += extent.lines;
+        self.bytes += extent.bytes;
+        self.leftovers.merge(extent.leftovers);
+        self.partner_records = self.partner_records.or(extent.partner_count);
+        self.partner_leftovers.merge(extent.partner_leftovers);
+        span
     }
 }

@@ -21,7 +21,15 @@ pub(crate) struct Watcher<'a> {
     pub stop: Option<&'a AtomicBool>,
 }
 
-impl Watcher<'_> {
+impl<'a> Watcher<'a> {
+    #[cfg(feature = "embed")]
+    pub fn until(stop: &'a AtomicBool) -> Self {
+        Self {
+            progress: None,
+            stop: Some(stop),
+        }
+    }
+
     pub fn show(&self, progress: Progress<'_>) {
         if let Some(show) = self.progress {
             show(progress);

@@ -72,6 +72,14 @@ impl Codes {
         Code::SolutionConflict,
         Code::SolutionMismatch,
     ]);
+    /// A record with one of these is neither solved nor matched.
+    pub const UNUSABLE: Self = Self(Self::MALFORMED.0 | Self::CONFLICTS.0);
+    pub const REPEATS: Self = Self::of(&[Code::Duplicate, Code::Isomorph, Code::SharedSolution]);
+    pub const OVERLAPS: Self = Self::of(&[
+        Code::OverlapDuplicate,
+        Code::OverlapIsomorph,
+        Code::OverlapSolution,
+    ]);
 
     pub const fn of(codes: &[Code]) -> Self {
         match codes {

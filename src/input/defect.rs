@@ -130,6 +130,17 @@ impl Defect {
         }
     }
 
+    /// Whether the text may hold a grid among other words, as in `The answer is 4839...`.
+    pub fn hides_grid(&self) -> bool {
+        matches!(
+            self,
+            Self::Length {
+                found: 16..,
+                cause: Cause::NotCells(_),
+            }
+        )
+    }
+
     /// The cell at fault, if it is one cell.
     pub fn cell(&self) -> Option<usize> {
         match self {

@@ -11,15 +11,7 @@ use crate::simd::{Backend, ByteSet, Scan, dispatch};
 /// A well-formed grid in its notation's coding, or why there is none.
 pub(crate) type Parsed<'a> = Result<&'a [u8], Defect>;
 
-/// How a column writes its grids. It is settled per file, so that a stray space in a plain line
-/// stays a fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Style {
-    /// A character a cell, and nothing else.
-    Plain,
-    /// Also with separators between cells, groups of cells or rows.
-    Separated,
-}
+pub(crate) use crate::settings::Style;
 
 /// A file's shape and symbols.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::batch::Record;
 use super::piece::Decoded;
-use super::{BatchSpec, Defect, Extent, Notation, Opened, Piece, Pieces, refusal};
+use super::{BatchSpec, Defect, Extent, Leftovers, Notation, Opened, Piece, Pieces, refusal};
 
 /// Both files are decoded in order, in pieces of at most this many bytes.
 const MAX_PIECE: usize = 1 << 17;
@@ -35,6 +35,7 @@ pub(crate) fn pair<'a>(
         opened: partners,
         position: 0,
         count: 0,
+        leftovers: Leftovers::default(),
     };
     let pairs = Pairs {
         puzzles: puzzles.pieces,
@@ -54,6 +55,7 @@ struct Partners<'a> {
     current: Decoded,
     position: usize,
     count: u64,
+    leftovers: Leftovers,
 }
 
 impl Partners<'_> {
@@ -68,9 +70,8 @@ impl Partners<'_> {
                 return Ok(None);
             };
             (self.current, self.position) = (Decoded::new(&self.opened.description.notation), 0);
-            piece
-                .read(spec, &mut |batch| self.current.push_batch(batch))
-                .map_err(named)?;
+            let extent = piece.read(spec, &mut |batch| self.current.push_batch(batch));
+            self.leftovers.merge(extent.map_err(named)?.leftovers);
         }
         self.position += 1;
         self.count += 1;
@@ -105,6 +106,7 @@ impl<'a> Pieces<'a> for Pairs<'a> {
             }
             pairs.extent = Extent {
                 partner_count: Some(self.partners.finish()?),
+                partner_leftovers: std::mem::take(&mut self.partners.leftovers),
                 ..Extent::default()
             };
             return Ok(Some(Box::new(pairs)));

@@ -32,6 +32,8 @@ pub(crate) struct Extent {
     pub overflow: Vec<u8>,
     /// Set once a second file has ended: how many solutions or answers it had.
     pub partner_count: Option<u64>,
+    /// With that count, all the leftovers of the second file's pieces.
+    pub partner_leftovers: Leftovers,
 }
 
 /// Text that is no record, and that the notes must own up to.

@@ -1,3 +1,20 @@
-//! Where results go.
+//! The sinks, which take the engine's results in order. `--ignore` applies here.
 
+mod answers;
+mod groups;
+mod keep;
 pub(crate) mod report;
+mod report_builder;
+mod report_data;
+mod scores;
+mod tally;
+
+pub(crate) use answers::{AnswerLines, Answered, grid_column};
+pub(crate) use report_builder::ReportBuilder;
+pub use report_data::Report;
+pub(crate) use report_data::{FileReport, Group};
+#[cfg(test)]
+pub(crate) use report_data::{FindingList, Matching, RunFigures};
+pub(crate) use scores::{Score, Scores, ScoresBuilder};
+pub(crate) use tally::Tally;
+pub use tally::Totals;

@@ -54,3 +54,14 @@ impl From<&str> for SolutionColumn {
         }
     }
 }
+
+named_enum! {
+    /// How a column writes its grids. It is settled per file, so that a stray space in a plain line
+    /// stays a fault.
+    pub(crate) enum Style {
+        /// A character a cell, and nothing else.
+        Plain = "plain",
+        /// Also with separators between cells, groups of cells or rows.
+        Separated = "separated",
+    }
+}

@@ -1,11 +1,162 @@
-//! Reads the values of options that are more than a number or a name.
+//! Reads the values of options from text.
 
+use std::ffi::OsStr;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
 
+use super::{Arity, Ignored, InputFormat, Match, SolutionColumn, Style};
+use crate::finding::Code;
+use crate::generate::GenerateMode;
+use crate::grid::{Kind, parse_box};
+use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 
+/// A size, such as `64M`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bytes(pub usize);
+
+/// A number, or `all`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit(pub u64);
+
+/// What one piece of text can stand for.
+pub(super) trait Value: Sized {
+    fn parse(text: &OsStr) -> Result<Self>;
+
+    /// All of its spellings, if they are few.
+    fn choices() -> Vec<&'static str> {
+        Vec::new()
+    }
+}
+
+/// The type of an option: a switch, or one, perhaps one, or many values.
+pub(super) trait Field {
+    const ARITY: Arity = Arity::One;
+
+    fn set(&mut self, text: &OsStr) -> Result<()>;
+
+    fn choices() -> Vec<&'static str> {
+        Vec::new()
+    }
+}
+
+impl Field for bool {
+    const ARITY: Arity = Arity::Switch;
+
+    fn set(&mut self, _: &OsStr) -> Result<()> {
+        *self = true;
+        Ok(())
+    }
+}
+
+impl<T: Value> Field for T {
+    fn set(&mut self, text: &OsStr) -> Result<()> {
+        T::parse(text).map(|value| *self = value)
+    }
+
+    fn choices() -> Vec<&'static str> {
+        <T as Value>::choices()
+    }
+}
+
+impl<T: Value> Field for Option<T> {
+    fn set(&mut self, text: &OsStr) -> Result<()> {
+        T::parse(text).map(|value| *self = Some(value))
+    }
+
+    fn choices() -> Vec<&'static str> {
+        <T as Value>::choices()
+    }
+}
+
+impl<T: Value> Field for Vec<T> {
+    const ARITY: Arity = Arity::Many;
+
+    fn set(&mut self, text: &OsStr) -> Result<()> {
+        T::parse(text).map(|value| self.push(value))
+    }
+}
+
+impl Field for Ignored {
+    const ARITY: Arity = Arity::Many;
+
+    fn set(&mut self, text: &OsStr) -> Result<()> {
+        for name in utf8(text)?.split(',') {
+            match (name.parse::<Code>(), name.parse()) {
+                (Ok(code), _) => self.findings |= code.into(),
+                (_, Ok(code)) => self.warnings.push(code),
+                _ => {
+                    let known = format!("one of {}", Self::choices().join(", "));
+                    return Err(expected(&known, name));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn choices() -> Vec<&'static str> {
+        Self::all().names()
+    }
+}
+
+impl Value for PathBuf {
+    fn parse(text: &OsStr) -> Result<Self> {
+        match text.is_empty() {
+            true => Err(expected("a path", "")),
+            false => Ok(text.into()),
+        }
+    }
+}
+
+/// Implements [`Value`] for enums of names, and for types with a function that reads them.
+macro_rules! values {
+    ($($enum:ty),+; $($type:ty => $parse:expr,)+) => {
+        $(impl Value for $enum {
+            fn parse(text: &OsStr) -> Result<Self> {
+                utf8(text)?.parse()
+            }
+
+            fn choices() -> Vec<&'static str> {
+                Self::ALL.iter().map(|value| value.name()).collect()
+            }
+        })+
+        $(impl Value for $type {
+            fn parse(text: &OsStr) -> Result<Self> {
+                utf8(text).and_then($parse)
+            }
+        })+
+    };
+}
+
+values! {
+    GenerateMode, InputFormat, Kind, Match, Style;
+    String => |text| Ok(text.into()),
+    SolutionColumn => |text| Ok(text.into()),
+    usize => whole_number,
+    u64 => whole_number,
+    f64 => |text| text.parse().map_err(|_| expected("a number", text)),
+    (usize, usize) => parse_box,
+    RangeInclusive<usize> => parse_clues,
+    Backend => str::parse,
+    Bytes => |text| parse_size(text).map(Bytes),
+    Limit => |text| parse_max_findings(text).map(Limit),
+}
+
+fn expected(what: &str, text: &str) -> Error {
+    Error::invalid(format!("expected {what}, not {text:?}"))
+}
+
+fn utf8(text: &OsStr) -> Result<&str> {
+    (text.to_str()).ok_or_else(|| expected("UTF-8", &text.to_string_lossy()))
+}
+
+fn whole_number<T: FromStr>(text: &str) -> Result<T> {
+    (text.parse()).map_err(|_| expected("a whole number from 0", text))
+}
+
 /// `N`, or `MIN..MAX` with both ends included. Either end may be left out.
-pub(crate) fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {
+fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {
     let end = |end: &str, open| {
         if end.is_empty() && !text.is_empty() {
             Ok(open)
@@ -25,7 +176,7 @@ pub(crate) fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {
     }
 }
 
-pub(crate) fn parse_max_findings(text: &str) -> Result<u64> {
+fn parse_max_findings(text: &str) -> Result<u64> {
     match text {
         "all" => Ok(u64::MAX),
         _ => text
@@ -35,7 +186,7 @@ pub(crate) fn parse_max_findings(text: &str) -> Result<u64> {
 }
 
 /// Bytes, or a number with K, M, G or T, which are powers of 1,024.
-pub(crate) fn parse_size(text: &str) -> Result<usize> {
+fn parse_size(text: &str) -> Result<usize> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.to_ascii_uppercase();
     let power = ["", "K", "M", "G", "T"]

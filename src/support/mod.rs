@@ -8,3 +8,4 @@ pub(crate) mod pool;
 pub(crate) mod random;
 pub(crate) mod shared_file;
 pub(crate) mod spares;
+pub(crate) mod spool;

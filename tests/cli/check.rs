@@ -372,3 +372,64 @@ fn each_record_is_matched_by_its_own_solution() {
     assert_eq!(outcome.findings(), ["shared-solution@3"]);
     assert_eq!(outcome.json()["findings"][0]["other"]["line"], 2);
 }
+
+#[test]
+fn what_is_ignored_does_not_change_what_was_compared() {
+    let folder = Folder::with(&[
+        ("test", "{C}\n{C}\n{P}\n{P}\n{O}\n{P}1\n"),
+        ("train", "{O}\n"),
+    ]);
+    let everything =
+        "row-conflict,column-conflict,box-conflict,bad-length,duplicate,overlap-duplicate";
+    for (ignored, status) in [("incomplete", 1), (everything, 0)] {
+        let outcome = folder.run(&format!(
+            "check test --duplicates --against train --ignore {ignored} --format json"
+        ));
+        let matching = &outcome.json()["matching"];
+        let figures = ["compared", "distinct", "overlapping"].map(|name| &matching[name]);
+        assert_eq!(figures, [3, 2, 1], "{ignored}");
+        assert_eq!(outcome.status, status);
+    }
+}
+
+#[test]
+fn against_with_nothing_to_compare_is_no_pass() {
+    let folder = Folder::with(&[
+        ("good", "{P}\n"),
+        ("other", "{O}\n"),
+        ("conflicts", "{C}\n"),
+        ("small", "1...34..2.4....1\n"),
+    ]);
+    for (arguments, cause) in [
+        ("good --against conflicts", "its collections have no record"),
+        ("conflicts --against good", "the inputs have no record"),
+        ("good --against small", "no shape is on both sides"),
+    ] {
+        let command =
+            format!("check {arguments} --ignore row-conflict,column-conflict,box-conflict");
+        folder.run(&command).assert_error(cause);
+        assert_eq!(folder.run(&format!("{command} --allow-empty")).status, 0);
+    }
+    let partly = "check good small --against conflicts --against other";
+    assert_eq!(folder.run(partly).status, 0);
+    // The records after the first may be fine.
+    let stopped = "check conflicts good --against other --fail-fast";
+    assert_eq!(folder.run(stopped).status, 1);
+}
+
+#[test]
+fn color_takes_only_its_own_words() {
+    let folder = Folder::with(&[("bad", "{C}\n"), ("never", "{C}\n")]);
+    for (arguments, is_coloured) in [
+        ("--color bad", true),
+        ("bad --color", true),
+        ("--color always bad", true),
+        ("--color never bad", false),
+        ("--color=never bad", false),
+        ("--color -- never", true),
+    ] {
+        let outcome = folder.run(&format!("check {arguments}"));
+        let seen = (outcome.status, outcome.stdout.contains('\x1b'));
+        assert_eq!(seen, (1, is_coloured), "{arguments}: {}", outcome.stderr);
+    }
+}

@@ -20,3 +20,4 @@ mod samples;
 #[cfg(unix)]
 mod signals;
 mod support;
+mod warnings;

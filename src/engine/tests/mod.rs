@@ -9,12 +9,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use super::*;
-use crate::finding::Code;
+use crate::finding::{Code, WarningCode};
 use crate::grid::{Grid, Kind, Shape};
 use crate::input::{Input, Origin};
 use crate::simd::Backend;
 use crate::support::random::Random;
+use crate::{Checker, Report};
 use forms::{FORMS, Form, Pair};
 
 /// Hands out a few bytes at a time, as a slow pipe does.
@@ -37,18 +37,8 @@ fn outline(report: &Report) -> Value {
 }
 
 fn check(checker: &Checker, origin: Origin<'_>) -> Report {
-    checker
-        .run(
-            vec![Input {
-                name: "corpus".into(),
-                origin,
-            }],
-            None,
-            &[],
-            Watcher::default(),
-        )
-        .unwrap()
-        .0
+    let name = "corpus".into();
+    checker.run(vec![Input { name, origin }]).unwrap()
 }
 
 fn codes(report: &Report) -> Vec<(Option<u64>, Code)> {
@@ -151,7 +141,7 @@ fn assert_form(form: &Form, shape: Shape, count: usize, seed: u64) {
 
     let backends = Backend::available();
     for size in [1, 2 + random.below(600)] {
-        checker.corpus.piece_size = Some(size);
+        checker.piece_size = Some(size);
         checker = checker
             .threads(1 + random.below(3))
             .backend(backends[random.below(backends.len())]);
@@ -241,7 +231,7 @@ fn matches_and_fail_fast_do_not_depend_on_the_pieces() {
         assert_eq!(whole.stopped_early, fail_fast);
         assert!(whole.count(Code::Isomorph) + whole.count(Code::Duplicate) > 0 || fail_fast);
         for size in [1, 100, 1000] {
-            checker.corpus.piece_size = Some(size);
+            checker.piece_size = Some(size);
             assert_eq!(
                 outline(&check(
                     &checker.clone().threads(3).memory(1),
@@ -269,10 +259,31 @@ fn a_mapped_file_gives_the_same_report_as_its_bytes() {
         (true, Some(5000)),
         (false, Some(70_000)),
     ] {
-        (checker.corpus.read.map_files, checker.corpus.piece_size) = (map_files, size);
+        (checker.settings.no_mmap, checker.piece_size) = (!map_files, size);
         assert_eq!(
             outline(&check(&checker, Origin::Path(file.path().into()))),
             expected
         );
     }
+}
+
+#[test]
+fn warnings_do_not_depend_on_the_pieces_and_strict_makes_them_errors() {
+    let line = "1...34..2.4....1";
+    let text = format!("{line}\n{line} #joined{line}\n").repeat(50);
+    let mut checker = Checker::new();
+    let whole = checker.check_bytes(text.as_bytes()).unwrap();
+    assert!(whole.passed());
+    assert_eq!(whole.warnings()[0].code(), WarningCode::UncheckedGrids);
+    checker.piece_size = Some(1);
+    assert_eq!(
+        checker.check_bytes(text.as_bytes()).unwrap().warnings(),
+        whole.warnings()
+    );
+
+    let strict = checker.strict(true);
+    let error = strict.check_bytes(text.as_bytes()).unwrap_err();
+    assert!(error.to_string().contains("unchecked-grids"), "{error}");
+    let lenient = strict.ignore_warning(WarningCode::UncheckedGrids);
+    assert_eq!(lenient.check_bytes(text.as_bytes()).unwrap().warnings(), []);
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Format, Style};
-use crate::engine::Report;
+use crate::output::Report;
 use crate::support::error::{Error, Result};
 use crate::support::output_file::{OutputFile, is_stream};
 

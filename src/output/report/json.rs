@@ -7,10 +7,9 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 use super::{Out, View, summary};
-use crate::check::Tally;
-use crate::engine::FileReport;
 use crate::finding::{Finding, Place, Rearrangement, Role, Warning};
 use crate::grid::Cell;
+use crate::output::{FileReport, Tally};
 use crate::support::escape::printable;
 
 const SCHEMA: u32 = 1;
@@ -50,8 +49,7 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
     })?;
     field(out, "findings_omitted", view.omitted())?;
     field(out, "stopped_early", report.stopped_early)?;
-    let ignored: Vec<_> = report.ignored.iter().map(|code| code.name()).collect();
-    field(out, "ignored", ignored)?;
+    field(out, "ignored", report.ignored.names())?;
     field(out, "notes", &report.notes)?;
     list(out, "warnings", &report.warnings, |out, warning| {
         value(out, Warned::of(warning))

@@ -6,7 +6,7 @@ use super::escaped::escaped;
 use super::summary::{self, Outcome};
 use super::words::{self, number};
 use super::{Out, View};
-use crate::engine::Report;
+use crate::output::Report;
 
 /// GitHub drops a summary of more than 1 MiB whole. This leaves room for the closing line.
 const MAX_BYTES: usize = 1_000_000;

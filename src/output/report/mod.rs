@@ -21,8 +21,8 @@ mod words;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
-use crate::engine::Report;
 use crate::finding::Finding;
+use crate::output::Report;
 use crate::support::names::named_enum;
 
 pub(crate) use files::ReportFiles;

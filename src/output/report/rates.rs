@@ -6,9 +6,20 @@ use serde_json::{Map, Value, json};
 
 use super::Style;
 use super::terminal::{Align, Table};
-use crate::engine::Rates;
 use crate::simd::Backend;
 use crate::support::escape::printable;
+
+/// Records a second. `None` where a job cannot be done at the collection's shape.
+#[derive(Debug)]
+pub(crate) struct Rates {
+    pub records: u64,
+    pub bytes: u64,
+    pub threads: usize,
+    pub read: f64,
+    pub rules: Vec<(Backend, f64)>,
+    pub unique_solution: Option<f64>,
+    pub canon: Option<f64>,
+}
 
 pub(crate) struct Benchmark {
     pub cpu: String,

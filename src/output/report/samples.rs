@@ -1,11 +1,11 @@
 //! Reports made by hand, so that the snapshots change with the formats alone.
 
-use crate::check::Tally;
-use crate::engine::{FileReport, FindingList, Group, Matching, Report, RunFigures};
 use crate::finding::{
     Code, Codes, Drawing, Entry, Place, Rearrangement, Role, Warning, WarningCode,
 };
 use crate::grid::{Kind, Shape};
+use crate::output::{FileReport, FindingList, Group, Matching, Report, RunFigures, Tally};
+use crate::settings::Ignored;
 use crate::support::error::Error;
 
 /// Means something to a spreadsheet, a terminal, a workflow, XML, HTML and Markdown.
@@ -37,7 +37,7 @@ pub fn of_files(files: Vec<FileReport>) -> Report {
         matching: None,
         findings: FindingList::default(),
         stopped_early: false,
-        ignored: Codes::NONE,
+        ignored: Ignored::default(),
         notes: Vec::new(),
         warnings: Vec::new(),
         errors: Vec::new(),
@@ -174,7 +174,10 @@ pub fn faulty() -> Report {
             distinct: Some(1009),
             overlapping: Some(0),
         }),
-        ignored: Code::NotMinimal.into(),
+        ignored: Ignored {
+            findings: Code::NotMinimal.into(),
+            warnings: Vec::new(),
+        },
         notes: vec![format!("skipped {HOSTILE}")],
         warnings: vec![
             warning(

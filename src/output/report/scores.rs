@@ -8,7 +8,7 @@ use super::json::{Counts, Warned};
 use super::terminal::Align::{Left, Right};
 use super::terminal::Table;
 use super::{Style, text, words};
-use crate::engine::{Score, Scores};
+use crate::output::{Score, Scores};
 use crate::support::escape::printable;
 
 fn figures(score: &Score) -> Value {

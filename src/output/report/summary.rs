@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::words::{code_counts, counted, number, percent, scaled};
-use crate::check::{Tally, Totals};
-use crate::engine::{FileReport, Report};
 use crate::finding::Warning;
+use crate::output::{FileReport, Report, Tally, Totals};
 use crate::support::error::Error;
 
 pub(super) const STOPPED_EARLY: &str = "the run stopped early, so later records were not checked";
@@ -155,8 +154,8 @@ pub(super) fn facts(report: &Report) -> Vec<(&'static str, String)> {
         }));
     }
     facts.push(("Checks", report.checks.join(", ")));
-    if !report.ignored.is_empty() {
-        let names: Vec<_> = report.ignored.iter().map(|code| code.name()).collect();
+    let names = report.ignored.names();
+    if !names.is_empty() {
         facts.push(("Ignored", names.join(", ")));
     }
     facts.extend(report.notes.iter().map(|note| ("Note", note.clone())));

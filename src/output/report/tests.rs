@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::samples::{self, HOSTILE};
 use super::*;
-use crate::engine::Scores;
 use crate::finding::{Code, Entry, WarningCode};
 use crate::grid::Shape;
+use crate::output::Scores;
 use crate::support::escape::printable;
 
 fn styled(report: &Report, format: Format, style: Style) -> String {

@@ -7,8 +7,8 @@ use super::summary::{self, Outcome};
 use super::terminal::{Align, Ink, Table};
 use super::words::{self, number};
 use super::{Out, Style, View, text_grid};
-use crate::engine::Report;
 use crate::finding::Warning;
+use crate::output::Report;
 use crate::support::escape::printable;
 
 /// Tables, notes and warnings are cut to about a screen.

@@ -9,8 +9,8 @@ use askama::Template;
 use super::summary::{self, Bar, Outcome};
 use super::words::{self, number};
 use super::{Out, View};
-use crate::engine::Report;
 use crate::finding::{Codes, Finding};
+use crate::output::Report;
 use crate::support::escape::printable;
 
 const MAX_ROWS: usize = 1000;

@@ -1,6 +1,6 @@
 //! Writes out one record's findings: the cells, the message and the evidence.
 
-use super::Judge;
+use super::Analyzer;
 use crate::finding::{Code, Entry, Role};
 use crate::grid::{Alphabet, Shape, Unit};
 use crate::input::{Defect, Notation, Record};
@@ -10,9 +10,14 @@ use crate::solve::{Solver, Spare};
 /// The most cells that a message names.
 const NAMED_CELLS: usize = 8;
 
-impl Judge {
-    /// The finding behind one of the codes that `judge` gave this record. Its place is left open.
-    pub fn explain(&mut self, record: &Record<'_>, notation: &Notation, code: Code) -> Entry {
+impl Analyzer {
+    /// The finding behind one of the codes of this record. Its place is left open.
+    pub(super) fn explain(
+        &mut self,
+        record: &Record<'_>,
+        notation: &Notation,
+        code: Code,
+    ) -> Entry {
         let malformed = |defect: Defect, subject| {
             Entry::new(code, defect.message(subject, notation))
                 .with_cells(notation.shape, defect.cell().as_slice())
@@ -43,7 +48,7 @@ impl Judge {
             (Code::Undecided, ..) => case.entry(
                 format!(
                     "no verdict within {} search steps; --budget allows more",
-                    self.checks.budget
+                    self.request.budget
                 ),
                 &[],
             ),
@@ -53,7 +58,7 @@ impl Judge {
             }
             (Code::ClueCount, ..) => {
                 let (least, most) = self
-                    .checks
+                    .request
                     .clues
                     .clone()
                     .map_or((0, 0), |range| range.into_inner());

@@ -1,41 +1,15 @@
 //! `--group-by`: figures for each value of a column, up to a fixed number of values.
 
 use hashbrown::HashMap;
-use serde::{Deserialize, Serialize};
 
-use crate::support::escape::text_of;
+use crate::analysis::GroupColumn;
 
 /// Values beyond the first so many share one group, so that an id column cannot fill the memory.
 const MAX_GROUPS: usize = 1000;
 const OTHER: &str = "(other)";
-const MAX_VALUE_BYTES: usize = 256;
-
-/// The group of each record of one piece.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct GroupColumn {
-    /// In the order of their first records.
-    values: Vec<String>,
-    /// Each record's index into `values`.
-    ids: Vec<u32>,
-    #[serde(skip)]
-    known: HashMap<Vec<u8>, u32>,
-}
-
-impl GroupColumn {
-    pub fn extend(&mut self, values: &[&[u8]]) {
-        for value in values {
-            let value = &value[..value.len().min(MAX_VALUE_BYTES)];
-            self.ids
-                .push(*self.known.entry_ref(value).or_insert_with(|| {
-                    self.values.push(text_of(value));
-                    self.values.len() as u32 - 1
-                }));
-        }
-    }
-}
 
 #[derive(Debug, Default)]
-pub(crate) struct Groups<T> {
+pub(super) struct Groups<T> {
     known: HashMap<String, usize>,
     figures: Vec<T>,
     other: Option<T>,

@@ -3,17 +3,17 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::Source;
-use super::check_job::Judged;
+use crate::analysis::Results;
+use crate::engine::Source;
 use crate::input::{ByteOrder, Framing};
 use crate::support::error::{Error, Result};
 use crate::support::output_file::OutputFile;
 
-pub(super) struct Sorter {
+pub(super) struct KeepAndReject {
     /// For the passing records, and for the failing ones.
     outputs: [Option<Output>; 2],
     /// That of the first input with records, with its name. Until then, of any input.
-    layout: Framing,
+    framing: Framing,
     first_name: Option<String>,
     /// Where the last record went.
     last: usize,
@@ -27,8 +27,9 @@ struct Output {
     unfinished: Vec<u8>,
 }
 
-impl Sorter {
-    pub fn create(keep: Option<&Path>, reject: Option<&Path>) -> Result<Self> {
+impl KeepAndReject {
+    /// None if neither is asked for.
+    pub fn create(keep: Option<&Path>, reject: Option<&Path>) -> Result<Option<Self>> {
         let create = |path: Option<&Path>| {
             let file = path.map(OutputFile::create).transpose()?;
             Ok::<_, Error>(file.map(|file| Output {
@@ -37,36 +38,39 @@ impl Sorter {
                 unfinished: Vec::new(),
             }))
         };
-        Ok(Self {
-            outputs: [create(keep)?, create(reject)?],
-            layout: Framing::default(),
+        let outputs = [create(keep)?, create(reject)?];
+        Ok(keep.or(reject).map(|_| Self {
+            outputs,
+            framing: Framing::default(),
             first_name: None,
             last: 0,
-        })
+        }))
     }
 
-    pub fn write(&mut self, source: &Source, judged: &Judged, overflow: &[u8]) -> Result<()> {
-        let mut layout = source.description.framing.clone();
+    pub fn write(&mut self, source: &Source, results: &Results, overflow: &[u8]) -> Result<()> {
+        let mut framing = source.description.framing.clone();
         let notation = &source.description.notation;
         let own_blank = Some(notation.alphabet.name(0))
             .filter(|&blank| blank != ".")
             .map(|blank| format!(" and blank {blank}"));
-        layout.form += &format!(
+        framing.form += &format!(
             " ({}, symbols {}{})",
             notation.shape,
             notation.alphabet.summary(),
             own_blank.unwrap_or_default()
         );
         match &self.first_name {
-            None if judged.verdicts.codes.is_empty() => self.layout = layout,
+            None if results.verdicts.codes.is_empty() => self.framing = framing,
             None => {
-                (self.layout, self.first_name) = (layout, Some(source.name.to_string()));
+                (self.framing, self.first_name) = (framing, Some(source.name.to_string()));
                 self.write_headers()?;
             }
-            Some(first) if layout.form != self.layout.form && !judged.verdicts.codes.is_empty() => {
+            Some(first)
+                if framing.form != self.framing.form && !results.verdicts.codes.is_empty() =>
+            {
                 let message = format!(
                     "--keep and --reject need inputs of one layout, but this is {} and {first} is {}",
-                    layout.form, self.layout.form
+                    framing.form, self.framing.form
                 );
                 return Err(Error::input(&source.name, message));
             }
@@ -74,29 +78,29 @@ impl Sorter {
         }
 
         let (mut count, mut start) = (0, 0);
-        for run in judged
+        for run in results
             .verdicts
             .codes
             .chunk_by(|left, right| left.is_empty() == right.is_empty())
         {
             count += run.len();
-            let end = judged.raw_ends[count - 1] as usize;
+            let end = results.raw_ends[count - 1] as usize;
             self.last = usize::from(!run[0].is_empty());
-            self.append(self.last, &judged.raw[start..end], true)?;
+            self.append(self.last, &results.raw[start..end], true)?;
             start = end;
         }
         self.append(self.last, overflow, false)
     }
 
     fn write_headers(&mut self) -> Result<()> {
-        let bom = if self.layout.utf16.is_some()
-            && !self.layout.header.starts_with("\u{FEFF}".as_bytes())
+        let bom = if self.framing.utf16.is_some()
+            && !self.framing.header.starts_with("\u{FEFF}".as_bytes())
         {
             "\u{FEFF}"
         } else {
             ""
         };
-        let header = [bom.as_bytes(), &self.layout.header].concat();
+        let header = [bom.as_bytes(), &self.framing.header].concat();
         for index in 0..2 {
             self.append(index, &header, false)?;
             self.outputs[index]
@@ -110,7 +114,7 @@ impl Sorter {
         let Some(output) = &mut self.outputs[index] else {
             return Ok(());
         };
-        let line_end: &[u8] = if starts_record && output.has_open_line && !self.layout.is_packed {
+        let line_end: &[u8] = if starts_record && output.has_open_line && !self.framing.is_packed {
             b"\n"
         } else {
             b""
@@ -121,7 +125,7 @@ impl Sorter {
         {
             output.has_open_line = !matches!(part.last(), Some(b'\n' | b'\r'));
             output
-                .write(part, self.layout.utf16)
+                .write(part, self.framing.utf16)
                 .map_err(|error| output.file.error(error))?;
         }
         Ok(())

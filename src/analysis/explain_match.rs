@@ -1,9 +1,10 @@
 //! Writes out a match: both records, and what turns one into the other.
 
 use crate::canon::{Canonicaliser, Transformation};
-use crate::dedup::{Evidence, Found, Match};
+use crate::dedup::{Evidence, Found};
 use crate::finding::{Code, Entry, Place, Rearrangement, Role};
 use crate::grid::Alphabet;
+use crate::settings::Match;
 use crate::simd::Backend;
 
 pub(crate) fn match_code(found: &Found) -> Code {

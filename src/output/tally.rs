@@ -1,11 +1,8 @@
-//! Counts of records, which add up across chunks, files and groups.
+//! Counts of records, which add up across pieces, files and groups.
 
 use std::collections::BTreeMap;
 
 use crate::finding::{Code, Codes};
-
-/// The clue count of a malformed record, which has none.
-pub(crate) const NO_CLUES: u16 = u16::MAX;
 
 /// How many records ended in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,9 +94,9 @@ impl Tally {
 
 /// Records by their number of clues.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ClueHistogram {
+pub(super) struct ClueHistogram {
     /// Neighbouring records go to different counters, so that no increment waits for the last.
-    /// The index is the clue count plus one, which wraps [`NO_CLUES`] to 0.
+    /// The index is the clue count plus one, which wraps [`NO_CLUES`](crate::analysis::NO_CLUES) to 0.
     counters: Vec<[u64; 4]>,
 }
 

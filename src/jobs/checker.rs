@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
 
-use super::{Corpus, Report, Watcher};
-use crate::check::{Checks, Judge, Proof};
-use crate::dedup::Match;
-use crate::finding::{Code, Finding};
+use super::check;
+use crate::analysis::{Analyzer, Explained, Request, Results};
+use crate::engine::Watcher;
+use crate::finding::{Code, Finding, WarningCode};
 use crate::grid::{Alphabet, Grid, Kind};
-use crate::input::{Batch, BatchSpec, Input, InputFormat, Notation, Origin, Record};
-use crate::rules::Verdicts;
+use crate::input::{Batch, BatchSpec, Input, Notation, Origin, Record};
+use crate::output::Report;
+use crate::output::report::Format;
+use crate::settings::values::{Bytes, Limit};
+use crate::settings::{InputFormat, Job, Match, Proof, Settings};
 use crate::simd::Backend;
 use crate::support::error::Result;
 
@@ -35,47 +38,30 @@ use crate::support::error::Result;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Checker {
-    pub(crate) corpus: Corpus,
-    pub(crate) checks: Checks,
-
-    pub(crate) duplicates: bool,
-    pub(crate) against: Vec<PathBuf>,
-    pub(crate) match_level: Option<Match>,
-    pub(crate) memory: usize,
-    pub(crate) expected_records: Option<u64>,
-    pub(crate) max_findings: u64,
-    pub(crate) fail_fast: bool,
-    pub(crate) keep: Option<PathBuf>,
-    pub(crate) reject: Option<PathBuf>,
+    pub(crate) settings: Settings,
+    pub(crate) piece_size: Option<usize>,
 }
 
 impl Default for Checker {
     fn default() -> Self {
         Self {
-            corpus: Corpus::default(),
-            checks: Checks::default(),
-
-            duplicates: false,
-            against: Vec::new(),
-            match_level: None,
-            memory: 1 << 30,
-            expected_records: None,
-            max_findings: 1000,
-            fail_fast: false,
-            keep: None,
-            reject: None,
+            settings: Settings {
+                no_mmap: true,
+                ..Settings::new()
+            },
+            piece_size: None,
         }
     }
 }
 
-/// Defines a builder method for each `fn name(arguments) { statement on checker }`.
+/// Defines a builder method for each `fn name(arguments) { statement on settings }`.
 macro_rules! setters {
-    ($checker:ident; $($(#[$doc:meta])+ fn $name:ident($($argument:ident: $type:ty),*) $body:block)+) => {$(
+    ($settings:ident; $($(#[$doc:meta])+ fn $name:ident($($argument:ident: $type:ty),*) $body:block)+) => {$(
         $(#[$doc])+
-        pub fn $name(self, $($argument: $type),*) -> Self {
-            let mut $checker = self;
+        pub fn $name(mut self, $($argument: $type),*) -> Self {
+            let $settings = &mut self.settings;
             $body;
-            $checker
+            self
         }
     )+};
 }
@@ -87,57 +73,65 @@ impl Checker {
         Self::default()
     }
 
-    setters! { checker;
+    setters! { settings;
         /// Which units are judged. The default is Sudoku.
-        fn kind(kind: Kind) { checker.corpus.read.grid.kind = kind }
+        fn kind(kind: Kind) { settings.kind = kind }
         /// The order, instead of detecting it.
-        fn size(order: usize) { checker.corpus.read.grid.size = Some(order) }
+        fn size(order: usize) { settings.size = Some(order) }
         /// The box, instead of the squarest one.
-        fn box_size(rows: usize, columns: usize) { checker.corpus.read.grid.box_size = Some((rows, columns)) }
+        fn box_size(rows: usize, columns: usize) { settings.box_size = Some((rows, columns)) }
         /// The symbols, as a string (`0123456789ABCDEF`) or a range (`2..10`).
-        fn symbols(symbols: &str) { checker.corpus.read.grid.symbols = Some(symbols.into()) }
+        fn symbols(symbols: &str) { settings.symbols = Some(symbols.into()) }
         /// The mark of a blank cell.
-        fn blank(mark: &str) { checker.corpus.read.grid.blank = Some(mark.into()) }
+        fn blank(mark: &str) { settings.blank = Some(mark.into()) }
         /// The format, instead of detecting it.
-        fn input_format(format: InputFormat) { checker.corpus.read.format = format }
+        fn input_format(format: InputFormat) { settings.input_format = format }
         /// The puzzles' column: a name, a dotted JSON path or a position from 1.
-        fn column(column: &str) { checker.corpus.read.column = Some(column.into()) }
+        fn column(column: &str) { settings.column = Some(column.into()) }
         /// The solutions' column, or `none` to leave solutions unchecked.
-        fn solution_column(column: &str) { checker.corpus.read.solution_column = column.into() }
+        fn solution_column(column: &str) { settings.solution_column = column.into() }
         /// Whether a blank cell is a finding.
-        fn complete(complete: bool) { checker.checks.complete = complete }
+        fn complete(complete: bool) { settings.complete = complete }
         /// The numbers of clues that pass.
-        fn clues(range: RangeInclusive<usize>) { checker.checks.clues = Some(range) }
+        fn clues(range: RangeInclusive<usize>) { settings.clues = Some(range) }
         /// What the solver must prove of each puzzle.
-        fn proof(proof: Proof) { checker.checks.proof = Some(proof) }
+        fn proof(proof: Proof) {
+            settings.solvable = true;
+            settings.unique_solution = proof >= Proof::UniqueSolution;
+            settings.minimal = proof >= Proof::Minimal;
+        }
         /// The search steps for each record, after which it is [`Code::Undecided`].
-        fn budget(steps: u64) { checker.checks.budget = steps }
+        fn budget(steps: u64) { settings.budget = steps }
         /// Whether a record that matches an earlier one is a finding.
-        fn duplicates(duplicates: bool) { checker.duplicates = duplicates }
+        fn duplicates(duplicates: bool) { settings.duplicates = duplicates }
         /// Adds a collection that no record may match.
-        fn against(path: impl Into<PathBuf>) { checker.against.push(path.into()) }
+        fn against(path: impl Into<PathBuf>) { settings.against.push(path.into()) }
         /// What counts as a match, for `duplicates` and `against`. The default is [`Match::Isomorphic`].
-        fn match_level(level: Match) { checker.match_level = Some(level) }
+        fn match_level(level: Match) { settings.match_level = Some(level) }
         /// The bytes that matching may hold before it spills to temporary files. The default is 1 GiB.
-        fn memory(bytes: usize) { checker.memory = bytes }
+        fn memory(bytes: usize) { settings.memory = Bytes(bytes) }
         /// Adds a code that is neither counted nor a failure.
-        fn ignore(code: Code) { checker.checks.ignored |= code.into() }
-        /// Whether an input without records passes.
-        fn allow_empty(allow: bool) { checker.corpus.allow_empty = allow }
+        fn ignore(code: Code) { settings.ignore.findings |= code.into() }
+        /// Adds a code of warnings that are left out.
+        fn ignore_warning(code: WarningCode) { settings.ignore.warnings.push(code) }
+        /// Whether a [`Warning`](crate::Warning) is an error, like an input that cannot be read.
+        fn strict(strict: bool) { settings.strict = strict }
+        /// Whether an input without records passes, and `against` with nothing to compare.
+        fn allow_empty(allow: bool) { settings.allow_empty = allow }
         /// How many findings are listed; 1,000 by default. All are counted.
-        fn max_findings(count: u64) { checker.max_findings = count }
+        fn max_findings(count: u64) { settings.max_findings = Some(Limit(count)) }
         /// Whether to stop after the first record that fails.
-        fn fail_fast(stop: bool) { checker.fail_fast = stop }
+        fn fail_fast(stop: bool) { settings.fail_fast = stop }
         /// The number of threads. The default, 0, is one for each core.
-        fn threads(count: usize) { checker.corpus.threads = count }
+        fn threads(count: usize) { settings.threads = count }
         /// The instruction set, instead of the fastest one.
-        fn backend(backend: Backend) { checker.corpus.read.backend = backend }
+        fn backend(backend: Backend) { settings.backend = backend }
     }
 
     /// Lets the fuzzers show that the size of the pieces changes no result.
     #[cfg(fuzzing)]
     pub fn piece_size(mut self, bytes: usize) -> Self {
-        self.corpus.piece_size = Some(bytes);
+        self.piece_size = Some(bytes);
         self
     }
 
@@ -156,8 +150,8 @@ impl Checker {
     /// When a proof is asked for above order 64.
     pub fn check_grid(&self, grid: &Grid) -> Result<Vec<Finding>> {
         let alphabet = Alphabet::from_options(grid.shape().order(), None, None)?;
-        let notation = Notation::new(grid.shape(), alphabet, self.corpus.read.backend, Vec::new())
-            .for_numbers();
+        let notation =
+            Notation::new(grid.shape(), alphabet, self.settings.backend, Vec::new()).for_numbers();
         let (arena, record) = (Bump::new(), Record::new(0, &[], Ok(grid.cells())));
         let mut batch = Batch::new(
             &notation,
@@ -168,20 +162,24 @@ impl Checker {
             },
         );
         batch.push(record);
-        let (mut judge, mut verdicts) = (Judge::new(&self.checks, &notation)?, Verdicts::default());
-        judge.judge(&batch, &mut verdicts, None);
-        let explain = |code| {
-            let mut entry = judge.explain(&record, &notation, code);
+        let request = Request {
+            unlisted: self.settings.ignore.findings,
+            ..Request::checks(&self.settings)
+        };
+        let mut results = Results::default();
+        Analyzer::new(request, &notation)?.analyze(&batch, usize::MAX, &mut results);
+        let place = |Explained { mut entry, .. }| {
             (entry.place.path, entry.place.record) = ("(grid)".into(), Some(1));
             Finding(entry)
         };
-        Ok(verdicts.codes[0].iter().map(explain).collect())
+        Ok(results.findings.into_iter().map(place).collect())
     }
 
     /// Checks a corpus in memory, in any format.
     ///
     /// # Errors
-    /// When the options are wrong, or the corpus is empty, cut off or in no format that is read.
+    /// When the options are wrong, or the corpus is empty, cut off or in no format that is read;
+    /// and with [`Self::strict`], when there is a warning.
     pub fn check_bytes(&self, bytes: &[u8]) -> Result<Report> {
         self.check_one(Input {
             name: "(bytes)".into(),
@@ -230,14 +228,21 @@ impl Checker {
             .into_iter()
             .map(|path| Input::path(path.as_ref()))
             .collect();
-        if inputs.is_empty() && !self.corpus.allow_empty {
+        if inputs.is_empty() && !self.settings.allow_empty {
             return Err(crate::Error::invalid("there is no path to check"));
         }
-        Ok(self.run(inputs, None, &[], Watcher::default())?.0)
+        self.run(inputs)
+    }
+
+    pub(crate) fn run(&self, inputs: Vec<Input<'_>>) -> Result<Report> {
+        let mut plan = self.settings.clone().resolve(Job::Check)?;
+        plan.piece_size = self.piece_size;
+        let checked = check(&plan, inputs, None, Format::Json, Watcher::default())?;
+        Ok(checked.publish(|_| Ok(())))
     }
 
     fn check_one(&self, input: Input<'_>) -> Result<Report> {
-        let (mut report, _) = self.run(vec![input], None, &[], Watcher::default())?;
+        let mut report = self.run(vec![input])?;
         if report.errors.is_empty() {
             Ok(report)
         } else {

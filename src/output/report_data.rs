@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::spool::{self, Spool};
-use crate::check::{Tally, Totals};
+use super::{Tally, Totals};
 use crate::finding::{Code, Codes, Entry, Finding, Warning};
 use crate::grid::Shape;
+use crate::settings::{Ignored, Plan, Proof};
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
+use crate::support::spool::{self, Spool};
 
 /// What a check found.
 #[derive(Debug)]
@@ -25,7 +26,7 @@ pub struct Report {
     pub(crate) matching: Option<Matching>,
     pub(crate) findings: FindingList,
     pub(crate) stopped_early: bool,
-    pub(crate) ignored: Codes,
+    pub(crate) ignored: Ignored,
     /// About no one file, such as what a folder's walk skipped.
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<Warning>,
@@ -61,6 +62,17 @@ pub(crate) struct Matching {
     pub distinct: Option<u64>,
     /// With `--against`: compared records that match one of the other collection.
     pub overlapping: Option<u64>,
+}
+
+impl Matching {
+    /// Counts records by all their codes, the ignored ones too.
+    pub(super) fn add_all(&mut self, records: &[Codes]) {
+        let count = |set| records.iter().filter(|codes| codes.meets(set)).count() as u64;
+        let compared = records.len() as u64 - count(Codes::UNUSABLE);
+        self.compared += compared;
+        self.distinct = (self.distinct).map(|sum| sum + compared - count(Codes::REPEATS));
+        self.overlapping = self.overlapping.map(|sum| sum + count(Codes::OVERLAPS));
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -106,24 +118,41 @@ const CHECKS: [&str; 10] = [
 ];
 
 impl Report {
-    pub(super) fn new(checks: Vec<&'static str>, ignored: Codes, run: RunFigures) -> Self {
+    /// Before the first record.
+    pub(super) fn new(plan: &Plan, threads: usize) -> Self {
+        let has_references = !plan.against.is_empty();
+        let runs = |check: &&str| match *check {
+            "rules" => true,
+            "complete" => plan.complete,
+            "clues" => plan.clues.is_some(),
+            "duplicates" => plan.duplicates,
+            "against" => has_references,
+            other => (other.parse::<Proof>()).is_ok_and(|proof| Some(proof) <= plan.proof()),
+        };
         Self {
-            checks: CHECKS
-                .into_iter()
-                .filter(|name| checks.contains(name))
-                .collect(),
+            checks: CHECKS.into_iter().filter(runs).collect(),
             tally: Tally::default(),
             clues: BTreeMap::new(),
             files: Vec::new(),
             groups: None,
-            matching: None,
+            matching: plan.matching.map(|level| Matching {
+                level: level.name(),
+                compared: 0,
+                distinct: plan.duplicates.then_some(0),
+                overlapping: has_references.then_some(0),
+            }),
             findings: FindingList::default(),
             stopped_early: false,
-            ignored,
+            ignored: plan.ignore.clone(),
             notes: Vec::new(),
             warnings: Vec::new(),
             errors: Vec::new(),
-            run,
+            run: RunFigures {
+                backend: plan.backend,
+                threads,
+                bytes: 0,
+                seconds: 0.0,
+            },
         }
     }
 
@@ -164,7 +193,8 @@ impl Report {
         &self.warnings
     }
 
-    /// The inputs that could not be read to their end, and the outputs that could not be written.
+    /// Why the check could not be done: an input that could not be read to its end, an output that
+    /// could not be written, nothing to compare, or a warning under [`strict`](crate::Checker::strict).
     pub fn errors(&self) -> &[Error] {
         &self.errors
     }

@@ -1,0 +1,90 @@
+"""The keywords of each function. The test in `src/settings/keywords.rs` writes this file."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias, TypedDict
+
+StrPath: TypeAlias = str | os.PathLike[str]
+Match: TypeAlias = Literal["exact", "isomorphic", "solution"]
+
+
+class GridOptions(TypedDict, total=False):
+    kind: Literal["sudoku", "latin", "row-latin", "column-latin"] | None
+    size: int | None
+    box: str | tuple[int, int] | None
+    symbols: str | range | None
+    blank: str | int | None
+    threads: int | None
+
+
+class ReadOptions(GridOptions, total=False):
+    input_format: str | None
+    column: str | int | None
+    glob: str | Iterable[str] | None
+    allow_empty: bool
+    style: Literal["plain", "separated"] | None
+    strict: bool
+    ignore: str | Iterable[str] | None
+    backend: str | None
+    no_mmap: bool
+
+
+class SolveOptions(ReadOptions, total=False):
+    budget: int | None
+
+
+class RecordOptions(SolveOptions, total=False):
+    solution_column: str | int | None
+    solution_style: Literal["plain", "separated"] | None
+    complete: bool
+    solvable: bool
+    unique_solution: bool
+    minimal: bool
+    clues: int | str | range | tuple[int, int] | None
+
+
+class CheckOptions(RecordOptions, total=False):
+    solutions: Any
+    duplicates: bool
+    against: Any
+    match: Match | None
+    expect_records: int | None
+    report: StrPath | Iterable[StrPath] | None
+    max_findings: int | Literal["all"] | None
+    keep: StrPath | None
+    reject: StrPath | None
+    fail_fast: bool
+    group_by: str | int | None
+    memory: str | int | None
+
+
+class ScoreOptions(ReadOptions, total=False):
+    prediction_column: str | int | None
+    group_by: str | int | None
+
+
+class GenerateOptions(GridOptions, total=False):
+    clues: int | str | range | tuple[int, int] | None
+    mode: Literal["grid", "partial", "unique", "minimal"] | None
+    corrupt: float | None
+
+
+SWITCHES = {
+    "allow_empty",
+    "complete",
+    "solvable",
+    "unique_solution",
+    "minimal",
+    "duplicates",
+    "strict",
+    "fail_fast",
+    "with_solutions",
+    "no_mmap",
+}
+
+REPEATABLE = {
+    "glob",
+    "against",
+    "ignore",
+    "report",
+}

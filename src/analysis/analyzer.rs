@@ -1,0 +1,330 @@
+//! The pass itself: check the rules, solve what is usable, and spread the results over the columns.
+
+use super::{Explained, Grade, NO_CLUES, Request, Results};
+use crate::canon::Canonicaliser;
+use crate::dedup::Keys;
+use crate::finding::{Code, Codes};
+use crate::grid::Alphabet;
+use crate::input::{Batch, Notation};
+use crate::rules::{Grids, Rules, Verdicts};
+use crate::settings::{Match, Proof};
+use crate::simd::{Scan, dispatch};
+use crate::solve::{Count, Solver, Spare};
+use crate::support::error::Result;
+
+/// A wrong answer is compared with the closest of at most this many solutions.
+const COMPARED_SOLUTIONS: usize = 256;
+
+/// Analyses the records of one input. It owns scratch space, so each thread needs its own.
+pub(crate) struct Analyzer {
+    pub(super) request: Request,
+    /// The input's symbols, with `.` for a blank.
+    pub(super) alphabet: Alphabet,
+    pub(super) solver: Option<Solver>,
+    canonicaliser: Option<Canonicaliser>,
+    rules: Rules,
+    by_low_nibble: Option<[u8; 16]>,
+    selected: Selected,
+}
+
+/// The puzzles of a batch that need more than the rule check. Grids lie back to back.
+#[derive(Default)]
+struct Selected {
+    cell_count: usize,
+    /// Their places in the batch, rising.
+    indices: Vec<usize>,
+    cells: Vec<u8>,
+    /// Empty unless they were solved.
+    counts: Vec<Count>,
+    /// Empty unless a column needs them.
+    solutions: Vec<u8>,
+}
+
+impl Selected {
+    fn puzzle(&self, rank: usize) -> &[u8] {
+        &self.cells[rank * self.cell_count..][..self.cell_count]
+    }
+
+    fn solution(&self, rank: usize) -> &[u8] {
+        &self.solutions[rank * self.cell_count..][..self.cell_count]
+    }
+
+    fn count(&self, rank: usize) -> u64 {
+        match self.counts[rank] {
+            Count::Solutions(count) => count,
+            Count::Undecided => 0,
+        }
+    }
+
+    /// The solution that a puzzle is matched by, if it is.
+    fn matched_solution(&self, rank: usize, level: Match) -> Option<&[u8]> {
+        (level == Match::Solution && self.count(rank) == 1).then(|| self.solution(rank))
+    }
+
+    /// For each record of the batch, its rank among the selected ones.
+    fn ranks(&self, records: usize) -> impl Iterator<Item = Option<usize>> {
+        let mut selected = self.indices.iter().enumerate().peekable();
+        (0..records).map(move |index| Some(selected.next_if(|next| *next.1 == index)?.0))
+    }
+}
+
+impl Analyzer {
+    /// Fails if the request cannot be met at this shape.
+    pub fn new(request: Request, notation: &Notation) -> Result<Self> {
+        let (shape, backend) = (notation.shape, notation.backend);
+        if let Some(level) = request.matching {
+            level.accept(shape)?;
+        }
+        let canonicaliser = (request.keys.filter(|&level| level != Match::Exact))
+            .map(|_| Canonicaliser::new(shape, backend))
+            .transpose()?;
+        let solver = || Solver::new(shape, backend, request.budget);
+        let solver = match request.search_limit() {
+            // Above the solver's largest order answers are still graded: a wrong one has no cell right.
+            0 => request.grades.then(solver).and_then(Result::ok),
+            _ => Some(solver()?),
+        };
+        Ok(Self {
+            request,
+            alphabet: notation.alphabet.dotted(),
+            solver,
+            canonicaliser,
+            rules: Rules::new(shape, &notation.coding, backend),
+            by_low_nibble: notation.coding.by_low_nibble(),
+            selected: Selected {
+                cell_count: shape.cell_count(),
+                ..Selected::default()
+            },
+        })
+    }
+
+    /// Appends the batch to each column that is asked for, and writes out findings until `results`
+    /// has `max_findings` of them.
+    pub fn analyze(&mut self, batch: &Batch<'_>, max_findings: usize, results: &mut Results) {
+        if !self.request.rules {
+            return;
+        }
+        let start = results.verdicts.codes.len();
+        self.check_rules(batch, &mut results.verdicts);
+        let Request { keys, matching, .. } = self.request;
+        if self.solver.is_some() || keys.is_some() || matching.is_some() {
+            let codes = &mut results.verdicts.codes[start..];
+            self.select(batch, codes);
+            self.solve(codes);
+            self.add_solver_columns(batch, results);
+            self.add_keys(batch, start, results);
+        }
+        if self.request.grades {
+            self.add_grades(batch, start, results);
+        }
+        self.add_findings(batch, start, max_findings, results);
+
+        if self.request.grades || matching.is_some() {
+            results.lines.extend_from_slice(&batch.lines);
+        }
+        if self.request.raw {
+            let bytes: &mut Vec<u8> = &mut results.raw;
+            results.raw_ends.extend(batch.raws.iter().map(|raw| {
+                bytes.extend_from_slice(raw);
+                bytes.len() as u32
+            }));
+        }
+        results.groups.extend(&batch.groups);
+    }
+
+    /// The rule check, with the reader's defects and the number of clues worked in.
+    fn check_rules(&self, batch: &Batch<'_>, verdicts: &mut Verdicts) {
+        let start = verdicts.codes.len();
+        let grids = Grids {
+            puzzles: &batch.puzzles,
+            solutions: &batch.solutions,
+            upcoming: batch.upcoming,
+        };
+        self.rules.check(grids, verdicts);
+        let (codes, clues) = (&mut verdicts.codes[start..], &mut verdicts.clues[start..]);
+        for &(index, _) in &batch.solution_defects {
+            codes[index] = (codes[index] & !Codes::SOLUTION) | Code::SolutionMalformed.into();
+        }
+        if self.request.complete || self.request.clues.is_some() {
+            let (complete, cell_count) = (self.request.complete, self.selected.cell_count);
+            let wanted = self.request.clues.clone().unwrap_or(0..=cell_count);
+            for (codes, &clues) in codes.iter_mut().zip(&*clues) {
+                *codes |= Codes::when(
+                    complete && usize::from(clues) < cell_count,
+                    Code::Incomplete,
+                ) | Codes::when(!wanted.contains(&clues.into()), Code::ClueCount);
+            }
+        }
+        for (index, defect) in &batch.defects {
+            (codes[*index], clues[*index]) = (defect.code().into(), NO_CLUES);
+        }
+    }
+
+    /// Decodes the usable puzzles that there is more to learn about.
+    fn select(&mut self, batch: &Batch<'_>, codes: &[Codes]) {
+        let (request, selected) = (&self.request, &mut self.selected);
+        // A given solution that has passed its check proves that there is one, and needs no grading.
+        let needs_all = batch.solutions.is_empty()
+            || request.proof > Some(Proof::Solvable)
+            || request.counts.is_some()
+            || request.solutions
+            || request.keys.or(request.matching).is_some();
+        let is_selected = |&index: &usize| {
+            !codes[index].meets(Codes::UNUSABLE)
+                && (needs_all || codes[index].meets(Codes::SOLUTION))
+        };
+        let Selected { indices, cells, .. } = selected;
+        indices.clear();
+        indices.extend((0..codes.len()).filter(is_selected));
+        cells.clear();
+        (indices.iter()).for_each(|&index| cells.extend_from_slice(batch.puzzles[index]));
+        match &self.by_low_nibble {
+            Some(table) => dispatch!(batch.notation.backend, |cpu| cpu.translate(cells, table)),
+            None => (cells.iter_mut()).for_each(|byte| *byte = batch.notation.coding.value(*byte)),
+        }
+    }
+
+    /// Counts the solutions of the selected puzzles, and gives the codes of the proof.
+    fn solve(&mut self, codes: &mut [Codes]) {
+        let (request, selected) = (&self.request, &mut self.selected);
+        let (Some(solver), limit @ 1..) = (&mut self.solver, request.search_limit()) else {
+            return;
+        };
+        let proof = request.proof;
+        let needs_solutions =
+            request.solutions || proof == Some(Proof::Minimal) || request.matches_solutions();
+        let solutions = needs_solutions.then_some(&mut selected.solutions);
+        selected.counts.clear();
+        solver.count_batch(&selected.cells, limit, &mut selected.counts, solutions);
+
+        for (rank, (&index, &count)) in selected.indices.iter().zip(&selected.counts).enumerate() {
+            codes[index] |= match count {
+                Count::Undecided => Code::Undecided.into(),
+                Count::Solutions(0) => Codes::when(proof.is_some(), Code::NoSolution),
+                Count::Solutions(1) if proof == Some(Proof::Minimal) => {
+                    match solver.spare_clue(selected.puzzle(rank), selected.solution(rank)) {
+                        Spare::Clue(_) => Code::NotMinimal.into(),
+                        Spare::Undecided => Code::Undecided.into(),
+                        Spare::None => Codes::NONE,
+                    }
+                }
+                Count::Solutions(1) => Codes::NONE,
+                Count::Solutions(_) => Codes::when(
+                    proof >= Some(Proof::UniqueSolution),
+                    Code::MultipleSolutions,
+                ),
+            };
+        }
+    }
+
+    fn add_solver_columns(&self, batch: &Batch<'_>, results: &mut Results) {
+        let selected = &self.selected;
+        if let Some(limit) = self.request.counts {
+            let count =
+                |rank: Option<usize>| rank.map_or(0, |rank| selected.count(rank).min(limit));
+            results
+                .counts
+                .extend(selected.ranks(batch.len()).map(count));
+        }
+        if self.request.solutions {
+            for rank in selected.ranks(batch.len()) {
+                let solved = rank.filter(|&rank| selected.count(rank) > 0);
+                (results.solutions).push(solved.map(|rank| selected.solution(rank)));
+            }
+        }
+    }
+
+    fn add_keys(&mut self, batch: &Batch<'_>, start: usize, results: &mut Results) {
+        let (selected, notation) = (&self.selected, batch.notation);
+        if let Some(level) = self.request.matching {
+            let keys = (results.to_match)
+                .get_or_insert_with(|| Keys::new(level, notation.shape, notation.backend));
+            keys.reserve(selected.indices.len());
+            let puzzles = selected.cells.chunks_exact(selected.cell_count);
+            for (rank, (&index, cells)) in selected.indices.iter().zip(puzzles).enumerate() {
+                let solution = selected.matched_solution(rank, level);
+                keys.push((start + index) as u32, batch.lines[index], cells, solution);
+            }
+        }
+        if let Some(level) = self.request.keys {
+            let mut form = vec![0; selected.cell_count];
+            for rank in selected.ranks(batch.len()) {
+                let grid = rank.map(|rank| {
+                    (selected.matched_solution(rank, level)).unwrap_or(selected.puzzle(rank))
+                });
+                results.keys.push(match (grid, &mut self.canonicaliser) {
+                    (Some(grid), Some(canonicaliser)) => {
+                        canonicaliser.minlex(grid, &mut form);
+                        Some(&form)
+                    }
+                    _ => grid,
+                });
+            }
+        }
+    }
+
+    /// Answers are graded by the rules, so that any correct solution counts.
+    fn add_grades(&mut self, batch: &Batch<'_>, start: usize, results: &mut Results) {
+        let Verdicts { codes, clues } = &results.verdicts;
+        let (codes, selected) = (&codes[start..], &self.selected);
+        results
+            .grades
+            .extend(codes.iter().zip(&clues[start..]).map(|(codes, &clues)| {
+                let is_solved = !codes.meets(Codes::MALFORMED | Codes::SOLUTION);
+                let blanks = (selected.cell_count as u16).saturating_sub(clues);
+                Grade {
+                    is_solved,
+                    blanks,
+                    right_blanks: if is_solved { blanks } else { 0 },
+                    hides_grid: false,
+                }
+            }));
+        let grades = &mut results.grades[start..];
+        for (index, defect) in &batch.solution_defects {
+            grades[*index].hides_grid = defect.hides_grid();
+        }
+        let Some(solver) = &mut self.solver else {
+            return;
+        };
+        for (rank, &index) in selected.indices.iter().enumerate() {
+            if grades[index].is_solved || codes[index].has(Code::SolutionMalformed) {
+                continue;
+            }
+            let puzzle = selected.puzzle(rank);
+            let answer = batch.notation.coding.decode(batch.solutions[index]);
+            let right = |solution: &Vec<u8>| {
+                let is_right = |&cell: &usize| puzzle[cell] == 0 && answer[cell] == solution[cell];
+                (0..puzzle.len()).filter(is_right).count() as u16
+            };
+            let solutions = solver.solutions(puzzle, COMPARED_SOLUTIONS);
+            grades[index].right_blanks = solutions.iter().map(right).max().unwrap_or(0);
+        }
+    }
+
+    fn add_findings(
+        &mut self,
+        batch: &Batch<'_>,
+        start: usize,
+        most: usize,
+        results: &mut Results,
+    ) {
+        let room = most.saturating_sub(results.findings.len());
+        let (codes, listed) = (&results.verdicts.codes[start..], !self.request.unlisted);
+        // Without an early exit, this test is a few vector steps.
+        if room == 0 || !(codes.iter().fold(Codes::NONE, |all, &codes| all | codes)).meets(listed) {
+            return;
+        }
+        let findings = (codes.iter().enumerate())
+            .flat_map(|(index, &codes)| (codes & listed).iter().map(move |code| (index, code)));
+        results
+            .findings
+            .extend(findings.take(room).map(|(index, code)| {
+                let record = batch.record(index);
+                Explained {
+                    index: (start + index) as u32,
+                    line: record.line,
+                    entry: self.explain(&record, batch.notation, code),
+                }
+            }));
+    }
+}

@@ -1,0 +1,23 @@
+//! One pass from a batch of records to columns of results.
+//!
+//! ```text
+//! batch ─ rule check ─▶ codes, clues
+//!             └─ the usable puzzles, decoded ─ solver ─▶ codes, counts, solutions, keys, grades
+//! ```
+//!
+//! A [`Request`] names the columns, and one that is not asked for costs nothing. The verdict is
+//! fast and the explanation is slow, so every record gets its codes, and only the findings that
+//! will be listed are written out.
+
+mod analyzer;
+mod explain;
+mod explain_match;
+mod request;
+mod results;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use analyzer::Analyzer;
+pub(crate) use explain_match::{explain_match, match_code};
+pub(crate) use request::Request;
+pub(crate) use results::{Explained, Grade, GridColumn, GroupColumn, NO_CLUES, Results};

@@ -1,0 +1,112 @@
+//! What is asked about each record.
+
+use std::ops::RangeInclusive;
+
+use crate::finding::Codes;
+use crate::settings::{Match, Proof, Settings};
+
+/// The checks to make and the columns of [`Results`](super::Results) to fill. The default asks for
+/// nothing at all.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    /// The rule check, which gives codes and clues. All else builds on it.
+    pub rules: bool,
+    pub complete: bool,
+    pub clues: Option<RangeInclusive<usize>>,
+    pub proof: Option<Proof>,
+    pub budget: u64,
+
+    /// The number of solutions, up to this limit.
+    pub counts: Option<u64>,
+    pub solutions: bool,
+    /// A grid that two records share exactly when they match at this level.
+    pub keys: Option<Match>,
+    /// The codes of matches at this level, which the engine adds once it has seen all records.
+    pub matching: Option<Match>,
+    /// How good the given solutions are, as answers.
+    pub grades: bool,
+    /// The records' own bytes.
+    pub raw: bool,
+
+    /// How many findings of the whole run to write out.
+    pub max_findings: u64,
+    /// The codes that are never written out.
+    pub unlisted: Codes,
+}
+
+impl Request {
+    /// The checks of the settings, with no further columns.
+    pub fn checks(settings: &Settings) -> Self {
+        Self {
+            rules: true,
+            complete: settings.complete,
+            clues: settings.clues.clone(),
+            proof: settings.proof(),
+            budget: settings.budget,
+            ..Self::default()
+        }
+    }
+
+    /// A solution, or the code that says why there is none.
+    pub fn solutions(settings: &Settings) -> Self {
+        Self {
+            proof: Some(Proof::Solvable),
+            solutions: true,
+            ..Self::checks(settings)
+        }
+    }
+
+    pub fn counts(settings: &Settings, limit: u64) -> Self {
+        Self {
+            counts: Some(limit),
+            ..Self::checks(settings)
+        }
+    }
+
+    pub fn minlex_forms(settings: &Settings) -> Self {
+        Self {
+            keys: Some(Match::Isomorphic),
+            ..Self::checks(settings)
+        }
+    }
+
+    pub fn grades(settings: &Settings) -> Self {
+        Self {
+            grades: true,
+            ..Self::checks(settings)
+        }
+    }
+
+    /// The part that concerns a collection of `--against`. A conflict there is no fault: such a
+    /// record can match nothing that is compared.
+    pub fn for_references(&self) -> Self {
+        Self {
+            rules: true,
+            budget: self.budget,
+            matching: self.matching,
+            unlisted: self.unlisted | Codes::CONFLICTS,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn matches_solutions(&self) -> bool {
+        [self.keys, self.matching].contains(&Some(Match::Solution))
+    }
+
+    /// How many solutions of each puzzle the solver looks for.
+    pub(super) fn search_limit(&self) -> u64 {
+        let needs_second = self.proof >= Some(Proof::UniqueSolution) || self.matches_solutions();
+        let needs_first = needs_second || self.proof.is_some() || self.solutions;
+        (u64::from(needs_first) + u64::from(needs_second)).max(self.counts.unwrap_or(0))
+    }
+
+    /// Whether a record takes far longer to analyse than to read, or leaves much behind.
+    pub fn is_heavy(&self) -> bool {
+        // Each piece holds its own findings until its turn comes.
+        const MANY_FINDINGS: u64 = 2000;
+        self.search_limit() > 0
+            || self.keys.is_some()
+            || self.grades
+            || self.max_findings > MANY_FINDINGS
+    }
+}

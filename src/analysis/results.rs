@@ -1,0 +1,100 @@
+//! What is known of a run of records, column by column.
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::dedup::Keys;
+use crate::finding::Entry;
+use crate::rules::Verdicts;
+use crate::support::escape::text_of;
+use crate::support::spares::Buffer;
+
+/// The clue count of a malformed record, which has none.
+pub(crate) const NO_CLUES: u16 = u16::MAX;
+
+const MAX_GROUP_BYTES: usize = 256;
+
+/// A column has an entry for each record if it was asked for, and is empty otherwise.
+#[derive(Default)]
+pub(crate) struct Results {
+    /// Every code that applies, ignored or not, and the number of clues.
+    pub verdicts: Verdicts,
+    /// 0 where the record is unusable or undecided.
+    pub counts: Vec<u64>,
+    pub solutions: GridColumn,
+    pub keys: GridColumn,
+    pub grades: Vec<Grade>,
+    /// Filled if the input has a column of groups.
+    pub groups: GroupColumn,
+    pub raw: Buffer,
+    pub raw_ends: Vec<u32>,
+    /// Counted from the start of the piece. Matches and grades need them.
+    pub lines: Vec<u32>,
+    /// What the matcher takes, of the usable records only.
+    pub to_match: Option<Keys>,
+    /// The first findings, in order.
+    pub findings: Vec<Explained>,
+}
+
+/// A finding whose place is known only within its piece.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Explained {
+    pub index: u32,
+    pub line: u32,
+    pub entry: Entry,
+}
+
+/// How an answer compares with its puzzle, beyond the record's codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grade {
+    pub is_solved: bool,
+    pub blanks: u16,
+    pub right_blanks: u16,
+    /// The answer is malformed, and holds a grid within other text.
+    pub hides_grid: bool,
+}
+
+/// A grid of cell values, or none, for each record.
+#[derive(Default)]
+pub(crate) struct GridColumn {
+    cells: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl GridColumn {
+    pub(super) fn push(&mut self, grid: Option<&[u8]>) {
+        self.cells.extend_from_slice(grid.unwrap_or_default());
+        self.ends.push(self.cells.len());
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Option<&[u8]>> {
+        self.ends.iter().scan(0, |start, &end| {
+            let grid = &self.cells[std::mem::replace(start, end)..end];
+            Some((!grid.is_empty()).then_some(grid))
+        })
+    }
+}
+
+/// Each record's value in the column of `--group-by`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct GroupColumn {
+    /// In the order of their first records.
+    pub values: Vec<String>,
+    /// Each record's index into `values`.
+    pub ids: Vec<u32>,
+    #[serde(skip)]
+    known: HashMap<Vec<u8>, u32>,
+}
+
+impl GroupColumn {
+    pub(super) fn extend(&mut self, values: &[&[u8]]) {
+        for value in values {
+            let value = &value[..value.len().min(MAX_GROUP_BYTES)];
+            self.ids
+                .push(*self.known.entry_ref(value).or_insert_with(|| {
+                    self.values.push(text_of(value));
+                    self.values.len() as u32 - 1
+                }));
+        }
+    }
+}

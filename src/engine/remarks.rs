@@ -1,0 +1,34 @@
+//! The one place where leftovers, all that was read and not checked, become notes and warnings.
+
+use super::Source;
+use crate::finding::Warning;
+use crate::input::Leftovers;
+
+#[derive(Debug, Default)]
+pub(crate) struct Remarks {
+    pub notes: Vec<String>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Remarks {
+    /// Of an input and its partner, given the leftovers of the pieces of each, merged in order.
+    pub(super) fn of(source: &Source, pieces: Leftovers, partner_pieces: Leftovers) -> Self {
+        let mut remarks = Self {
+            notes: pieces.notes().collect(),
+            warnings: pieces.warnings(&source.name).collect(),
+        };
+        if let Some(partner) = &source.partner {
+            let Self { notes, warnings } = Self::of(partner, partner_pieces, Leftovers::default());
+            let named = |note| format!("{}: {note}", partner.name);
+            remarks.notes.extend(notes.iter().map(named));
+            remarks.warnings.extend(warnings);
+        }
+        remarks
+    }
+
+    /// Of an input that was not read to its end. Its pieces are left out, since how many of them
+    /// were read depends on their size.
+    pub fn of_unfinished(source: &Source) -> Self {
+        Self::of(source, Leftovers::default(), Leftovers::default())
+    }
+}

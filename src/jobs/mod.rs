@@ -1,0 +1,13 @@
+//! Each job joins the engine to its sink. The command, Python and [`Checker`] all come through here.
+
+mod bench;
+mod check;
+mod checker;
+mod generate;
+mod records;
+
+pub(crate) use bench::bench;
+pub(crate) use check::check;
+pub use checker::Checker;
+pub(crate) use generate::generate;
+pub(crate) use records::{Summary, answer, for_each, score};

@@ -1,0 +1,113 @@
+//! `solve` and `canon`: one line of text for each record, in order.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use crate::analysis::{GridColumn, Request, Results};
+use crate::engine::{Ending, Event, Flow, Source};
+use crate::finding::{Code, Codes, Warning};
+use crate::grid::Alphabet;
+use crate::support::error::{Error, Result};
+
+/// The column of grids that was asked for, and the symbols to write it in. Keys are compared
+/// across inputs, so they never take on an input's own.
+pub(crate) fn grid_column<'r>(
+    request: &Request,
+    results: &'r Results,
+    source: &Source,
+) -> (&'r GridColumn, Alphabet) {
+    let notation = &source.description.notation;
+    match request.keys {
+        Some(_) => {
+            let alphabet = Alphabet::from_options(notation.shape.order(), None, None);
+            (
+                &results.keys,
+                alphabet.expect("every order has default symbols"),
+            )
+        }
+        None => (&results.solutions, notation.alphabet.dotted()),
+    }
+}
+
+/// The lines of one piece.
+#[derive(Default)]
+pub(crate) struct AnswerLines {
+    text: Vec<u8>,
+    unanswered: u64,
+}
+
+impl AnswerLines {
+    /// A count or a grid for each record, or else the code that stands in the way.
+    pub fn new(request: &Request, results: &Results, source: &Source) -> Self {
+        let (grids, alphabet) = grid_column(request, results, source);
+        let (mut lines, mut grids) = (Self::default(), grids.iter());
+        // A puzzle with a conflict has a number of solutions.
+        let obstacles = match request.counts {
+            Some(_) => !Codes::CONFLICTS,
+            None => !Codes::NONE,
+        };
+        for (index, &codes) in results.verdicts.codes.iter().enumerate() {
+            match (grids.next().flatten(), (codes & obstacles).iter().next()) {
+                (Some(cells), _) => alphabet.write(cells, &mut lines.text),
+                (None, None) => drop(write!(lines.text, "{}", results.counts[index])),
+                (None, Some(code)) => {
+                    lines.text.extend(code.name().as_bytes());
+                    lines.unanswered += 1;
+                }
+            }
+            lines.text.push(b'\n');
+        }
+        lines
+    }
+}
+
+/// All that a run of answers has to say besides its lines.
+#[derive(Debug, Default)]
+pub(crate) struct Answered {
+    /// The records that got a finding's code instead.
+    pub unanswered: u64,
+    /// Inputs whose count line is wrong, each as a finding's text.
+    pub miscounts: Vec<String>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<Warning>,
+    pub errors: Vec<Error>,
+}
+
+impl Answered {
+    pub fn take(
+        &mut self,
+        event: Event<AnswerLines>,
+        write: impl FnOnce(&[u8]) -> Result<()>,
+    ) -> Flow {
+        match event {
+            Event::Remarks(remarks) => {
+                self.notes.extend(remarks.notes);
+                self.warnings.extend(remarks.warnings);
+            }
+            Event::Failure(error) => self.errors.push(error),
+            Event::Begin(_) => {}
+            Event::Piece(lines, _) => {
+                self.unanswered += lines.unanswered;
+                if let Err(error) = write(&lines.text) {
+                    return ControlFlow::Break(Err(error));
+                }
+            }
+            Event::End(ending) => self.end(ending),
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn end(&mut self, ending: Ending) {
+        let (name, miscount) = (&ending.source.name, ending.miscount());
+        self.warnings.extend(ending.remarks.warnings);
+        if let Some(error) = ending.error {
+            return self.errors.push(error);
+        }
+        // A skipped line shifts the answers against the input's lines, so it must be told.
+        let notes = (ending.source.description.skipped.iter()).chain(&ending.remarks.notes);
+        self.notes
+            .extend(notes.map(|note| format!("{name}: {note}")));
+        (self.miscounts)
+            .extend(miscount.map(|text| format!("{name}: {}: {text}", Code::RecordCount)));
+    }
+}

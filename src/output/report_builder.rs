@@ -1,0 +1,196 @@
+//! The sink of `check`: adds up the pieces into a report.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::groups::Groups;
+use super::keep::KeepAndReject;
+use super::tally::ClueHistogram;
+use super::{FileReport, Group, Report, Tally};
+use crate::analysis::Results;
+use crate::engine::{Ending, Event, Flow, Remarks, Source, Span};
+use crate::finding::{Code, Entry, Place};
+use crate::settings::Plan;
+use crate::support::error::Result;
+use crate::support::output_file::OutputFile;
+
+pub(crate) struct ReportBuilder<'p> {
+    plan: &'p Plan,
+    report: Report,
+    max_findings: u64,
+    outputs: Option<KeepAndReject>,
+    groups: Option<Groups<Tally>>,
+    clues: ClueHistogram,
+    /// The input that is being read.
+    current: Option<(Arc<Source>, Tally)>,
+}
+
+impl<'p> ReportBuilder<'p> {
+    pub fn new(plan: &'p Plan, max_findings: u64, threads: usize) -> Result<Self> {
+        Ok(Self {
+            plan,
+            report: Report::new(plan, threads),
+            max_findings,
+            outputs: KeepAndReject::create(plan.keep.as_deref(), plan.reject.as_deref())?,
+            groups: plan.group_by.is_some().then(Groups::default),
+            clues: ClueHistogram::default(),
+            current: None,
+        })
+    }
+
+    /// Breaks when `--fail-fast` or a failed write ends the run.
+    pub fn take(&mut self, event: Event<Results>) -> Flow {
+        let mut outcome = Ok(());
+        match event {
+            Event::Remarks(remarks) => {
+                self.report.notes.extend(remarks.notes);
+                self.report.warnings.extend(remarks.warnings);
+            }
+            Event::Failure(error) => self.report.errors.push(error),
+            Event::Begin(source) => {
+                if source.description.has_solutions {
+                    self.report.add_check("solution");
+                }
+                self.current = Some((source, Tally::default()));
+            }
+            Event::Piece(results, span) => outcome = self.add_piece(results, &span),
+            Event::End(ending) => outcome = self.end(ending),
+        }
+        match outcome {
+            Ok(()) if !self.report.stopped_early => ControlFlow::Continue(()),
+            outcome => ControlFlow::Break(outcome),
+        }
+    }
+
+    fn room(&self) -> usize {
+        usize::try_from(self.max_findings - self.report.findings.len()).unwrap_or(usize::MAX)
+    }
+
+    fn add_piece(&mut self, mut results: Results, span: &Span) -> Result<()> {
+        let (room, report) = (self.room(), &mut self.report);
+        let (source, tally) = self.current.as_mut().expect("a piece follows a beginning");
+        let (codes, clues) = (&mut results.verdicts.codes, &mut results.verdicts.clues);
+        let failing = !self.plan.ignore.findings;
+        if self.plan.fail_fast
+            && let Some(index) = codes.iter().position(|codes| codes.meets(failing))
+        {
+            codes.truncate(index + 1);
+            clues.truncate(index + 1);
+            (results.findings).retain(|finding| finding.index as usize <= index);
+            report.stopped_early = true;
+        }
+        // What was compared does not change with what is ignored.
+        if let Some(matching) = &mut report.matching {
+            matching.add_all(codes);
+        }
+        self.plan.ignore.remove_from(codes);
+
+        for mut finding in results.findings.drain(..).take(room) {
+            finding.entry.place = span.place(source, finding.index, finding.line);
+            report.findings.push(&finding.entry)?;
+        }
+        tally.add_all(codes);
+        self.clues.add_all(clues);
+        if let Some(groups) = &mut self.groups {
+            let add = |tally: &mut Tally, &codes| tally.add_records(codes, 1);
+            groups.add(&results.groups, codes.iter(), add);
+        }
+        // The run has failed then, but the other inputs are still checked.
+        if let Some(outputs) = &mut self.outputs
+            && let Err(error) = outputs.write(source, &results, &span.overflow)
+        {
+            report.errors.push(error);
+            self.outputs = None;
+        }
+        report.run.bytes += span.bytes;
+        Ok(())
+    }
+
+    fn end(&mut self, ending: Ending) -> Result<()> {
+        self.add_file(ending.remarks);
+        if let Some(error) = ending.error {
+            self.report.errors.push(error);
+            return Ok(());
+        }
+        for (expected, origin) in [
+            (
+                ending.source.description.declared_count,
+                "its count line says",
+            ),
+            (ending.partner_records, "the solutions are"),
+        ] {
+            if let Some(expected) = expected {
+                self.compare_count(Some(self.report.files.len() - 1), expected, origin)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, remarks: Remarks) {
+        let (source, tally) = self.current.take().expect("an end follows a beginning");
+        let description = &source.description;
+        self.report.warnings.extend(remarks.warnings);
+        self.report.tally.merge(&tally);
+        self.report.files.push(FileReport {
+            path: Arc::clone(&source.name),
+            format: description.format.name(),
+            shape: (tally.totals.records > 0).then_some(description.notation.shape),
+            tally,
+            notes: [description.notes.clone(), remarks.notes].concat(),
+        });
+    }
+
+    /// Compares the number of records in one file, or in all.
+    fn compare_count(&mut self, file: Option<usize>, expected: u64, origin: &str) -> Result<()> {
+        let (room, report) = (self.room(), &mut self.report);
+        report.add_check("records");
+        let file = file.map(|index| &mut report.files[index]);
+        let (path, records) = file.as_ref().map_or(
+            (Place::ALL_INPUTS.into(), report.tally.totals.records),
+            |file| (Arc::clone(&file.path), file.tally.totals.records),
+        );
+        if records == expected || self.plan.ignore.findings.has(Code::RecordCount) {
+            return Ok(());
+        }
+        file.map(|file| &mut file.tally)
+            .into_iter()
+            .chain([&mut report.tally])
+            .for_each(|tally| tally.add_file_finding(Code::RecordCount));
+        let mut entry = Entry::new(
+            Code::RecordCount,
+            format!("the number of records is {records}, but {origin} {expected}"),
+        );
+        entry.place.path = path;
+        if room > 0 {
+            report.findings.push(&entry)?;
+        }
+        Ok(())
+    }
+
+    /// The report, and the files of `--keep` and `--reject` unless the run has failed.
+    pub fn finish(mut self, mut outcome: Result<()>) -> (Report, Vec<OutputFile>) {
+        self.report.stopped_early |= outcome.is_err();
+        if let Some((source, _)) = &self.current {
+            self.add_file(Remarks::of_unfinished(source));
+        }
+        let is_whole = self.report.errors.is_empty() && !self.report.stopped_early;
+        if let Some(expected) = self.plan.expect_records.filter(|_| is_whole) {
+            let only_file = (self.report.files.len() == 1).then_some(0);
+            outcome = self.compare_count(only_file, expected, "--expect-records is");
+        }
+        let mut report = self.report;
+        report.clues = self.clues.to_map();
+        let group = |(value, tally)| Group { value, tally };
+        report.groups =
+            (self.groups).map(|groups| groups.into_sorted().into_iter().map(group).collect());
+        report.errors.extend(outcome.err());
+        report
+            .errors
+            .extend(self.plan.weigh(&mut report.warnings).err());
+
+        let outputs = self.outputs.filter(|_| report.errors.is_empty());
+        let outputs = outputs.map_or(Ok(Vec::new()), KeepAndReject::finish);
+        let outputs = outputs.map_err(|error| report.errors.push(error));
+        (report, outputs.unwrap_or_default())
+    }
+}

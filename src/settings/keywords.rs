@@ -1,0 +1,80 @@
+//! Writes out the types of Python's keywords. `SNAPSHOTS=overwrite cargo test keywords` renews them.
+
+use super::{Arity, Definition, Job, Match, OPTIONS};
+
+const HEAD: &str = r#""""The keywords of each function. The test in `src/settings/keywords.rs` writes this file."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias, TypedDict
+
+StrPath: TypeAlias = str | os.PathLike[str]
+"#;
+
+/// Each class has its base's keywords too.
+const CLASSES: &[(&str, Option<&str>, &[Job])] = &[
+    ("GridOptions", None, &[Job::Canon, Job::Generate]),
+    ("ReadOptions", Some("GridOptions"), &[Job::Canon]),
+    ("SolveOptions", Some("ReadOptions"), &[Job::Solve]),
+    ("RecordOptions", Some("SolveOptions"), &[Job::CheckEach]),
+    ("CheckOptions", Some("RecordOptions"), &[Job::Check]),
+    ("ScoreOptions", Some("ReadOptions"), &[Job::Score]),
+    ("GenerateOptions", Some("GridOptions"), &[Job::Generate]),
+];
+
+fn is_keyword(option: &Definition, class: &str) -> bool {
+    let (.., jobs) = CLASSES.iter().find(|(name, ..)| *name == class).unwrap();
+    // These are parameters of their own, since they change what a function returns.
+    let is_parameter = matches!(option.name, "with_solutions" | "output")
+        || (option.name == "match" && class == "RecordOptions");
+    !is_parameter && jobs.iter().all(|job| option.jobs.contains(job))
+}
+
+fn python_type(option: &Definition) -> String {
+    let choices = (option.choices)();
+    let one = match option.placeholder {
+        None => return "bool".into(),
+        _ if matches!(option.name, "solutions" | "against") => return "Any".into(),
+        Some("KIND" | "MODE" | "STYLE") => &format!("Literal{choices:?}"),
+        Some("LEVEL") => "Match",
+        Some("N") => "int",
+        Some("RATE") => "float",
+        Some("FILE" | "PATH") => "StrPath",
+        Some("COLUMN" | "MARK" | "SIZE") => "str | int",
+        Some("SYMBOLS") => "str | range",
+        Some("RxC") => "str | tuple[int, int]",
+        Some("N|MIN..MAX") => "int | str | range | tuple[int, int]",
+        Some("N|all") => r#"int | Literal["all"]"#,
+        Some(_) => "str",
+    };
+    match option.arity {
+        Arity::Many => format!("{one} | Iterable[{one}] | None"),
+        _ => format!("{one} | None"),
+    }
+}
+
+#[test]
+fn the_keywords_of_python_are_those_of_the_table() {
+    let mut text = HEAD.to_owned();
+    let levels = Vec::from_iter(Match::ALL.iter().map(|level| level.name()));
+    text += &format!("Match: TypeAlias = Literal{levels:?}\n");
+    for (class, base, _) in CLASSES {
+        let parent = base.unwrap_or("TypedDict");
+        text += &format!("\n\nclass {class}({parent}, total=False):\n");
+        for option in OPTIONS.iter().filter(|option| is_keyword(option, class)) {
+            if !base.is_some_and(|base| is_keyword(option, base)) {
+                text += &format!("    {}: {}\n", option.name, python_type(option));
+            }
+        }
+    }
+    text += "\n";
+    for (constant, arity) in [("SWITCHES", Arity::Switch), ("REPEATABLE", Arity::Many)] {
+        text += &format!("\n{constant} = {{\n");
+        for option in OPTIONS.iter().filter(|option| option.arity == arity) {
+            text += &format!("    {:?},\n", option.name);
+        }
+        text += "}\n";
+    }
+    let file = snapbox::file!["../../python/sudokulint/_keywords.py": Text];
+    snapbox::assert_data_eq!(text, file.raw());
+}

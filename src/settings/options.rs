@@ -1,0 +1,121 @@
+//! The table of options. What only says how to print, such as `--format`, is the command's own.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::Job::{self, *};
+use super::table::options;
+use super::values::{Bytes, Field, Limit};
+use super::{Definition, Ignored, InputFormat, Match, SolutionColumn, Style};
+use crate::generate::GenerateMode;
+use crate::grid::Kind;
+use crate::simd::Backend;
+use crate::solve::DEFAULT_BUDGET;
+
+const ALL: &[Job] = &[Check, CheckEach, Solve, Canon, Score, Bench, Generate];
+const READERS: &[Job] = &[Check, CheckEach, Solve, Canon, Score, Bench];
+const WARNERS: &[Job] = &[Check, CheckEach, Solve, Canon, Score];
+const CHECKERS: &[Job] = &[Check, CheckEach];
+
+impl Definition {
+    /// Data in memory comes only from Python.
+    pub fn is_flag(&self) -> bool {
+        self.heading != "Data in memory"
+    }
+}
+
+options! {
+    "Grid" {
+        /// Which units may not hold a symbol twice
+        kind: Kind = Kind::default(), "KIND" => ALL;
+        /// The order: rows, columns and symbols
+        size: Option<usize>, "N" => ALL;
+        /// Boxes of R rows by C columns [default: the squarest, with R <= C]
+        box_size as "box": Option<(usize, usize)>, "RxC" => ALL;
+        /// The symbols, as a string (0123456789ABCDEF) or a range (2..10)
+        symbols: Option<String>, "SYMBOLS" => ALL;
+        /// The mark of a blank cell
+        blank: Option<String>, "MARK" => ALL;
+    }
+    "Input" {
+        /// How the input holds its records
+        input_format: InputFormat = InputFormat::Auto, "FORMAT" => READERS;
+        /// The puzzles' column: a name, a dotted JSON path or a position from 1
+        column: Option<String>, "COLUMN" => READERS;
+        /// The solutions' column, like --column; `none` leaves them unchecked
+        solution_column: SolutionColumn, "COLUMN" => CHECKERS;
+        /// Solutions in a second file, record by record
+        solutions: Option<PathBuf>, "FILE" => &[Check];
+        /// The column that holds the answers: of --predictions, or else of PATH
+        prediction_column: Option<String>, "COLUMN" => &[Score];
+        /// In folders, read the files that match instead of the usual data files; repeatable
+        glob: Vec<String>, "PATTERN" => READERS;
+        /// Accept an input without records
+        allow_empty: bool => READERS;
+    }
+    "Data in memory" {
+        /// How the puzzles' column writes its grids
+        style: Option<Style>, "STYLE" => READERS;
+        /// How the solutions' column writes its grids
+        solution_style: Option<Style>, "STYLE" => CHECKERS;
+    }
+    "Checks" {
+        /// Require every cell to be filled
+        complete: bool => CHECKERS;
+        /// Require a solution
+        solvable: bool => CHECKERS;
+        /// Require exactly one solution
+        unique_solution: bool => CHECKERS;
+        /// Require exactly one solution, and no clue that can go
+        minimal: bool => CHECKERS;
+        /// Search steps for each record before it is `undecided`
+        budget: u64 = DEFAULT_BUDGET, "N" => &[Check, CheckEach, Solve];
+        /// Require that no record repeats, within all PATHs together
+        duplicates: bool => &[Check];
+        /// Require that no record is in this collection; repeatable
+        against: Vec<PathBuf>, "PATH" => &[Check];
+        /// What counts as the same; each level includes those before [default: isomorphic]
+        match_level as "match": Option<Match>, "LEVEL" => CHECKERS;
+        /// Require so many clues in each record; the range is inclusive
+        clues: Option<RangeInclusive<usize>>, "N|MIN..MAX" => &[Check, CheckEach, Generate];
+        /// Require so many records, in all PATHs together
+        expect_records: Option<u64>, "N" => &[Check];
+        /// Exit with 2 if there is a warning
+        strict: bool => WARNERS;
+        /// Leave out this warning, or in `check` this finding; repeatable
+        ignore: Ignored, "CODE" => WARNERS;
+    }
+    "Output" {
+        /// Also write a report, by extension: txt, json, csv, xml (JUnit), md, html; repeatable
+        report: Vec<PathBuf>, "FILE" => &[Check];
+        /// Findings to list; all are counted [default: 20 in text, 1000 elsewhere]
+        max_findings: Option<Limit>, "N|all" => &[Check];
+        /// Write the records that pass to this file
+        keep: Option<PathBuf>, "FILE" => &[Check];
+        /// Write the records that fail to this file
+        reject: Option<PathBuf>, "FILE" => &[Check];
+        /// Stop after the first record that fails
+        fail_fast: bool => &[Check];
+        /// Also give the figures for each value of this column, for up to 1,000 values
+        group_by: Option<String>, "COLUMN" => &[Check, Score];
+
+        /// Full grids; those with cells blanked; puzzles with one solution; those with no spare clue
+        mode: GenerateMode = GenerateMode::default(), "MODE" => &[Generate];
+        /// Write CSV with the columns puzzle and solution
+        with_solutions: bool => &[Generate];
+        /// Plant a conflict in each record with this chance, from 0 to 1, and print how many
+        corrupt: Option<f64>, "RATE" => &[Generate];
+        /// Write to this file, which appears whole or not at all
+        output: Option<PathBuf>, "FILE" => &[Generate];
+    }
+    "Run" {
+        /// Worker threads; 0, the default, is one for each core
+        threads: usize, "N" => ALL;
+        /// scalar, ssse3, avx2, avx512 or neon [default: the fastest that the CPU has]
+        backend: Backend, "NAME" => READERS;
+        /// Read files instead of mapping them
+        no_mmap: bool => READERS;
+        /// Bytes that matching may hold before it spills to temporary files
+        memory: Bytes = "1G", "SIZE" => &[Check];
+    }
+}

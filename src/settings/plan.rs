@@ -1,0 +1,90 @@
+//! Settings that agree with each other.
+
+use std::ops::Deref;
+
+use super::{Job, Match, Proof, Settings, SolutionColumn};
+use crate::finding::Warning;
+use crate::grid::GridOptions;
+use crate::support::error::{Error, Result};
+
+/// Valid settings for one job, with what follows from them.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    settings: Settings,
+    pub job: Job,
+    pub grid: GridOptions,
+    /// The level at which records are matched with others, if they are.
+    pub matching: Option<Match>,
+    /// Lets tests fix the bytes in a piece, which must never change a result.
+    pub piece_size: Option<usize>,
+}
+
+impl Deref for Plan {
+    type Target = Settings;
+
+    fn deref(&self) -> &Settings {
+        &self.settings
+    }
+}
+
+impl Settings {
+    /// Refuses options that contradict each other, before any input is touched.
+    pub fn resolve(mut self, job: Job) -> Result<Plan> {
+        let grid = GridOptions {
+            kind: self.kind,
+            size: self.size,
+            box_size: self.box_size,
+            symbols: self.symbols.clone(),
+            blank: self.blank.clone(),
+        };
+        grid.shape()?;
+        let is_matching = self.duplicates || !self.against.is_empty();
+        if job == Job::Check && self.match_level.is_some() && !is_matching {
+            return Err(Error::invalid("--match needs --duplicates or --against"));
+        }
+        if matches!(job, Job::Solve | Job::Canon | Job::Score) {
+            if let Some(code) = self.ignore.findings.iter().next() {
+                return Err(Error::invalid(format!(
+                    "--ignore takes only the codes of warnings here, and {code} is a finding"
+                )));
+            }
+            // These check no given solutions, and the answers of `score` take their place.
+            let answers = self.prediction_column.clone();
+            self.solution_column = answers.map_or(SolutionColumn::Off, SolutionColumn::Named);
+        }
+        Ok(Plan {
+            job,
+            grid,
+            matching: is_matching.then(|| self.match_level.unwrap_or_default()),
+            piece_size: None,
+            settings: self,
+        })
+    }
+
+    /// The strongest of the proofs that are asked for.
+    pub fn proof(&self) -> Option<Proof> {
+        (self.minimal.then_some(Proof::Minimal))
+            .or(self.unique_solution.then_some(Proof::UniqueSolution))
+            .or(self.solvable.then_some(Proof::Solvable))
+    }
+}
+
+impl Plan {
+    /// Drops the warnings of `--ignore`. With `--strict`, any other fails the job.
+    pub fn weigh(&self, warnings: &mut Vec<Warning>) -> Result<()> {
+        warnings.retain(|warning| !self.ignore.warnings.contains(&warning.code));
+        let Some(first) = warnings.first().filter(|_| self.strict) else {
+            return Ok(());
+        };
+        let line = (first.line).map_or(String::new(), |line| format!(" on line {line}"));
+        let more = match warnings.len() {
+            1 => String::new(),
+            count => format!(" (the first of {count})"),
+        };
+        let Warning { code, message, .. } = first;
+        Err(Error::input(
+            &first.path,
+            format!("--strict fails on the warning {code}{line}{more}: {message}"),
+        ))
+    }
+}

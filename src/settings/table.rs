@@ -1,0 +1,109 @@
+//! What an entry in the table of options consists of.
+
+use std::ffi::OsStr;
+
+use super::{OPTIONS, Settings};
+use crate::support::error::{Error, Result};
+
+/// What a command or a Python function does. Each takes its own choice of the options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Job {
+    Check,
+    /// The checks that concern one record, with a result for each, as Python's `is_valid` gives.
+    CheckEach,
+    Solve,
+    Canon,
+    Score,
+    Bench,
+    Generate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arity {
+    /// It is on if it is named.
+    Switch,
+    One,
+    /// Each time that it is named adds a value.
+    Many,
+}
+
+/// One option, as the front ends see it.
+pub(crate) struct Definition {
+    /// With underscores, as in Python.
+    pub name: &'static str,
+    pub heading: &'static str,
+    pub help: &'static str,
+    /// What the help calls the value. It also tells completions and Python's types what it is.
+    pub placeholder: Option<&'static str>,
+    pub jobs: &'static [Job],
+    pub arity: Arity,
+    pub choices: fn() -> Vec<&'static str>,
+    pub default: Option<fn() -> String>,
+    pub(super) set: fn(&mut Settings, &OsStr) -> Result<()>,
+}
+
+impl Definition {
+    /// The name on the command line, without the dashes in front.
+    pub fn flag(&self) -> String {
+        self.name.replace('_', "-")
+    }
+}
+
+impl Settings {
+    /// Every option at its default.
+    pub fn new() -> Self {
+        let mut settings = Self::unset();
+        for option in OPTIONS {
+            if let Some(default) = option.default {
+                (option.set)(&mut settings, default().as_ref()).expect("a valid default");
+            }
+        }
+        settings
+    }
+
+    /// Gives an option a value, as the command spells it. A switch takes any.
+    pub fn set(&mut self, name: &str, value: &OsStr) -> Result<()> {
+        let option = (OPTIONS.iter().find(|option| option.name == name))
+            .ok_or_else(|| Error::invalid(format!("there is no option {name}")))?;
+        (option.set)(self, value)
+            .map_err(|error| Error::invalid(format!("--{}: {error}", option.flag())))
+    }
+}
+
+/// Defines `Settings` and `OPTIONS`. An entry, below its line of help, is
+///
+/// ```text
+/// field [as "name"]: Type [= default] [, "PLACEHOLDER"] => jobs;
+/// ```
+macro_rules! options {
+    ($($heading:literal {$(
+        #[doc = $help:literal]
+        $field:ident $(as $name:literal)?: $type:ty $(= $default:expr)? $(, $placeholder:literal)? => $jobs:expr;
+    )+})+) => {
+        /// The value of every option, as it was given.
+        #[derive(Clone, Debug)]
+        pub(crate) struct Settings {
+            $($(#[doc = $help] pub $field: $type,)+)+
+        }
+
+        impl Settings {
+            pub(super) fn unset() -> Self {
+                Self { $($($field: Default::default(),)+)+ }
+            }
+        }
+
+        pub(crate) const OPTIONS: &[Definition] = &[$($(Definition {
+            name: [$($name,)? stringify!($field)][0],
+            heading: $heading,
+            help: $help.trim_ascii(),
+            placeholder: [$(Some($placeholder),)? None][0],
+            jobs: $jobs,
+            arity: <$type as Field>::ARITY,
+            choices: <$type as Field>::choices,
+            default: [$(Some((|| $default.to_string()) as fn() -> String),)? None][0],
+            set: |settings, text| Field::set(&mut settings.$field, text),
+        },)+)+];
+    };
+}
+
+pub(super) use options;
