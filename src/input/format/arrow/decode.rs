@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{ByteArrayType, ByteViewType};
 use arrow_array::{
-    Array, ArrayRef, ArrowPrimitiveType, OffsetSizeTrait, PrimitiveArray,
+    Array, ArrayRef, ArrowPrimitiveType, ListArray, OffsetSizeTrait, PrimitiveArray,
     downcast_dictionary_array, downcast_integer_array, downcast_temporal_array, make_array,
 };
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
@@ -49,9 +49,10 @@ pub(crate) fn names(name: &str, data_type: &DataType, flatten: Flatten) -> Vec<S
             };
             fields.iter().flat_map(|field| names_of(field)).collect()
         }
-        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
-            names(name, item.data_type(), flatten.within_list())
-        }
+        DataType::List(item)
+        | DataType::LargeList(item)
+        | DataType::FixedSizeList(item, _)
+        | DataType::Map(item, _) => names(name, item.data_type(), flatten.within_list()),
         _ => vec![name.to_owned()],
     }
 }
@@ -80,6 +81,10 @@ pub(crate) fn columns(array: &ArrayRef, extension: Option<&str>, flatten: Flatte
         DataType::List(item) => lists::<i32>(array, items(item, array.as_list::<i32>().values())),
         DataType::LargeList(item) => {
             lists::<i64>(array, items(item, array.as_list::<i64>().values()))
+        }
+        DataType::Map(..) => {
+            let entries: ArrayRef = Arc::new(ListArray::from(array.as_map().clone()));
+            columns(&entries, None, flatten)
         }
         DataType::FixedSizeList(item, length) => {
             let length = *length as usize;
@@ -231,6 +236,7 @@ fn formatted(array: &ArrayRef) -> Column {
         match array.data_type() {
             DataType::Boolean => Value::Json(text.into()),
             data_type if data_type.is_numeric() => Value::Number(text),
+            data_type if data_type.is_temporal() => Value::Label(text),
             _ => Value::Text(text.into_bytes().into()),
         }
     })
@@ -255,7 +261,7 @@ fn uuid(bytes: &[u8]) -> Value<'_> {
     for position in [20, 16, 12, 8] {
         text.insert(position, '-');
     }
-    Value::Text(text.into_bytes().into())
+    Value::Label(text)
 }
 
 /// As in ISO 8601: `P14M3DT0.250S`.
@@ -263,5 +269,5 @@ fn interval(bytes: &[u8]) -> Value<'_> {
     let [months, days, millis] =
         [0, 1, 2].map(|word| u32::from_le_bytes(bytes.as_chunks().0[word]));
     let text = format!("P{months}M{days}DT{}.{:03}S", millis / 1000, millis % 1000);
-    Value::Text(text.into_bytes().into())
+    Value::Label(text)
 }

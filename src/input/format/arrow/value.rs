@@ -18,8 +18,10 @@ pub trait Values: Send + Sync {
 pub enum Value<'a> {
     /// Nothing.
     Null,
-    /// A string, bytes, or the text of a type such as a date.
+    /// A string, or bytes.
     Text(Cow<'a, [u8]>),
+    /// A date, a time or a UUID, written out. It may look like a grid, but its type says otherwise.
+    Label(String),
     /// An integer, signed or not.
     Integer(i128),
     /// Any other number, written out.
@@ -36,6 +38,7 @@ impl<'a> Value<'a> {
         match self {
             Self::Null => None,
             Self::Text(text) => Some(text),
+            Self::Label(text) => Some(text.into_bytes().into()),
             other => {
                 let mut json = Vec::new();
                 other.write_json(&mut json);
@@ -52,6 +55,7 @@ impl<'a> Value<'a> {
             Self::Integer(number) => json.extend(number.to_string().bytes()),
             Self::Number(text) => json.extend(text.bytes()),
             Self::Json(text) => json.extend(text),
+            Self::Label(text) => Value::Text(text.as_bytes().into()).write_json(json),
             Self::Text(text) => {
                 json.push(b'"');
                 for &byte in text.iter() {

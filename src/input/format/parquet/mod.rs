@@ -33,6 +33,10 @@ fn guarded<T>(call: impl FnOnce() -> Result<T>) -> io::Result<T> {
     let outcome = catch_unwind(AssertUnwindSafe(call))
         .unwrap_or_else(|_| Err(ParquetError::General("bad page".into())));
     outcome.map_err(|error| {
+        // The way through Arrow's type of error adds these words.
+        let error = error
+            .to_string()
+            .replace("External: Parquet argument error: ", "");
         refusal(format_args!(
             "the Parquet file is cut off, corrupt or in an unsupported encoding ({error})"
         ))
