@@ -1,4 +1,4 @@
-"""Sorts a caller's data into the three forms that the engine reads.
+"""Sorts a caller's data into the forms that the engine reads.
 
 No library but NumPy is imported for this: data can only be of one that is loaded already.
 """
@@ -23,6 +23,9 @@ _EXPECTED = (
 _SHAPES = "(N, n*n) or (N, n, n)"
 _GRID = re.compile(r"[0-9.]{16,}")
 _PATHS_TRIED = 10
+_LABELS_TRIED = 1000
+# Polars exports these types in forms of its own, which are no part of Arrow.
+_POLARS_ONLY = re.compile(r"\b(U?Int128|Null|Object)\b")
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,14 @@ class Array:
         return Array(self.numbers.reshape(shape[0], order, order))
 
 
-Source: TypeAlias = Paths | Table | Array
+@dataclass(frozen=True)
+class Splits:
+    """Several inputs, with their names."""
+
+    splits: list[tuple[str, "Source"]]
+
+
+Source: TypeAlias = Paths | Table | Array | Splits
 
 
 def corpus_of(data: Any) -> Source:
@@ -86,11 +96,17 @@ def source_of(data: Any) -> Source:
         raise TypeError(f"expected {_EXPECTED}; for Spark, use sudokulint.spark")
     if _is_instance(data, "polars", "LazyFrame"):
         raise TypeError(f"expected {_EXPECTED}; call .collect() on a LazyFrame")
-    if _has_cell_columns(data):
+    is_pandas = _is_instance(data, "pandas", "DataFrame")
+    index = _index_columns(data) if is_pandas else []
+    if _has_cell_columns(data) and not _may_hold_grids(index, data.shape[1]):
         return _array(np.asarray(data))
-    if _is_instance(data, "pandas", "DataFrame"):
-        return _table(data.items())
+    if is_pandas:
+        return _table([*data.items(), *index])
+    if _is_instance(data, "polars", "DataFrame"):
+        return _table((column.name, column) for column in data.get_columns())
     if isinstance(data, Mapping):
+        if data and all(map(_is_dataset, data.values())):
+            return Splits([(f"({name})", source_of(split)) for name, split in data.items()])
         return _table(data.items())
     if _is_pandas_column(data) or _is_arrow(data):
         return Table(_leaves("", _column(data)))
@@ -114,6 +130,10 @@ def _is_arrow(data: Any) -> bool:
     return hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__")
 
 
+def _is_dataset(data: Any) -> bool:
+    return any(_is_instance(data, "datasets", name) for name in ("Dataset", "IterableDataset"))
+
+
 def _is_pandas_column(data: Any) -> bool:
     return (
         _is_instance(data, "pandas", "Series")
@@ -128,6 +148,26 @@ def _has_cell_columns(data: Any) -> bool:
         case (_, int(width)) if hasattr(data, "columns") and width >= 16:
             return math.isqrt(width) ** 2 == width and np.asarray(data[:1]).dtype.kind in "iu"
     return False
+
+
+def _index_columns(frame: Any) -> list[tuple[Any, Any]]:
+    """Return the levels of a pandas index, but for row numbers and copies of a column."""
+    columns = []
+    for number, name in enumerate(frame.index.names):
+        labels = frame.index.get_level_values(number)
+        if name is None:
+            # A filter or a shuffle leaves the old row numbers. A larger number may be a grid.
+            if labels.empty or (labels.dtype.kind in "iu" and not (labels >= 2**32).any()):
+                continue
+            name = "index" if frame.index.nlevels == 1 else f"level_{number}"
+        namesakes = (values for other, values in frame.items() if other == name)
+        if not any(labels.equals(sys.modules["pandas"].Index(values)) for values in namesakes):
+            columns.append((name, labels))
+    return columns
+
+
+def _may_hold_grids(columns: list[tuple[Any, Any]], cells: int) -> bool:
+    return any(len(str(item)) >= cells for _, values in columns for item in values[:_LABELS_TRIED])
 
 
 def _list(data: Any) -> list[Any]:
@@ -152,11 +192,18 @@ def _leaves(name: str, values: Any) -> list[tuple[str, Any]]:
         return [(name, values)]
     rows = [row if isinstance(row, Mapping) else {} for row in values]
     prefix = f"{name}." if name else ""
-    return [
+    leaves = [
         leaf
         for key in dict.fromkeys(key for row in rows for key in row)
         for leaf in _leaves(f"{prefix}{key}", [row.get(key) for row in rows])
     ]
+    # What is no dict stays under the column's own name, as in [{"error": "timeout"}, grid].
+    others = [None if isinstance(row, Mapping) else row for row in values]
+    return leaves if leaves and all(map(_is_missing, others)) else [*leaves, (name, others)]
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def _column(values: Any) -> Any:
@@ -170,9 +217,11 @@ def _column(values: Any) -> Any:
         objects = np.array(values, dtype=object)
         objects[sys.modules["pandas"].isna(objects)] = None
         return objects.tolist()
+    if _is_instance(values, "polars", "Series") and _POLARS_ONLY.search(str(values.dtype)):
+        return values.to_list()
     if _is_arrow(values):
         return values
-    return _list(np.asarray(values).tolist() if hasattr(values, "__array__") else values)
+    return _list(np.asanyarray(values).tolist() if hasattr(values, "__array__") else values)
 
 
 def _array(array: NDArray[Any]) -> Source:

@@ -1,10 +1,13 @@
 """Every container gives the verdicts that the command gives on the same records."""
 
+import csv
 import datetime
+import decimal
 import io
 import subprocess
 import sys
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -172,13 +175,125 @@ def test_a_stream_that_fails_is_an_error():
         sudokulint.check(pa.RecordBatchReader.from_batches(batch.schema, batches()))
 
 
-def test_a_type_that_is_not_read_matters_only_when_it_is_used(tmp_path):
-    table = pa.table({"day": [datetime.date(2020, 1, 1)], "puzzle": [GOOD]})
-    assert sudokulint.check(table).passed
-    for options in ({"group_by": "day"}, {"column": "day"}, {"keep": tmp_path / "kept.csv"}):
-        with pytest.raises(sudokulint.Error, match="the column day has the Arrow format"):
-            sudokulint.check(table, **options)
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize("ending", ["", "raise OSError('gone')"])
+def test_a_stream_whose_producer_needs_the_gil(ending):
+    # In a process of its own, since nothing can end a deadlock from within.
+    script = f"""
+import time, pyarrow as pa, pyarrow.dataset, sudokulint
+batch = pa.record_batch({{"puzzle": ["{GOOD}", "{CONFLICT}"]}})
+def batches():
+    for _ in range(5):
+        time.sleep(0.02)
+        yield batch
+    {ending}
+scanner = pyarrow.dataset.Scanner.from_batches(batches(), schema=batch.schema)
+try:
+    print(sudokulint.check(scanner.to_reader()).counts)
+except ValueError as error:
+    print(error)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=300)
+    assert (b"gone" if ending else b"{'row-conflict': 5}") in run.stdout, run.stderr
+
+
+@pytest.mark.parametrize(
+    ("column", "text"),
+    [
+        (pa.array([datetime.date(2020, 1, 2)]), "2020-01-02"),
+        (pa.array([decimal.Decimal("-0.05")]), "-0.05"),
+        (pa.array([0], pa.timestamp("s", "Asia/Tokyo")), "1970-01-01T00:00:00Z"),
+        (pa.array([[{"role": "user"}]]), '[{"role": "user"}]'),
+        (pa.array([[("k", 1)]], pa.map_(pa.string(), pa.int8())), '[{"key": "k", "value": 1}]'),
+        (pa.array([[1, 2]], pa.list_view(pa.int8())), "[1, 2]"),
+        (pa.RunEndEncodedArray.from_arrays([1], ["easy"]), "easy"),
+        (pa.nulls(1), ""),
+        (pl.Series([None]), ""),
+        (pl.Series([[]]), "[]"),
+        (pl.Series([2**100], dtype=pl.Int128), str(2**100)),
+        (pl.Series([range(2)], dtype=pl.Object), "range(0, 2)"),
+        (pl.Series(["easy"], dtype=pl.Enum(["easy"])), "easy"),
+    ],
+)
+def test_other_types_are_written_as_their_text(column, text, tmp_path):
+    library = pl.DataFrame if isinstance(column, pl.Series) else pa.table
+    assert sudokulint.check(library({"other": column, "puzzle": [GOOD]}), keep=tmp_path / "kept")
+    with (tmp_path / "kept").open() as kept:
+        assert list(csv.reader(kept)) == [["other", "puzzle"], [text, GOOD]]
+
+
+@pytest.fixture
+def datasets(monkeypatch):
+    """A stand-in for the library, whose splits give their rows as dicts."""
+
+    class IterableDataset:
+        def __init__(self, **columns):
+            self.rows = pa.table(columns).to_pylist()
+
+        def __iter__(self):
+            return iter(self.rows)
+
+    class Dataset(IterableDataset):
+        def __len__(self):
+            return len(self.rows)
+
+    module = SimpleNamespace(Dataset=Dataset, IterableDataset=IterableDataset)
+    monkeypatch.setitem(sys.modules, "datasets", module)
+    return module
+
+
+@pytest.mark.parametrize("kind", ["Dataset", "IterableDataset"])
+@pytest.mark.parametrize("extra", [0, 1])
+def test_every_split_is_checked(datasets, kind, extra):
+    split = getattr(datasets, kind)
+    splits = {"train": split(puzzle=[GOOD] * (2 + extra)), "test": split(puzzle=[GOOD, CONFLICT])}
+    report = sudokulint.check(splits)
+    assert report.totals["records"] == 4 + extra
+    assert [(found["path"], found["record"]) for found in report.findings] == [("(test)", 2)]
+    with pytest.raises(sudokulint.Error, match="one file or split, not 2"):
+        sudokulint.is_valid(splits)
+
+    reference = {"train": split(puzzle=["1" + "." * 15]), "test": split(puzzle=[GOOD])}
+    assert sudokulint.check([GOOD], against=reference).counts == {"overlap-duplicate": 1}
+
+
+@pytest.mark.parametrize("levels", [["puzzle"], ["id", "puzzle"]])
+@pytest.mark.parametrize("is_named", [True, False])
+def test_puzzles_in_a_pandas_index(levels, is_named):
+    columns = {"solution": [SOLUTION] * 2, "id": [7, 3], "puzzle": [GOOD, CONFLICT]}
+    frame = pd.DataFrame(columns).set_index(levels)
+    frame = frame if is_named else frame.rename_axis([None] * len(levels))
+    assert sudokulint.is_valid(frame).tolist() == [True, False]
+    assert sudokulint.is_valid(frame, column=1, solution_column="none").all()
+
+
+def test_an_index_is_written_last_unless_it_only_numbers_the_rows(tmp_path):
+    frame = pd.DataFrame({"id": ["a", "b", "c"], "puzzle": [GOOD] * 3})
+    for data, header in [
+        (frame.iloc[[2, 0, 1]], "id,puzzle"),
+        (frame.set_axis(pd.Index([None] * 3, dtype="Int64")), "id,puzzle"),
+        (frame.set_index("id", drop=False), "id,puzzle"),
+        (frame.set_index("id"), "puzzle,id"),
+        (frame.set_axis(["x", "y", "z"]), "id,puzzle,index"),
+    ]:
+        sudokulint.check(data, keep=tmp_path / "kept")
+        assert (tmp_path / "kept").read_text().splitlines()[0] == header
+
+
+def test_cell_columns_are_an_array_unless_their_index_holds_grids():
+    solutions = pd.DataFrame(as_array([SOLUTION] * 2))
+    assert sudokulint.solve(solutions.set_axis(["a", "b"])).shape == (2, 16)
+    assert sudokulint.is_valid(solutions.set_axis([GOOD, CONFLICT])).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("first", [{}, {"error": "timeout"}])
+def test_a_dict_does_not_hide_the_rest_of_its_column(first):
+    columns = {"puzzle": [first, GOOD, CONFLICT], "solution": [SOLUTION] * 3}
+    assert sudokulint.is_valid(columns).tolist() == [False, True, False]
+
+
+def test_a_masked_value_of_a_column_is_missing():
+    puzzles = np.ma.array([GOOD, GOOD], mask=[False, True])
+    assert sudokulint.check({"puzzle": puzzles}).counts == {"bad-record": 1}
 
 
 @pytest.mark.parametrize("size", [4, 9])
