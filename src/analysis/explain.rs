@@ -19,8 +19,11 @@ impl Analyzer {
         code: Code,
     ) -> Entry {
         let malformed = |defect: Defect, subject| {
-            Entry::new(code, defect.message(subject, notation))
-                .with_cells(notation.shape, defect.cell().as_slice())
+            Entry::new(
+                code,
+                defect.message(subject, notation.shape, &notation.alphabet),
+            )
+            .with_cells(notation.shape, defect.cell().as_slice())
         };
         let puzzle = match record.puzzle {
             Ok(grid) => notation.coding.decode(grid),

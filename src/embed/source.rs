@@ -68,8 +68,7 @@ pub fn settle(
     let read = &read_options(&plan, Purpose::Puzzles, false);
     let styles = [plan.style, plan.solution_style];
     let chosen = (frame.plan(styles, read))
-        .map_err(|error| Error::input(TABLE, error))?
-        .0;
+        .map_err(|error| Error::input(TABLE, error))?;
 
     let (shape, alphabet) = (chosen.notation.shape, &chosen.notation.alphabet);
     let symbols = match alphabet.has_one_character_symbols() {
@@ -85,12 +84,14 @@ pub fn settle(
     let box_size = shape.box_size();
     settled.extend(box_size.map(|(rows, columns)| ("box", format!("{rows}x{columns}"))));
     for (column_option, style_option, column) in [
-        ("column", "style", Some(chosen.puzzle)),
-        ("solution_column", "solution_style", chosen.solution),
+        ("column", "style", Some(&chosen.puzzle)),
+        ("solution_column", "solution_style", chosen.solution.as_ref()),
     ] {
-        let name = column.map_or("none", |(index, _)| frame.name(index));
+        let name = column.map_or("none", |grid| frame.name(grid.fields.start));
         settled.push((column_option, name.to_owned()));
-        settled.extend(column.map(|(_, style)| (style_option, style.to_string())));
+        // Without a style, each part is sampled, and so finds its columns of one cell each.
+let in_one_field = column.filter(|grid| grid.fields.len() == 1);
+settled.extend(in_one_field.map(|grid| (style_option, grid.style.to_string())));
     }
     Ok((
         settled,

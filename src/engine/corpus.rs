@@ -41,7 +41,8 @@ impl<'a, 'p> Corpus<'a, 'p> {
         let mut remarks = Remarks::default();
         let mut list = |inputs, globs: &[String], purpose: &Purpose| {
             let selection = Selection::new(globs)?;
-            let files = input::expand(inputs, &selection, plan.allow_empty, &mut remarks.notes);
+            let Remarks { notes, warnings } = &mut remarks;
+let files = input::expand(inputs, &selection, plan.allow_empty, notes, warnings);
             let task = |input| Task {
                 input,
                 purpose: purpose.clone(),

@@ -13,9 +13,11 @@ pub(crate) struct Remarks {
 impl Remarks {
     /// Of an input and its partner, given the leftovers of the pieces of each, merged in order.
     pub(super) fn of(source: &Source, pieces: Leftovers, partner_pieces: Leftovers) -> Self {
+        let mut leftovers = source.description.leftovers.clone();
+        leftovers.merge(pieces);
         let mut remarks = Self {
-            notes: pieces.notes().collect(),
-            warnings: pieces.warnings(&source.name).collect(),
+            notes: leftovers.notes().collect(),
+            warnings: leftovers.warnings(&source.name).collect(),
         };
         if let Some(partner) = &source.partner {
             let Self { notes, warnings } = Self::of(partner, partner_pieces, Leftovers::default());

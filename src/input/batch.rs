@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::notation::Parsed;
-use super::{Defect, Notation};
+use super::notation::{Defect, Notation, Parsed};
 
 /// What the reader of a batch needs besides the grids.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +36,11 @@ impl<'a> Record<'a> {
             solution: None,
             group: None,
         }
+    }
+
+    /// The puzzle and the solution. One that is not there, or is malformed, is empty.
+    pub fn grids(&self) -> [&'a [u8]; 2] {
+        [Some(self.puzzle), self.solution].map(|grid| grid.and_then(Result::ok).unwrap_or_default())
     }
 }
 

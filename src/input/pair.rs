@@ -3,9 +3,11 @@
 use std::io;
 use std::sync::Arc;
 
-use super::batch::Record;
-use super::piece::Decoded;
-use super::{BatchSpec, Defect, Extent, Leftovers, Notation, Opened, Piece, Pieces, refusal};
+use super::batch::{BatchSpec, Record};
+use super::limits::refusal;
+use super::notation::{Defect, Notation};
+use super::piece::{Decoded, Extent, Opened, Piece, Pieces};
+use super::schema::Leftovers;
 
 /// Both files are decoded in order, in pieces of at most this many bytes.
 const MAX_PIECE: usize = 1 << 17;
@@ -70,8 +72,10 @@ impl Partners<'_> {
                 return Ok(None);
             };
             (self.current, self.position) = (Decoded::new(&self.opened.description.notation), 0);
-            let extent = piece.read(spec, &mut |batch| self.current.push_batch(batch));
-            self.leftovers.merge(extent.map_err(named)?.leftovers);
+            let extent = piece
+                .read(spec, &mut |batch| self.current.push_batch(batch))
+                .map_err(named)?;
+            self.leftovers.merge(extent.leftovers);
         }
         self.position += 1;
         self.count += 1;
@@ -112,8 +116,6 @@ impl<'a> Pieces<'a> for Pairs<'a> {
             return Ok(Some(Box::new(pairs)));
         };
         let theirs = Arc::clone(&self.partners.opened.description.notation);
-        let recoded: [u8; 256] =
-            std::array::from_fn(|byte| self.notation.coding.mark(theirs.coding.value(byte as u8)));
         let (mut grid, mut failure) = (Vec::new(), None);
         pairs.extent = piece.read(spec, &mut |batch| {
             for index in 0..batch.len() {
@@ -124,12 +126,7 @@ impl<'a> Pieces<'a> for Pairs<'a> {
                     other => return failure = failure.take().or(other.err()),
                 };
                 grid.clear();
-                grid.extend(
-                    partner
-                        .unwrap_or_default()
-                        .iter()
-                        .map(|&byte| recoded[usize::from(byte)]),
-                );
+                grid.extend(self.notation.recoded(partner.unwrap_or_default(), &theirs));
                 pairs.push(Record {
                     solution: Some(partner.map(|_| &grid[..])),
                     ..batch.record(index)

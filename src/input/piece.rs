@@ -7,9 +7,16 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use serde::{Deserialize, Serialize};
 
-use super::batch::Record;
-use super::{Batch, BatchSpec, Defect, Notation};
-use crate::finding::{Warning, WarningCode};
+use super::batch::{Batch, BatchSpec, Record};
+use super::description::Description;
+use super::notation::{Defect, Notation};
+use super::schema::Leftovers;
+
+/// An input that is ready to be read.
+pub(crate) struct Opened<'a> {
+    pub description: Description,
+    pub pieces: Box<dyn Pieces<'a> + 'a>,
+}
 
 /// Cuts an input into pieces, in order. This part is serial, so it does as little as it can.
 pub(crate) trait Pieces<'a>: Send {
@@ -36,63 +43,11 @@ pub(crate) struct Extent {
     pub partner_leftovers: Leftovers,
 }
 
-/// Text that is no record, and that the notes must own up to.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Leftovers {
-    pub titles: u64,
-    pub first_title: Option<String>,
-    pub empty_rows: u64,
-    pub repeated_headers: u64,
-    pub grids_in_remarks: u64,
-}
-
-impl Leftovers {
-    pub fn warnings(&self, path: &Arc<str>) -> impl Iterator<Item = Warning> {
-        let warning = Warning {
-            path: Arc::clone(path),
-            line: None,
-            code: WarningCode::UncheckedGrids,
-            message: format!(
-                "remarks hold {} grids that were not checked",
-                self.grids_in_remarks
-            ),
-        };
-        (self.grids_in_remarks > 0).then_some(warning).into_iter()
-    }
-
-    pub fn merge(&mut self, later: Self) {
-        self.titles += later.titles;
-        self.first_title = self.first_title.take().or(later.first_title);
-        self.empty_rows += later.empty_rows;
-        self.repeated_headers += later.repeated_headers;
-        self.grids_in_remarks += later.grids_in_remarks;
-    }
-
-    pub fn notes(&self) -> impl Iterator<Item = String> {
-        let example = self
-            .first_title
-            .as_ref()
-            .map(|title| format!(", such as {title}"))
-            .unwrap_or_default();
-        let kinds = [
-            (self.titles, "title line", example),
-            (self.empty_rows, "empty row", String::new()),
-            (self.repeated_headers, "repeated header", String::new()),
-            (
-                self.grids_in_remarks,
-                "remark",
-                " with a grid that was not checked".to_owned(),
-            ),
-        ];
-        kinds
-            .into_iter()
-            .filter(|kind| kind.0 > 0)
-            .map(|(count, noun, example)| {
-                format!(
-                    "skipped {count} {noun}{}{example}",
-                    if count == 1 { "" } else { "s" }
-                )
-            })
+impl Extent {
+    pub(super) fn cover(&mut self, bytes: usize, lines: u64) {
+        self.bytes += bytes as u64;
+        self.lines += lines;
+        self.leftovers.lines += lines;
     }
 }
 

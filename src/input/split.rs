@@ -8,18 +8,21 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::batch::Record;
-use super::piece::Decoded;
+use super::batch::{Batch, BatchSpec, Record};
+use super::limits::MAX_RECORD_BYTES;
+use super::notation::{Defect, Notation};
+use super::piece::{Decoded, Extent, Piece, Pieces};
+use super::schema::{Leftover, Leftovers};
 use super::source::{Chunk, Feed};
 use super::text::{Line, first_line, whole_lines};
-use super::{Batch, BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Notation, Piece, Pieces};
+use crate::finding::Code;
 
 /// A record of the most bytes, its CRLF, and one byte to see that the line end is whole.
 const MAX_WINDOW: usize = MAX_RECORD_BYTES + 3;
 
 /// What comes after a cursor's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Beyond {
+pub(super) enum After {
     /// The input's end, or a place that no record crosses.
     Nothing,
     /// More text. A reader stops before a record that it cannot finish without it.
@@ -33,16 +36,16 @@ pub(super) struct Cursor<'a> {
     pub rest: &'a [u8],
     /// Counted from 0 at the start of the text.
     pub line: u32,
-    pub beyond: Beyond,
+    pub after: After,
     pub leftovers: Leftovers,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a [u8], beyond: Beyond) -> Self {
+    pub fn new(text: &'a [u8], after: After) -> Self {
         Self {
             rest: text,
             line: 0,
-            beyond,
+            after,
             leftovers: Leftovers::default(),
         }
     }
@@ -52,6 +55,17 @@ impl<'a> Cursor<'a> {
         let (taken, rest) = self.rest.split_at(bytes);
         (self.rest, self.line) = (rest, self.line + lines);
         taken
+    }
+
+    /// Hands over text of a line that is not checked. Returns whether it must be a record after all.
+    pub fn is_record(&mut self, leftover: Leftover<'_>, line: u32, notation: &Notation) -> bool {
+        self.leftovers
+            .is_record(leftover, Some(line.into()), notation)
+    }
+
+    /// The same where no record can stand.
+    pub fn leave(&mut self, leftover: Leftover<'_>, line: u32, notation: &Notation) {
+        self.leftovers.add(leftover, Some(line.into()), notation);
     }
 
     /// The next line with its number.
@@ -78,20 +92,22 @@ pub(super) trait Reader: Send + Sync {
     fn read<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) -> io::Result<()>;
 
     /// The record for a line that is over the size limit.
-    fn too_long(&self) -> Record<'static>;
+    fn too_long(&self) -> Record<'static> {
+        Record::new(0, &[], Err(Defect::TooLong(Code::BadLength)))
+    }
 }
 
 /// Reads as much of the cursor's text as the reader can, a batch at a time.
 fn read_all(
     reader: &dyn Reader,
     text: &[u8],
-    beyond: Beyond,
+    after: After,
     spec: BatchSpec,
     visit: &mut dyn FnMut(&Batch<'_>),
 ) -> io::Result<Extent> {
     let arena = Bump::new();
     let mut batch = Batch::new(reader.notation(), &arena, spec);
-    let mut cursor = Cursor::new(text, beyond);
+    let mut cursor = Cursor::new(text, after);
     let mut is_done = false;
     while !is_done {
         let batch_start = cursor.rest.len();
@@ -99,19 +115,18 @@ fn read_all(
             let before = cursor.rest.len();
             reader.read(&mut cursor, &mut batch)?;
             is_done =
-                cursor.rest.is_empty() || cursor.rest.len() == before || beyond == Beyond::TheLimit;
+                cursor.rest.is_empty() || cursor.rest.len() == before || after == After::TheLimit;
         }
         batch.upcoming = &cursor.rest[..cursor.rest.len().min(batch_start - cursor.rest.len())];
         visit(&batch);
         batch.clear();
     }
-    let bytes = (text.len() - cursor.rest.len()) as u64;
-    Ok(Extent {
-        bytes,
-        lines: cursor.line.into(),
+    let mut extent = Extent {
         leftovers: cursor.leftovers,
         ..Extent::default()
-    })
+    };
+    extent.cover(text.len() - cursor.rest.len(), cursor.line.into());
+    Ok(extent)
 }
 
 struct Unread<'a> {
@@ -124,7 +139,7 @@ impl Piece for Unread<'_> {
         read_all(
             &*self.reader,
             self.chunk.load(),
-            Beyond::Nothing,
+            After::Nothing,
             spec,
             visit,
         )
@@ -160,8 +175,7 @@ impl<'a> Splitter<'a> {
         };
         let line = first_line(sure);
         self.is_in_long_line = !line.has_end() && !window.is_last;
-        piece.extent.bytes = line.raw.len() as u64;
-        piece.extent.lines = line.has_end().into();
+        piece.extent.cover(line.raw.len(), line.has_end().into());
         if spec.raw {
             piece.extent.overflow = line.raw.to_vec();
         }
@@ -205,12 +219,12 @@ impl<'a> Pieces<'a> for Splitter<'a> {
             }
             let (text, is_broken) = (whole_lines(window.bytes), window.is_broken);
             let attempts = [
-                Some(Beyond::MoreText),
-                (size == MAX_WINDOW && !is_broken).then_some(Beyond::TheLimit),
+                Some(After::MoreText),
+                (size == MAX_WINDOW && !is_broken).then_some(After::TheLimit),
             ];
-            for beyond in attempts.into_iter().flatten().filter(|_| !text.is_empty()) {
+            for after in attempts.into_iter().flatten().filter(|_| !text.is_empty()) {
                 let mut piece = Decoded::new(self.reader.notation());
-                piece.extent = read_all(&*self.reader, text, beyond, spec, &mut |batch| {
+                piece.extent = read_all(&*self.reader, text, after, spec, &mut |batch| {
                     piece.push_batch(batch)
                 })?;
                 if piece.extent.bytes > 0 {

@@ -1,12 +1,25 @@
 //! Lines and white space, in bytes that need not be UTF-8.
 
 pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+/// The marks that are blank only in a file that uses them so.
+pub(super) const OWN_BLANKS: &[u8] = b"_*-?xX";
+
+/// What may stand between the cells and a remark.
+pub(super) const REMARK_STARTS: [u8; 7] = *b" \t#;,:|";
+
 const NO_BREAK_SPACE: &[u8] = b"\xC2\xA0";
 
 /// What follows `#` where a spreadsheet has put an error in place of a value. That is no comment.
 const SPREADSHEET_ERRORS: [&[u8]; 7] = [
     b"N/A", b"NUM!", b"VALUE!", b"REF!", b"DIV/0!", b"NAME?", b"NULL!",
 ];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ByteOrder {
+    Little,
+    Big,
+}
 
 /// One physical line.
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +89,20 @@ pub(super) fn trim(mut text: &[u8]) -> &[u8] {
             None => return text,
         }
     }
+}
+
+/// A plain line's first word, which is its cells unless it is damaged.
+pub(super) fn before_remark(line: &[u8]) -> &[u8] {
+    line.split(|byte| REMARK_STARTS.contains(byte))
+        .next()
+        .unwrap_or(line)
+}
+
+/// A line of separated cells, where only `#` can start a remark. At the start it is a bad symbol.
+pub(super) fn before_comment(line: &[u8]) -> &[u8] {
+    &line[..memchr::memchr_iter(b'#', line)
+        .find(|&place| place > 0)
+        .unwrap_or(line.len())]
 }
 
 /// Whether a trimmed line is a code fence, as text copied from a chat or a forum has.

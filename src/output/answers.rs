@@ -104,7 +104,7 @@ impl Answered {
             return self.errors.push(error);
         }
         // A skipped line shifts the answers against the input's lines, so it must be told.
-        let notes = (ending.source.description.skipped.iter()).chain(&ending.remarks.notes);
+        let notes = ending.remarks.notes.iter();
         self.notes
             .extend(notes.map(|note| format!("{name}: {note}")));
         (self.miscounts)

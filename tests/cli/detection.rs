@@ -30,11 +30,13 @@ fn solutions_do_not_pass_for_puzzles_that_are_in_another_form() {
     check(&[], &format!("{chat}\n{chat}\n")).assert_error("within other text");
 
     let names: String = (0..81).map(|cell| format!("p{cell},")).collect();
-    check(
-        &[],
-        &format!("{names}solution\n{},{{S}}\n", cells(CONFLICT, ",")),
-    )
-    .assert_error("one cell each");
+    let table = |grid| format!("{names}solution\n{},{{S}}\n", cells(grid, ","));
+    assert_reads(
+        &table(CONFLICT),
+        1,
+        &["row-conflict@2", "solution-mismatch@2"],
+    );
+    check(&[], &table(&CONFLICT[1..]).replace("p0,", "")).assert_error("seems to hold solutions");
     assert_reads("id,solution\nsome words and 12 numbers,{S}\n", 1, &[]);
     assert_reads("prompt,puzzle,solution\nSolve this: {P},{P},{S}\n", 1, &[]);
 }
@@ -58,13 +60,13 @@ fn a_lone_grid_with_one_zero_too_many_has_two_readings() {
 }
 
 #[test]
-fn a_grid_in_a_remark_is_noted_wherever_it_is() {
+fn a_grid_in_a_remark_earns_a_warning_wherever_it_is() {
     for late in ["{P} ED=1.2{C} ED=3.4\n", "\t{P} {C}\n"] {
         let outcome = check(&[], &("{P} ED=1.2\n".repeat(1100) + late));
         assert!(
             outcome
                 .stdout
-                .contains("1 remark with a grid that was not checked")
+                .contains("1 remark that may hold puzzle data")
         );
     }
 }

@@ -12,6 +12,7 @@ mod detection;
 mod faults;
 mod generate;
 mod keep;
+mod layers;
 mod manual;
 mod reading;
 mod reports;

@@ -59,7 +59,7 @@ impl Form {
     }
 }
 
-fn cells(text: &str, separator: &str) -> String {
+pub fn cells(text: &str, separator: &str) -> String {
     text.chars()
         .map(String::from)
         .collect::<Vec<_>>()
@@ -300,4 +300,29 @@ pub fn wrap(text: &str, choice: usize) -> Vec<u8> {
         }
         _ => text.into(),
     }
+}
+
+/// The lines of numbers as an array, or as a cut-off one if they are ragged.
+pub fn npy(text: &str) -> Vec<u8> {
+    let widths = text.lines().map(|line| line.split(' ').count());
+    let shape = (text.lines().count(), widths.max().unwrap());
+    let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape:?}, }}\n");
+    let numbers: Vec<u8> = text.split_whitespace().map(|number| number.parse().unwrap()).collect();
+    [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), &numbers].concat()
+}
+
+/// A table of comma-separated lines as Parquet.
+#[cfg(feature = "parquet")]
+pub fn parquet(text: &str) -> Vec<u8> {
+    use arrow_array::{ArrayRef, RecordBatch, StringArray};
+
+    let rows: Vec<Vec<_>> = text.lines().map(|line| line.split(',').collect()).collect();
+    let columns = rows[0].iter().enumerate().map(|(index, name)| {
+        let values = StringArray::from_iter_values(rows[1..].iter().map(|row| row[index]));
+        (name, std::sync::Arc::new(values) as ArrayRef)
+    });
+    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    let mut writer = parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+    writer.write(&batch).unwrap();
+    writer.into_inner().unwrap()
 }

@@ -1,6 +1,7 @@
 //! One corpus with planted faults, written in every form, must give the same findings at the
 //! right lines, whatever the threads, the size of the pieces and the reader.
 
+mod damage;
 mod forms;
 
 use std::io::Read;

@@ -7,16 +7,20 @@ use std::sync::Arc;
 use arrow_array::ArrayRef;
 use arrow_schema::Field;
 
+use super::array::{self, Array, Element};
+use super::arrow;
 use super::arrow::decode::{self, Flatten};
-use super::arrow::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
-use super::npy::Array;
-use super::numbers::Element;
+use super::arrow::table::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
+use crate::input::limits::{SAMPLE_RECORDS, refusal};
+use crate::input::notation::Style;
+use crate::input::options::ReadOptions;
+use crate::input::piece::Opened;
+use crate::input::schema::Plan;
 use crate::input::source::Feed;
-use crate::input::{ByteOrder, InputFormat, Opened, ReadOptions, Style, detect, refusal};
-use crate::settings::SolutionColumn;
+use crate::input::text::ByteOrder;
+use crate::settings::{InputFormat, SolutionColumn};
 
-pub(crate) use super::arrow::plan::Plan;
-pub use super::arrow::{Value, Values};
+pub use super::arrow::value::{Value, Values};
 
 const READ_AS_TEXT: &str = "a grid that is read as a number loses digits, so read it as text, \
     as with pandas.read_csv(path, dtype=str)";
@@ -49,7 +53,7 @@ impl<'a> Integers<'a> {
             element: self.element,
             dimensions: dimensions.to_vec(),
         };
-        detect::array::open(array, options)
+        array::open(array, options)
     }
 }
 
@@ -142,7 +146,10 @@ impl Frame {
                 _ => -1,
             }
         };
-        (0..self.rows.rows.min(1000)).map(vote).sum::<i32>() > 0
+        (0..self.rows.rows.min(SAMPLE_RECORDS))
+            .map(vote)
+            .sum::<i32>()
+            > 0
     }
 
     /// Settles the columns in use, and their notation. `styles` say how the puzzles and the
@@ -157,24 +164,28 @@ impl Frame {
         }
         // A sample takes longer than a small batch does, so none is taken that has no say.
         let is_sampled = !is_settled(styles, options);
-        let mut plan = Plan::choose(self, is_sampled, options).map_err(|error| {
-            let mut leaves = 0..self.leaves.len();
-            match options.column.is_none() && leaves.all(|leaf| self.holds_numbers(leaf)) {
-                true => refusal(format_args!("all columns hold numbers; {READ_AS_TEXT}")),
-                false => error,
-            }
-        })?;
-        let grids = [Some(&mut plan.0.puzzle), plan.0.solution.as_mut()];
+        let mut plan = arrow::plan(self, if is_sampled { SAMPLE_RECORDS } else { 0 }, options)
+            .map_err(|error| {
+                let mut leaves = 0..self.leaves.len();
+                match options.column.is_none() && leaves.all(|leaf| self.holds_numbers(leaf)) {
+                    true => refusal(format_args!("all columns hold numbers; {READ_AS_TEXT}")),
+                    false => error,
+                }
+            })?;
+        let grids = [Some(&mut plan.puzzle), plan.solution.as_mut()];
         for (grid, given_style) in grids.into_iter().zip(styles) {
-            let Some((leaf, style)) = grid else { continue };
-            if is_sampled && self.holds_numbers(*leaf) {
-                let label = format!("the column {}", self.name(*leaf));
+            let Some(grid) = grid.filter(|grid| grid.fields.len() == 1) else {
+                continue;
+            };
+            let leaf = grid.fields.start;
+            if is_sampled && self.holds_numbers(leaf) {
+                let label = format!("the column {}", self.name(leaf));
                 return Err(refusal(format_args!(
                     "{} holds numbers, expected strings or lists of integers; {READ_AS_TEXT}",
                     label.trim_end()
                 )));
             }
-            *style = given_style.unwrap_or(*style);
+            grid.style = given_style.unwrap_or(grid.style);
         }
         Ok(plan)
     }
@@ -188,7 +199,8 @@ impl Frame {
             true => InputFormat::Lines,
             false => InputFormat::Csv,
         };
-        Ok(self.plan(styles, options)?.open(self, format))
+        let plan = self.plan(styles, options)?;
+        Ok(arrow::open(self, plan, format))
     }
 }
 

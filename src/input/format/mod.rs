@@ -1,21 +1,83 @@
-//! The readers, one file per format.
+//! The formats, in one table. Each says whether it fits, cuts records and yields their fields.
 
+mod array;
 #[cfg(feature = "parquet")]
 mod arrow;
-pub(super) mod fields;
-pub(super) mod grids;
-pub(super) mod json;
-pub(super) mod json_document;
-pub(super) mod json_lines;
-mod json_pattern;
-pub(super) mod json_recovery;
-pub(super) mod json_syntax;
-pub(super) mod lines;
+mod grids;
+mod json;
+mod lines;
 #[cfg(feature = "embed")]
 pub(crate) mod memory;
-pub(super) mod npy;
-pub(super) mod numbers;
-pub(super) mod packed;
+mod packed;
 #[cfg(feature = "parquet")]
-pub(super) mod parquet;
-pub(super) mod table;
+mod parquet;
+mod preamble;
+mod sample;
+mod table;
+mod text;
+
+use std::io;
+
+use super::limits::refusal;
+use super::options::ReadOptions;
+use super::piece::Opened;
+use super::source::{Content, Signature};
+use crate::settings::InputFormat;
+use sample::{Reading, Sample};
+
+/// Known by their first bytes.
+type Open = for<'a> fn(Content<'a>, &ReadOptions) -> io::Result<Opened<'a>>;
+
+const BINARY: [(Signature, InputFormat, Open); 2] = [
+    (Signature::Npy, InputFormat::Npy, array::open_npy),
+    (Signature::Parquet, InputFormat::Parquet, parquet::open),
+];
+
+/// `None` if the sample is not of this format.
+type Detect = fn(&Sample<'_>) -> io::Result<Option<Reading>>;
+
+/// From the most particular to the most general. The first that fits reads the input.
+const TEXT: [(InputFormat, Detect); 7] = [
+    (InputFormat::Lines, packed::detect),
+    (InputFormat::Auto, text::refuse_markup),
+    (InputFormat::Json, json::detect_document),
+    (InputFormat::Grid, grids::detect),
+    (InputFormat::JsonLines, json::detect_lines),
+    (InputFormat::Csv, table::detect),
+    (InputFormat::Lines, lines::detect),
+];
+
+#[cfg(not(feature = "parquet"))]
+mod parquet {
+    use super::*;
+
+    pub(super) fn open<'a>(_: Content<'a>, _: &ReadOptions) -> io::Result<Opened<'a>> {
+        Err(refusal(
+            "this is Parquet, and this build lacks the parquet feature",
+        ))
+    }
+}
+
+pub(super) fn open<'a>(content: Content<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
+    let is_allowed = |format| [InputFormat::Auto, format].contains(&options.format);
+    let detectors = TEXT
+        .iter()
+        .filter(|(format, _)| is_allowed(*format))
+        .map(|(_, detect)| detect);
+    match BINARY
+        .iter()
+        .find(|(signature, ..)| *signature == content.signature)
+    {
+        Some(&(_, format, open)) if is_allowed(format) => open(content, options),
+        None if detectors.clone().next().is_some() => text::open(content, options, |sample| {
+            detectors
+                .filter_map(|detect| detect(sample).transpose())
+                .next()
+                .transpose()
+        }),
+        _ => Err(refusal(format_args!(
+            "this is not {}, as --input-format says",
+            options.format
+        ))),
+    }
+}

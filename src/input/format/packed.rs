@@ -3,13 +3,58 @@
 use std::io;
 use std::sync::Arc;
 
-use crate::finding::Code;
-use crate::input::batch::Record;
-use crate::input::defect::Cause;
+use super::sample::{Reading, Sample};
+use crate::input::batch::{Batch, Record};
+use crate::input::description::Description;
+use crate::input::limits::{MAX_NUMBER_LENGTH, SAMPLE_RECORDS};
+use crate::input::notation::{Cause, Defect, Notation};
+use crate::input::schema::{self, Fields};
 use crate::input::split::{Cursor, Reader};
-use crate::input::{Batch, Defect, Notation};
+use crate::input::text::{OWN_BLANKS, before_remark, is_cell_mark};
+use crate::settings::InputFormat;
 
-pub(crate) struct Packed(pub Arc<Notation>);
+pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
+    if sample.has_line_ends || !is_packed(sample) {
+        return Ok(None);
+    }
+    sample.options.refuse_columns("grids without line ends")?;
+    let mut options = sample.options.clone();
+    let cell_count = options
+        .grid
+        .size
+        .insert(sample.options.order().unwrap_or(9))
+        .pow(2);
+    let plan = schema::choose(
+        &Fields::of_grids(sample.text.chunks(cell_count).take(SAMPLE_RECORDS)),
+        &options,
+    )?;
+    let mut description = Description::new(InputFormat::Lines, &plan);
+    description.notes.push(format!(
+        "no line ends: read as records of {cell_count} bytes"
+    ));
+    description.framing.form = "grids without line ends".to_owned();
+    description.framing.is_packed = true;
+    Ok(Some(Reading::split(description, 0, Packed(plan.notation))))
+}
+
+/// Whether an input without line ends is cells, but for one damaged byte in fifty.
+fn is_packed(sample: &Sample<'_>) -> bool {
+    let (text, order) = (sample.text, sample.options.order());
+    let is_cell = |byte: &&u8| match order {
+        Some(_) => is_cell_mark(**byte),
+        None => byte.is_ascii_digit() || **byte == b'.' || OWN_BLANKS.contains(byte),
+    };
+    let is_one_line = order.map_or([16, 36, 81].contains(&text.len()), |order| {
+        text.len() == order * order
+    });
+    let has_remark = before_remark(text).len() == order.unwrap_or(9).pow(2);
+    text.len() > MAX_NUMBER_LENGTH
+        && !is_one_line
+        && !has_remark
+        && text.iter().filter(is_cell).count() * 50 >= text.len() * 49
+}
+
+struct Packed(Arc<Notation>);
 
 impl Reader for Packed {
     fn notation(&self) -> &Arc<Notation> {
@@ -35,9 +80,5 @@ impl Reader for Packed {
             batch.push(Record::new(0, raw, puzzle));
         }
         Ok(())
-    }
-
-    fn too_long(&self) -> Record<'static> {
-        Record::new(0, &[], Err(Defect::TooLong(Code::BadLength)))
     }
 }

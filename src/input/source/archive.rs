@@ -1,128 +1,108 @@
 //! Zip archives. One with several data files is read like a folder.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::CrcReader;
-use zip::{CompressionMethod, ZipArchive};
+use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ZipArchive};
 
+use super::selection::Selection;
 use super::signature::SPREADSHEET;
-use super::walk::{Selection, skipped_note};
-use crate::input::refusal;
+use crate::input::limits::refusal;
 use crate::support::escape::text_of;
+use crate::support::shared_file::SharedFile;
 
-/// A file in an archive on disk.
-pub(crate) struct Member {
-    pub archive: PathBuf,
-    entry: Entry,
+#[derive(Clone)]
+enum Archive {
+    /// Opened anew for each member, so that a folder of archives holds no files open.
+    Path(PathBuf),
+    File(SharedFile),
 }
 
-/// Where a member's bytes are. The `zip` crate's own reader borrows the archive, and so cannot be
-/// handed from worker to worker.
-#[derive(Clone)]
-struct Entry {
-    name: String,
-    start: u64,
-    stored_size: u64,
+/// A file in an archive. It holds where its bytes are, so that any worker can read them.
+pub(crate) struct Member {
+    pub name: String,
+    archive: Archive,
+    bytes: (u64, u64),
     crc: u32,
     method: CompressionMethod,
     is_encrypted: bool,
 }
 
-impl Member {
-    pub fn name(&self) -> &str {
-        &self.entry.name
-    }
-
-    pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
-        self.entry.open(File::open(&self.archive)?)
-    }
+/// All files of an archive, sorted by name. Several may have the same one.
+pub(crate) fn members(path: &Path) -> io::Result<Vec<Member>> {
+    list(File::open(path)?, &Archive::Path(path.to_owned()))
 }
 
-/// The data files of an archive that has more than one file, and the names of the others.
-pub(super) fn members(
-    path: &Path,
-    selection: &Selection,
-) -> io::Result<Option<(Vec<Member>, Vec<String>)>> {
-    let entries = entries(&File::open(path)?)?;
-    if entries.len() < 2 {
-        return Ok(None);
-    }
-    let (wanted, others): (Vec<_>, Vec<_>) = entries
-        .into_iter()
-        .partition(|entry| selection.admits(Path::new(&entry.name)));
-    let members = wanted.into_iter().map(|entry| Member {
-        archive: path.to_owned(),
-        entry,
-    });
-    Ok(Some((
-        members.collect(),
-        others.into_iter().map(|entry| entry.name).collect(),
-    )))
-}
-
-pub(super) fn open_only_member(
-    file: File,
-    notes: &mut Vec<String>,
-) -> io::Result<Box<dyn Read + Send>> {
-    let entries = entries(&file)?;
-    let is_wanted =
-        |entry: &&Entry| entries.len() == 1 || Selection::default().admits(Path::new(&entry.name));
-    let (wanted, others): (Vec<_>, Vec<_>) = entries.iter().partition(is_wanted);
-    let [entry] = wanted[..] else {
-        return Err(refusal(format_args!(
+/// The one data file of an archive, and its other files.
+pub(super) fn only_member(file: File) -> io::Result<(Member, Vec<Member>)> {
+    let members = list(file.try_clone()?, &Archive::File(SharedFile::new(file)))?;
+    let is_alone = members.len() == 1;
+    let (wanted, others): (Vec<_>, _) = (members.into_iter())
+        .partition(|member| is_alone || Selection::default().admits(Path::new(&member.name)));
+    match <[Member; 1]>::try_from(wanted) {
+        Ok([member]) => Ok((member, others)),
+        Err(all) => Err(refusal(format_args!(
             "the zip archive holds {} data files, and one is needed here; unpack it",
-            wanted.len()
-        )));
-    };
-    notes.push(format!("archive member {}", entry.name));
-    notes.extend(skipped_note(
-        &others
-            .iter()
-            .map(|entry| entry.name.clone())
-            .collect::<Vec<_>>(),
-        "the archive",
-    ));
-    entry.open(file)
+            all.len()
+        ))),
+    }
 }
 
-fn entries(file: &File) -> io::Result<Vec<Entry>> {
-    let corrupt = |error| {
+fn list(file: File, archive: &Archive) -> io::Result<Vec<Member>> {
+    let corrupt = |error: &dyn std::fmt::Display| {
         refusal(format_args!(
             "the zip archive is cut off or corrupt ({error})"
         ))
     };
-    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(corrupt)?;
-    let mut entries = Vec::new();
-    for index in 0..archive.len() {
-        let member = archive.by_index_raw(index).map_err(corrupt)?;
-        let name = text_of(member.name_raw());
+    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+    let zip = ZipArchive::from_file(file, &mut buffer).map_err(|error| corrupt(&error))?;
+    let (mut entries, mut members, mut count) = (zip.entries(&mut buffer), Vec::new(), 0_u64);
+    while let Some(entry) = entries.next_entry().map_err(|error| corrupt(&error))? {
+        let name = text_of(entry.file_path().as_bytes());
         if name == "[Content_Types].xml" || name == "META-INF/manifest.xml" {
             return Err(refusal(format_args!("this is {SPREADSHEET}")));
         }
+        count += 1;
         // macOS adds a folder of metadata files that have the names of the real ones.
-        if !member.is_dir() && !name.starts_with("__MACOSX/") {
-            entries.push(Entry {
+        if !entry.is_dir() && !name.starts_with("__MACOSX/") {
+            members.push(Member {
                 name,
-                start: member
-                    .data_start()
-                    .ok_or_else(|| refusal("the zip archive is corrupt"))?,
-                stored_size: member.compressed_size(),
-                crc: member.crc32(),
-                method: member.compression(),
-                is_encrypted: member.encrypted(),
+                archive: archive.clone(),
+                bytes: zip
+                    .get_entry(entry.wayfinder())
+                    .map_err(|error| corrupt(&error))?
+                    .compressed_data_range(),
+                crc: entry.crc32(),
+                method: entry.compression_method(),
+                is_encrypted: entry.flags().is_encrypted(),
             });
         }
     }
-    entries.sort_by(|left, right| left.name.cmp(&right.name));
-    Ok(entries)
+    if count < zip.entries_hint() {
+        return Err(corrupt(&"its directory lacks some of its files"));
+    }
+    members.sort_by(|left, right| left.name.cmp(&right.name));
+    Ok(members)
 }
 
-impl Entry {
-    fn open(&self, mut file: File) -> io::Result<Box<dyn Read + Send>> {
-        file.seek(SeekFrom::Start(self.start))?;
-        let stored = BufReader::with_capacity(1 << 16, file.take(self.stored_size));
+impl Member {
+    /// The archive, where it has a path.
+    pub fn archive(&self) -> Option<&Path> {
+        match &self.archive {
+            Archive::Path(path) => Some(path),
+            Archive::File(_) => None,
+        }
+    }
+
+    pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
+        let file = match &self.archive {
+            Archive::Path(path) => SharedFile::new(File::open(path)?),
+            Archive::File(file) => file.clone(),
+        };
+        let (start, end) = self.bytes;
+        let stored = BufReader::with_capacity(1 << 16, file.reader_at(start).take(end - start));
         let content: Box<dyn Read + Send> = match self.method {
             _ if self.is_encrypted => {
                 return Err(refusal("the zip archive is encrypted; unpack it first"));

@@ -4,8 +4,8 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Map;
-use crate::input::refusal;
+use super::map::Map;
+use crate::input::limits::refusal;
 use crate::support::spares::{Buffer, Spares};
 
 /// Streams are always read in steps of this size, so that a decoder which meets damage has

@@ -7,7 +7,7 @@ use std::ops::Range;
 use memmap2::Mmap;
 
 use super::guard::Guard;
-use crate::input::refusal;
+use crate::input::limits::refusal;
 
 /// What Linux maps at one page fault.
 const FAULT_STEP: usize = 1 << 16;

@@ -1,6 +1,6 @@
 //! Knows binary formats and encodings by their first bytes.
 
-use crate::input::ByteOrder;
+use crate::input::text::ByteOrder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Signature {

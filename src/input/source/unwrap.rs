@@ -1,14 +1,19 @@
 //! Opens an input and takes off its wrappers.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Feed, Map, Origin, Signature, archive, spool};
-use crate::input::{ByteOrder, refusal};
+use super::archive::{self, Member};
+use super::feed::Feed;
+use super::map::Map;
+use super::selection::skipped_note;
+use super::signature::Signature;
+use crate::input::limits::refusal;
+use crate::input::text::ByteOrder;
 
 /// More layers than this are a file that unpacks to itself.
 const MAX_WRAPPERS: usize = 4;
@@ -16,6 +21,9 @@ const MAX_WRAPPERS: usize = 4;
 /// Smaller files are read faster than they are mapped. It also keeps out the files that report a
 /// length of 0 and still have content.
 const MIN_MAPPED_BYTES: u64 = 1 << 16;
+
+/// Enough to tell a file of grids by.
+const START_BYTES: usize = 1 << 12;
 
 /// An input's bytes.
 pub(crate) struct Content<'a> {
@@ -27,29 +35,25 @@ pub(crate) struct Content<'a> {
     pub size: Option<u64>,
     pub utf16: Option<ByteOrder>,
     pub notes: Vec<String>,
+    /// The other files of the archive that it is in.
+    pub skipped: Vec<Skipped>,
+}
+
+pub(crate) struct Skipped {
+    pub name: String,
+    pub start: Vec<u8>,
 }
 
 impl<'a> Content<'a> {
-    /// The bytes as they are stored.
-    pub fn new(origin: Origin<'a>, map_files: bool) -> io::Result<Self> {
-        Ok(match origin {
-            Origin::Path(path) => Self::of_path(&path, map_files)?,
-            Origin::Bytes(bytes) => Self::of(Feed::Borrowed(bytes), Some(bytes.len() as u64)),
-            Origin::Reader(reader) => Self::of(Feed::stream(reader), None),
-            Origin::Member(member) => Self::of(
-                Feed::stream(Decoder {
-                    name: "zip",
-                    inner: member.open()?,
-                }),
-                None,
-            ),
-            #[cfg(feature = "embed")]
-            Origin::Records(_) => return Err(refusal("records in memory have no bytes to read")),
-            Origin::Failed(error) => return Err(error),
-        })
+    pub fn of_member(member: &Member) -> io::Result<Self> {
+        Ok(Self::of_decoder("zip", member.open()?))
     }
 
-    fn of(feed: Feed<'a>, size: Option<u64>) -> Self {
+    fn of_decoder(name: &'static str, inner: Box<dyn Read + Send + 'a>) -> Self {
+        Self::of(Feed::stream(Decoder { name, inner }), None)
+    }
+
+    pub fn of(feed: Feed<'a>, size: Option<u64>) -> Self {
         Self {
             feed,
             signature: Signature::Text,
@@ -57,10 +61,11 @@ impl<'a> Content<'a> {
             size,
             utf16: None,
             notes: Vec::new(),
+            skipped: Vec::new(),
         }
     }
 
-    fn of_path(path: &Path, map_files: bool) -> io::Result<Self> {
+    pub fn of_path(path: &Path, map_files: bool) -> io::Result<Self> {
         if path.as_os_str() == "-" {
             return Ok(Self::of(Feed::stream(io::stdin()), None));
         }
@@ -92,11 +97,34 @@ impl<'a> Content<'a> {
 
     /// The content as a file that can be read in any order.
     pub fn into_file(self) -> io::Result<File> {
+        let spool = |mut feed| {
+            let mut file = tempfile::tempfile()?;
+            io::copy(&mut feed, &mut file)?;
+            file.rewind().map(|()| file)
+        };
         self.file.map_or_else(|| spool(self.feed), Ok)
+    }
+
+    /// The first bytes of a file that is not read, to judge it by. Empty if there are none to be had.
+    pub fn start(content: io::Result<Self>) -> Vec<u8> {
+        // An archive in an archive may hold itself.
+        let start = |content| {
+            Ok(unwrap_layers(content, false)?
+                .feed
+                .window(START_BYTES)?
+                .bytes
+                .to_vec())
+        };
+        content.and_then(start).unwrap_or_default()
     }
 }
 
-pub(crate) fn unwrap(mut content: Content<'_>) -> io::Result<Content<'_>> {
+pub(crate) fn unwrap(content: Content<'_>) -> io::Result<Content<'_>> {
+    unwrap_layers(content, true)
+}
+
+fn unwrap_layers(mut content: Content<'_>, enters_archives: bool) -> io::Result<Content<'_>> {
+    let mut skipped = Vec::new();
     for _ in 0..=MAX_WRAPPERS {
         let signature = Signature::of(content.feed.window(Signature::LENGTH)?.bytes);
         let (mut notes, mut utf16) = (std::mem::take(&mut content.notes), content.utf16);
@@ -105,6 +133,7 @@ pub(crate) fn unwrap(mut content: Content<'_>) -> io::Result<Content<'_>> {
                 return Ok(Content {
                     signature,
                     notes,
+                    skipped,
                     ..content
                 });
             }
@@ -119,10 +148,23 @@ pub(crate) fn unwrap(mut content: Content<'_>) -> io::Result<Content<'_>> {
                 "zstd",
                 Box::new(zstd::Decoder::with_buffer(buffered(content.feed))?),
             ),
-            Signature::Zip => (
-                "zip",
-                archive::open_only_member(content.into_file()?, &mut notes)?,
-            ),
+            Signature::Zip if !enters_archives => return Ok(content),
+            Signature::Zip => {
+                let (member, others) = archive::only_member(content.into_file()?)?;
+                let names: Vec<_> = others.iter().map(|other| other.name.clone()).collect();
+                notes.push(format!("archive member {}", member.name));
+                notes.extend(skipped_note(&names, "the archive"));
+                let starts = others
+                    .iter()
+                    .map(|other| Content::start(Content::of_member(other)));
+                skipped.extend(
+                    names
+                        .into_iter()
+                        .zip(starts)
+                        .map(|(name, start)| Skipped { name, start }),
+                );
+                ("zip", member.open()?)
+            }
             Signature::Utf16(order) => {
                 utf16 = Some(order);
                 let encoding = if order == ByteOrder::Little {
@@ -144,7 +186,7 @@ pub(crate) fn unwrap(mut content: Content<'_>) -> io::Result<Content<'_>> {
         content = Content {
             notes,
             utf16,
-            ..Content::of(Feed::stream(Decoder { name, inner }), None)
+            ..Content::of_decoder(name, inner)
         };
     }
     Err(refusal(format_args!(

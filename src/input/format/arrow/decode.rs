@@ -12,7 +12,7 @@ use arrow_array::{
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{DataType, Field};
 
-use super::{Value, Values};
+use super::value::{Value, Values};
 
 /// The extension types whose bytes are no text.
 pub(crate) const UUID: &str = "arrow.uuid";

@@ -1,103 +1,53 @@
 //! Tables that are stored by column: Parquet files, and another language's data.
 //!
 //! ```text
-//! a Table   names its leaf columns, and decodes any set of them   -> chunks
+//! table     names its leaf columns, and decodes any set of them   -> chunks
 //! decode    sees an Arrow array as columns of values
-//! sample    takes the first rows as text
-//! plan      chooses the leaves, and makes a record of a row
+//! sample    takes the first rows as text                          -> fields, for the schema
 //! reader    cuts the rows into pieces                             -> batches
 //! ```
 
 pub(super) mod decode;
-pub(super) mod plan;
 mod reader;
 mod sample;
-mod value;
+pub(super) mod table;
+pub(super) mod value;
 
 use std::io;
-use std::sync::Arc;
 
-pub use value::{Value, Values};
+use crate::input::description::Description;
+use crate::input::options::ReadOptions;
+use crate::input::piece::Opened;
+use crate::input::schema::{self, Field, Fields, Plan};
+use crate::settings::InputFormat;
+use table::Table;
 
-pub(crate) trait Table: Send + Sync {
-    fn names(&self) -> &Names;
-
-    fn row_groups(&self) -> &[RowGroup];
-
-    /// All rows of a row group, in order.
-    fn decode(&self, row_group: usize, request: Request<'_>) -> io::Result<Chunks>;
+/// Settles a table from so many of its rows. With none, only the names and the options decide.
+pub(super) fn plan(table: &dyn Table, rows: usize, options: &ReadOptions) -> io::Result<Plan> {
+    let names = table.names().leaves.iter().cloned();
+    let all = names
+        .zip(sample::sample(table, rows)?)
+        .map(|(name, values)| Field { name, values });
+    schema::choose(
+        &Fields {
+            all: all.collect(),
+            are_columns: true,
+        },
+        options,
+    )
 }
 
-/// The fields of a struct are columns of their own, with dotted names.
-#[derive(Clone, Default)]
-pub(crate) struct Names {
-    /// The columns that can be given roles. A list of structs is a list for each field.
-    pub leaves: Vec<String>,
-    /// The columns that rows are written out with. A list of structs is one.
-    pub written: Vec<String>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct RowGroup {
-    pub rows: usize,
-    /// The size of all columns, without compression. `None` if they are in memory already.
-    pub bytes: Option<u64>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Request<'a> {
-    /// Rising, and each once.
-    pub leaves: &'a [usize],
-    /// Whether rows are to be written out.
-    pub is_written: bool,
-    /// The most rows to decode at once.
-    pub rows: usize,
-}
-
-pub(crate) type Chunks = Box<dyn Iterator<Item = io::Result<Chunk>> + Send>;
-
-/// Consecutive rows of the columns that were asked for.
-pub(crate) struct Chunk {
-    rows: usize,
-    leaves: Vec<Option<Slice>>,
-    written: Vec<Slice>,
-}
-
-/// The values from `start` on.
-pub(crate) struct Slice {
-    pub values: Arc<dyn Values>,
-    pub start: usize,
-}
-
-impl Slice {
-    #[inline]
-    fn get(&self, row: usize) -> Value<'_> {
-        self.values.get(self.start + row)
+pub(super) fn open<'a>(table: impl Table + 'static, plan: Plan, format: InputFormat) -> Opened<'a> {
+    let mut description = Description::new(format, &plan);
+    description.size = (table.row_groups().iter())
+        .try_fold(0, |size, group| Some(group.bytes?.saturating_add(size)));
+    if format != InputFormat::Lines {
+        let names = &table.names().written;
+        description.framing.header = reader::csv_line(names);
+        description.framing.form = format!("{format} with the columns {names:?}");
     }
-}
-
-impl Chunk {
-    /// `leaves` come with their indices, rising.
-    pub fn new(
-        rows: usize,
-        leaves: impl Iterator<Item = (usize, Slice)>,
-        written: Vec<Slice>,
-    ) -> Self {
-        let mut by_index = Vec::new();
-        for (leaf, slice) in leaves {
-            by_index.resize_with(leaf, || None);
-            by_index.push(Some(slice));
-        }
-        Self {
-            rows,
-            leaves: by_index,
-            written,
-        }
-    }
-
-    #[inline]
-    pub fn value(&self, leaf: usize, row: usize) -> Value<'_> {
-        let slice = self.leaves[leaf].as_ref();
-        slice.expect("the leaf was asked for").get(row)
+    Opened {
+        description,
+        pieces: reader::pieces(Box::new(table), plan),
     }
 }

@@ -10,22 +10,71 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use csv::{QuoteStyle, WriterBuilder};
 
-use super::plan::Plan;
-use super::{Chunk, Chunks, Request, Table};
-use crate::input::{Batch, BatchSpec, Extent, Piece, Pieces};
+use super::table::{Chunk, Chunks, Request, Table};
+use crate::input::batch::{Batch, BatchSpec, Record};
+use crate::input::notation::Value;
+use crate::input::piece::{Extent, Piece, Pieces};
+use crate::input::schema::{Leftovers, Plan, Watch};
 
 /// About the most bytes that are decoded at once. A job that asks for less is a slow one.
 const CHUNK_BYTES: usize = 1 << 18;
 
+/// The most columns that are decoded only to be judged.
+const MAX_WATCHED: usize = 32;
+
 struct Source {
     table: Box<dyn Table>,
     plan: Plan,
+    /// The leaves without a role whose values are judged, with the length from which they are.
+    watched: Vec<(usize, usize)>,
+}
+
+impl Source {
+    #[inline]
+    fn record<'a>(
+        &self,
+        chunk: &'a Chunk,
+        row: usize,
+        arena: &'a Bump,
+        leftovers: &mut Leftovers,
+    ) -> Record<'a> {
+        let (plan, order) = (&self.plan, self.plan.notation.shape.order());
+        let text = |leaf| chunk.value(leaf, row).text().unwrap_or_default();
+        let value = |leaf| match chunk.value(leaf, row).into_field(order, arena) {
+            Value::Numbers(_) if plan.group == Some(leaf) => {
+                Value::List(arena.alloc_slice_copy(&text(leaf)))
+            }
+            value => value,
+        };
+        let record = plan.record(value, arena);
+        for &(leaf, min_length) in &self.watched {
+            if let Some(text) = Some(text(leaf)).filter(|text| text.len() >= min_length) {
+                plan.judge_value(&plan.labels[leaf], &text, &record, None, leftovers);
+            }
+        }
+        record
+    }
 }
 
 pub(super) fn pieces<'a>(table: Box<dyn Table>, plan: Plan) -> Box<dyn Pieces<'a>> {
+    // Only a column that is likely to change is worth decoding.
+    let watches = plan
+        .watches
+        .iter()
+        .enumerate()
+        .filter(|(_, watch)| matches!(watch, Watch::Suspect | Watch::Always));
+    let mut watched: Vec<_> = watches
+        .map(|(leaf, &watch)| (leaf, plan.min_length(watch)))
+        .collect();
+    watched.sort_by_key(|&(_, min_length)| min_length);
+    watched.truncate(MAX_WATCHED);
     Box::new(Cutter {
         row_groups: 0..table.row_groups().len(),
-        source: Arc::new(Source { table, plan }),
+        source: Arc::new(Source {
+            table,
+            plan,
+            watched,
+        }),
         cursor: None,
     })
 }
@@ -68,7 +117,9 @@ impl Piece for WholeGroup {
         let mut cursor = Cursor::new(Arc::clone(&self.source), self.index, spec)?;
         let mut extent = Extent::default();
         while let Some(rows) = cursor.take(cursor.chunk_rows)? {
-            extent.bytes += rows.read(spec, visit)?.bytes;
+            let part = rows.read(spec, visit)?;
+            extent.bytes += part.bytes;
+            extent.leftovers.merge(part.leftovers);
         }
         Ok(extent)
     }
@@ -90,7 +141,10 @@ struct Cursor {
 impl Cursor {
     fn new(source: Arc<Source>, index: usize, spec: BatchSpec) -> io::Result<Self> {
         let (table, plan) = (&source.table, &source.plan);
-        let (group, cells) = (table.row_groups()[index], plan.cell_count());
+        let (group, cells) = (
+            table.row_groups()[index],
+            plan.notation.shape.cell_count() * plan.grids().count(),
+        );
         let bytes = group.bytes.unwrap_or(group.rows as u64 * cells as u64);
         // A row that is written out holds all columns, each of which takes at least a word.
         let whole_row = (bytes as usize / group.rows.max(1)).max(8 * table.names().leaves.len());
@@ -101,7 +155,10 @@ impl Cursor {
         };
         let chunk_rows = CHUNK_BYTES.div_ceil(row_bytes).min(spec.capacity);
 
-        let mut leaves = plan.leaves();
+        let mut leaves: Vec<_> = plan
+            .fields()
+            .chain(source.watched.iter().map(|&(leaf, _)| leaf))
+            .collect();
         leaves.sort_unstable();
         leaves.dedup();
         let request = Request {
@@ -162,10 +219,13 @@ struct Rows {
 impl Piece for Rows {
     fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
         let (plan, arena) = (&self.source.plan, &Bump::new());
-        let (mut batch, mut numbers) = (Batch::new(plan.notation(), arena, spec), Vec::new());
+        let (mut batch, mut leftovers) = (
+            Batch::new(&plan.notation, arena, spec),
+            Leftovers::default(),
+        );
         for (chunk, rows) in &self.parts {
             for row in rows.clone() {
-                let mut record = plan.record(chunk, row, arena, &mut numbers);
+                let mut record = self.source.record(chunk, row, arena, &mut leftovers);
                 if spec.raw {
                     let texts = chunk.written.iter().map(|slice| slice.get(row).text());
                     let fields: Vec<_> = texts.map(Option::unwrap_or_default).collect();
@@ -183,6 +243,7 @@ impl Piece for Rows {
         }
         Ok(Extent {
             bytes: self.bytes,
+            leftovers,
             ..Extent::default()
         })
     }

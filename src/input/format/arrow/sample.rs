@@ -6,7 +6,8 @@
 use std::borrow::Cow;
 use std::io;
 
-use super::{Request, Table, Value};
+use super::table::{Request, Table};
+use super::value::Value;
 
 /// Each of the two allowances, and the most for one column.
 const SHARED_BYTES: usize = 12 << 20;
@@ -134,7 +135,8 @@ fn first_rows(table: &dyn Table, leaves: &[usize], limits: Limits) -> io::Result
 mod tests {
     use std::sync::Arc;
 
-    use super::super::{Chunk, Chunks, Names, RowGroup, Slice, Values};
+    use super::super::table::{Chunk, Chunks, Names, RowGroup, Slice};
+    use super::super::value::Values;
     use super::*;
 
     /// A text of this length in every row.

@@ -3,6 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use bumpalo::Bump;
+
+use crate::input::notation;
+
 /// Consecutive values of a column.
 pub trait Values: Send + Sync {
     /// The value at an index.
@@ -77,25 +81,35 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The cells of a flat list of integers, or of `order` lists of `order` integers each.
-    /// `numbers` is room for them, which serves row after row.
-    pub(crate) fn integers<'n>(
-        &self,
-        order: usize,
-        numbers: &'n mut Vec<i64>,
-    ) -> Option<&'n [i64]> {
-        let Self::List(items, range) = self else {
-            return None;
-        };
-        numbers.clear();
-        let is_read = items.append_integers(range.clone(), numbers)
-            || (range.len() == order
-                && range.clone().all(|index| match items.get(index) {
-                    Value::List(cells, row) if row.len() == order => {
-                        cells.append_integers(row, numbers)
-                    }
-                    _ => false,
-                }));
-        is_read.then_some(numbers)
+    /// As every format hands its values over.
+    #[inline]
+    pub(super) fn into_field(self, order: usize, arena: &'a Bump) -> notation::Value<'a> {
+        let in_arena = |value: Self| &*arena.alloc_slice_copy(&value.text().unwrap_or_default());
+        match self {
+            Self::Null => notation::Value::Null,
+            Self::Text(Cow::Borrowed(text)) => notation::Value::Text(text),
+            Self::Integer(digit @ 0..=9) => {
+                notation::Value::Text(&b"0123456789"[digit as usize..][..1])
+            }
+            Self::List(items, ref range) => match integers(items, range, order) {
+                Some(numbers) => notation::Value::Numbers(numbers),
+                None => notation::Value::List(in_arena(self)),
+            },
+            other => notation::Value::Text(in_arena(other)),
+        }
     }
+}
+
+/// The cells of a flat list of integers, or of `order` lists of `order` integers each.
+fn integers(items: &dyn Values, range: &Range<usize>, order: usize) -> Option<Vec<i64>> {
+    let mut numbers = Vec::with_capacity(order * order);
+    let is_read = items.append_integers(range.clone(), &mut numbers)
+        || (range.len() == order
+            && range.clone().all(|index| match items.get(index) {
+                Value::List(cells, row) if row.len() == order => {
+                    cells.append_integers(row, &mut numbers)
+                }
+                _ => false,
+            }));
+    is_read.then_some(numbers)
 }

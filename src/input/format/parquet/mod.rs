@@ -17,15 +17,20 @@ use parquet::file::metadata::ParquetStatisticsPolicy::SkipAll;
 use parquet::file::metadata::{ParquetMetaDataOptions, ParquetMetaDataReader, RowGroupMetaData};
 use parquet::file::reader::{ChunkReader, Length};
 
+use super::arrow;
 use super::arrow::decode::{Flatten, columns};
-use super::arrow::plan::Plan;
-use super::arrow::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
-use crate::input::{InputFormat, Opened, ReadOptions, refusal};
+use super::arrow::table::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
+use crate::input::limits::{SAMPLE_RECORDS, refusal};
+use crate::input::options::ReadOptions;
+use crate::input::piece::Opened;
+use crate::input::source::Content;
+use crate::settings::InputFormat;
 use crate::support::shared_file::{PositionedReader, SharedFile};
 
-pub(crate) fn open<'a>(file: File, options: &ReadOptions) -> io::Result<Opened<'a>> {
-    let file = ParquetFile::open(file)?;
-    Ok(Plan::choose(&file, true, options)?.open(file, InputFormat::Parquet))
+pub(super) fn open<'a>(content: Content<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
+    let file = ParquetFile::open(content.into_file()?)?;
+    let plan = arrow::plan(&file, SAMPLE_RECORDS, options)?;
+    Ok(arrow::open(file, plan, InputFormat::Parquet))
 }
 
 /// Runs a call into the `parquet` crate, which panics on some corrupt files.

@@ -12,8 +12,8 @@ use parquet::errors::Result;
 use parquet::file::metadata::{FileMetaData, ParquetMetaData};
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type, TypePtr};
 
-use crate::input::format::arrow::Names;
 use crate::input::format::arrow::decode::{Flatten, INTERVAL, UUID, names};
+use crate::input::format::arrow::table::Names;
 
 /// The leaves are the file's own, in its order.
 pub(super) fn settle(metadata: ParquetMetaData) -> Result<(ArrowReaderMetadata, Names)> {

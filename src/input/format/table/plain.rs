@@ -1,34 +1,60 @@
 //! The fast path: rows of one line, whose grids can be judged where they lie.
 
-use super::Table;
-use crate::input::Batch;
-use crate::input::batch::Record;
-use crate::input::split::{Beyond, Cursor};
+use std::io;
+use std::sync::Arc;
+
+use super::reader::Table;
+use crate::finding::Code;
+use crate::input::batch::{Batch, Record};
+use crate::input::notation::{Defect, Notation};
+use crate::input::split::{After, Cursor, Reader};
 use crate::input::text::{line_end_length, trim};
-use crate::simd::Scan;
+use crate::simd::{Scan, dispatch};
+
+impl Reader for Table {
+    fn notation(&self) -> &Arc<Notation> {
+        &self.plan.notation
+    }
+
+    fn cut(&self, window: &[u8]) -> usize {
+        self.cut_at_anchor(window)
+    }
+
+    fn read<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) -> io::Result<()> {
+        dispatch!(self.plan.notation.backend, |cpu| self
+            .read_with(cpu, cursor, batch));
+        Ok(())
+    }
+
+    fn too_long(&self) -> Record<'static> {
+        self.plan.malformed(Defect::TooLong(Code::BadRecord))
+    }
+}
 
 impl Table {
     /// Reads plain rows as far as they go, and then one of any kind.
     #[inline(always)]
-    pub(super) fn read_with<'a>(
-        &self,
-        cpu: impl Scan,
-        cursor: &mut Cursor<'a>,
-        batch: &mut Batch<'a>,
-    ) {
-        let has_fast_path = self.puzzle.fields.len() == 1 && cursor.beyond != Beyond::TheLimit;
+    fn read_with<'a>(&self, cpu: impl Scan, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
+        let has_fast_path =
+            self.plan.grids().all(|grid| grid.is_in_place()) && cursor.after != After::TheLimit;
+        let mut watched = Vec::new();
         while has_fast_path && batch.room() > 0 {
-            let Some(record) = self.plain_row(cpu, cursor.rest, cursor.line) else {
+            let Some(record) = self.plain_row(cpu, cursor.rest, cursor.line, &mut watched) else {
                 break;
             };
             cursor.advance(record.raw.len(), 1);
             batch.push(record);
+            if !watched.is_empty() {
+                watched
+                    .drain(..)
+                    .for_each(|(index, field)| self.judge_field(index, field, &record, cursor));
+            }
             if let (2, None, Ok(puzzle), Some(Ok(solution))) =
-                (self.width, self.group, record.puzzle, record.solution)
+                (self.width, self.plan.group, record.puzzle, record.solution)
             {
                 // Spelled out, so that the commonest case gets a loop without other branches.
                 match puzzle.len() {
-                    81 if self.notation.marks.has_sole_members() => {
+                    81 if self.plan.notation.marks.has_sole_members() => {
                         self.read_alike(cpu, record.raw, [puzzle, solution], 81, cursor, batch)
                     }
                     cell_count => self.read_alike(
@@ -64,8 +90,12 @@ impl Table {
             .chain(first + cell_count..second)
             .chain(second + cell_count..model.len())
             .collect();
-        let (marks, stride, mut rest, mut count) =
-            (self.notation.marks.clone(), model.len(), cursor.rest, 0);
+        let (marks, stride, mut rest, mut count) = (
+            self.plan.notation.marks.clone(),
+            model.len(),
+            cursor.rest,
+            0,
+        );
         // A last CR might be half of the next row's line end.
         let limit = if model.ends_with(b"\n") {
             batch.room()
@@ -89,14 +119,25 @@ impl Table {
         );
     }
 
-    /// One line with plain grids, as many fields as it should have, and no escapes.
+    /// One line with plain grids, as many fields as it should have, and no escapes. The other
+    /// fields that must be judged go into `watched`.
     #[inline(always)]
-    fn plain_row<'a>(&self, cpu: impl Scan, text: &'a [u8], line: u32) -> Option<Record<'a>> {
-        let cell_count = self.notation.shape.cell_count();
-        let solution_field = self.solution.as_ref().map(|solution| solution.fields.start);
+    fn plain_row<'a>(
+        &self,
+        cpu: impl Scan,
+        text: &'a [u8],
+        line: u32,
+        watched: &mut Vec<(usize, &'a [u8])>,
+    ) -> Option<Record<'a>> {
+        let cell_count = self.plan.notation.shape.cell_count();
+        let solution_field = self
+            .plan
+            .solution
+            .as_ref()
+            .map(|solution| solution.fields.start);
         let (mut puzzle, mut solution, mut group) = (&text[..0], None, None);
         let mut rest = text;
-        for index in 0..self.width {
+        for (index, &min_length) in self.min_lengths[..self.width].iter().enumerate() {
             if index > 0 {
                 rest = rest
                     .split_first()
@@ -110,11 +151,13 @@ impl Table {
             };
             rest = &rest[usize::from(is_quoted)..];
             let (is_puzzle, is_solution) = (
-                index == self.puzzle.fields.start,
+                index == self.plan.puzzle.fields.start,
                 Some(index) == solution_field,
             );
             let length = match is_puzzle || is_solution {
-                true if cpu.starts_with_run(rest, cell_count, &self.notation.marks) => cell_count,
+                true if cpu.starts_with_run(rest, cell_count, &self.plan.notation.marks) => {
+                    cell_count
+                }
                 true => return None,
                 false if is_quoted => cpu.find(rest, [b'"', b'\n', b'\r']),
                 false => cpu.find(rest, self.delimiter.field_ends()),
@@ -130,7 +173,10 @@ impl Table {
             if is_solution {
                 solution = Some(field);
             }
-            if Some(index) == self.group {
+            if length >= min_length {
+                watched.push((index, field));
+            }
+            if Some(index) == self.plan.group {
                 group = Some(trim(field));
             }
         }

@@ -1,0 +1,56 @@
+//! What was settled about one input.
+
+use std::sync::Arc;
+
+use super::notation::Notation;
+use super::schema::{Leftovers, Plan};
+use super::text::ByteOrder;
+use crate::settings::InputFormat;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Description {
+    pub format: InputFormat,
+    pub notation: Arc<Notation>,
+    pub has_solutions: bool,
+    /// The line where the first piece starts. None where there are no lines.
+    pub first_line: Option<u64>,
+    /// What a count line promises.
+    pub declared_count: Option<u64>,
+    /// The bytes of content, where known, for showing progress.
+    pub size: Option<u64>,
+    pub framing: Framing,
+    pub notes: Vec<String>,
+    /// What was left over before the first piece. Those of the pieces are merged into it.
+    pub leftovers: Leftovers,
+}
+
+impl Description {
+    pub(super) fn new(format: InputFormat, plan: &Plan) -> Self {
+        Self {
+            format,
+            notation: Arc::clone(&plan.notation),
+            has_solutions: plan.solution.is_some(),
+            first_line: None,
+            declared_count: None,
+            size: None,
+            framing: Framing {
+                form: format.to_string(),
+                ..Framing::default()
+            },
+            notes: [&plan.notation.notes[..], &plan.notes].concat(),
+            leftovers: plan.leftovers.clone(),
+        }
+    }
+}
+
+/// What it takes to write an input's records to another file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Framing {
+    /// Inputs can share an output when this is equal.
+    pub form: String,
+    pub header: Vec<u8>,
+    /// Whether records follow each other without line ends.
+    pub is_packed: bool,
+    /// Set for UTF-16, whose records were read as UTF-8.
+    pub utf16: Option<ByteOrder>,
+}

@@ -1,0 +1,89 @@
+//! A table that is stored by column, and the rows that it decodes.
+
+use std::io;
+use std::sync::Arc;
+
+use super::value::{Value, Values};
+
+pub(crate) trait Table: Send + Sync {
+    fn names(&self) -> &Names;
+
+    fn row_groups(&self) -> &[RowGroup];
+
+    /// All rows of a row group, in order.
+    fn decode(&self, row_group: usize, request: Request<'_>) -> io::Result<Chunks>;
+}
+
+/// The fields of a struct are columns of their own, with dotted names.
+#[derive(Clone, Default)]
+pub(crate) struct Names {
+    /// The columns that can be given roles. A list of structs is a list for each field.
+    pub leaves: Vec<String>,
+    /// The columns that rows are written out with. A list of structs is one.
+    pub written: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RowGroup {
+    pub rows: usize,
+    /// The size of all columns, without compression. `None` if they are in memory already.
+    pub bytes: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    /// Rising, and each once.
+    pub leaves: &'a [usize],
+    /// Whether rows are to be written out.
+    pub is_written: bool,
+    /// The most rows to decode at once.
+    pub rows: usize,
+}
+
+pub(crate) type Chunks = Box<dyn Iterator<Item = io::Result<Chunk>> + Send>;
+
+/// Consecutive rows of the columns that were asked for.
+pub(crate) struct Chunk {
+    pub rows: usize,
+    leaves: Vec<Option<Slice>>,
+    pub written: Vec<Slice>,
+}
+
+/// The values from `start` on.
+pub(crate) struct Slice {
+    pub values: Arc<dyn Values>,
+    pub start: usize,
+}
+
+impl Slice {
+    #[inline]
+    pub fn get(&self, row: usize) -> Value<'_> {
+        self.values.get(self.start + row)
+    }
+}
+
+impl Chunk {
+    /// `leaves` come with their indices, rising.
+    pub fn new(
+        rows: usize,
+        leaves: impl Iterator<Item = (usize, Slice)>,
+        written: Vec<Slice>,
+    ) -> Self {
+        let mut by_index = Vec::new();
+        for (leaf, slice) in leaves {
+            by_index.resize_with(leaf, || None);
+            by_index.push(Some(slice));
+        }
+        Self {
+            rows,
+            leaves: by_index,
+            written,
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, leaf: usize, row: usize) -> Value<'_> {
+        let slice = self.leaves[leaf].as_ref();
+        slice.expect("the leaf was asked for").get(row)
+    }
+}

@@ -1,0 +1,278 @@
+//! Multi-line grids.
+
+mod reader;
+
+use std::io;
+use std::iter;
+
+use super::sample::{Reading, Sample};
+use super::table::Dialect;
+use crate::grid::{MAX_ORDER, parse_integer};
+use crate::input::description::Description;
+use crate::input::limits::{MAX_TITLES, SAMPLE_RECORDS, refusal};
+use crate::input::notation::Style;
+use crate::input::notation::tokens::{is_rule, split_row};
+use crate::input::schema::{Census, Plan, commonest, most, order};
+use crate::input::text::{before_remark, is_filler, lines, trim};
+use crate::settings::InputFormat;
+use reader::{EmptyRows, Grids, LineKind};
+
+/// Where most lines start with a longer word than this, they are whole grids, which is quick to see.
+const MAX_ROW_WORD: usize = 64;
+
+/// The cells of a line that may be a row. Empty cells at its edges count.
+fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> (Style, Vec<&'a [u8]>) {
+    let (style, mut cells) = sample.sketcher.cells(line);
+    if line.starts_with(b"\t") || line.ends_with(b"\t") {
+        let mut tokens = Vec::new();
+        split_row(line, &mut tokens);
+        if tokens.iter().all(|token| token.len() <= 3) && tokens.len() > cells.len() {
+            cells = tokens;
+            return (Style::Separated, cells);
+        }
+    }
+    (style, cells)
+}
+
+pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
+    // The rows of grids in quoted fields look like any others.
+    let has_open_quote = |line: &&&[u8]| memchr::memchr_iter(b'"', line).count() % 2 == 1;
+    let is_table = || {
+        let dialect =
+            (sample.lines.iter().filter(has_open_quote).count() > 1).then(|| Dialect::find(sample));
+        dialect.is_some_and(|dialect| dialect.is_table && dialect.has_grids)
+    };
+    let order = match sample.is_forced() {
+        true => find_order(sample)?.or(Some(9)),
+        false
+            if most(&sample.lines, |line| {
+                before_remark(trim(line)).len() > MAX_ROW_WORD
+            }) =>
+        {
+            None
+        }
+        false => find_order(sample)?.filter(|_| !is_table()),
+    };
+    order.map(|order| settle(sample, order)).transpose()
+}
+
+/// A line that may be a row.
+struct Row {
+    width: usize,
+    /// The ranks of its clues.
+    clues: Vec<usize>,
+    ends_empty: bool,
+}
+
+/// The order, if the lines are rows of grids rather than whole grids.
+fn find_order(sample: &Sample<'_>) -> io::Result<Option<usize>> {
+    let (sketcher, options) = (&sample.sketcher, sample.options);
+    let lines = sample
+        .lines
+        .iter()
+        .filter(|line| !is_rule(trim(line)))
+        .map(|line| cells_of(sample, line));
+    // Empty rows are as wide in a table as in a grid, so they have no say in the width.
+    let (empty_rows, lines): (Vec<_>, Vec<_>) =
+        lines.partition(|(_, cells)| cells.iter().all(|cell| cell.is_empty()));
+    let row = |(style, cells): (Style, Vec<&[u8]>)| {
+        let width = cells.len();
+        // In a table of one cell a column, an id and ratings at the edges would pass for high symbols.
+        let inner = if width > 16 && style == Style::Separated {
+            &cells[1..width - 3]
+        } else {
+            &cells
+        };
+        (width <= MAX_ORDER + 1 && sketcher.sketch_cells(style, &cells).needs <= width.max(9)).then(
+            || Row {
+                width,
+                clues: sketcher.clues(inner),
+                ends_empty: cells[width - 1].is_empty(),
+            },
+        )
+    };
+    let rows: Vec<_> = lines.into_iter().filter_map(row).collect();
+    let count = |width: usize| rows.iter().filter(|row| row.width == width).count();
+    // Weighted by cells, so that size lines lose.
+    let Some(width) = commonest(
+        rows.iter()
+            .flat_map(|row| iter::repeat_n(row.width, row.width.min(16))),
+    ) else {
+        return Ok(None);
+    };
+    let row_count = count(width)
+        + empty_rows
+            .iter()
+            .filter(|(_, cells)| cells.len() == width)
+            .count();
+    let usual = || rows.iter().filter(|row| row.width == width);
+    let has_trailing_separator = width > 2
+        && usual().all(|row| row.ends_empty && row.clues.iter().all(|&rank| rank < width))
+        && (row_count.is_multiple_of(width - 1) || !row_count.is_multiple_of(width));
+    let order = width - usize::from(has_trailing_separator);
+
+    let are_rows = match options.order() {
+        _ if sample.is_forced() => true,
+        Some(given) => {
+            given > 1
+                && count(given).max(count(given + 1)) > count(given * given)
+                && order.abs_diff(given) <= 1
+                && row_count * 2 >= given
+        }
+        None if row_count * 2 < order || row_count == 1 => false,
+        None => {
+            let mut clues: Vec<_> = usual().map(|row| row.clues.clone()).collect();
+            clues.resize(row_count, Vec::new());
+            let is_stated = self::lines(sample.text)
+                .take(MAX_TITLES)
+                .any(|line| order::is_stated(line.content, order));
+            order::weigh(order, &clues, options.grid.kind, is_stated).are_rows(order)?
+        }
+    };
+    Ok(Some(options.order().unwrap_or(order)).filter(|&order| are_rows && order <= MAX_ORDER))
+}
+
+/// Whether a line counts the columns, and each row below starts with one more cell that counts too.
+fn has_labels(sample: &Sample<'_>) -> bool {
+    let counts_up = |labels: &[&[u8]]| {
+        let number = |label: &[u8]| match label {
+            [letter] if letter.is_ascii_alphabetic() => {
+                Some(i64::from(letter.to_ascii_uppercase() - b'A'))
+            }
+            _ => parse_integer(label),
+        };
+        let from = |first| {
+            labels
+                .iter()
+                .zip(first..)
+                .all(|(label, place)| number(label) == Some(place))
+        };
+        labels.len() >= 4 && (from(0) || from(1))
+    };
+    let lines = sample.lines.iter().filter(|line| !is_rule(trim(line)));
+    let mut rows = lines.map(|line| cells_of(sample, line).1);
+    let header = rows.by_ref().take(MAX_TITLES).find_map(|mut cells| {
+        cells.retain(|cell| !cell.is_empty());
+        counts_up(&cells).then_some(cells.len())
+    });
+    header.is_some_and(|order| {
+        let labels: Vec<_> = rows
+            .take(order)
+            .filter(|row| row.len() == order + 1)
+            .map(|row| row[0])
+            .collect();
+        labels.len() == order && counts_up(&labels)
+    })
+}
+
+fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
+    sample.options.refuse_columns("multi-line grids")?;
+    if sample.options.order().is_none() && has_labels(sample) {
+        return Err(refusal(
+            "the rows and columns of the grids seem to be labelled; remove the labels, as pandas does with header=False and index=False, or give --size if they are cells",
+        ));
+    }
+    let order = sample.options.order().unwrap_or(order);
+    let is_content =
+        |line: &&[u8]| !is_filler(trim(line)) || (line.contains(&b'\t') && trim(line).is_empty());
+    let all = lines(sample.text)
+        .map(|line| line.content)
+        .filter(is_content)
+        .map(|line| (line, cells_of(sample, line)));
+    let rows = all.filter_map(|(line, (style, mut cells))| {
+        cells.pop_if(|last| last.is_empty());
+        cells.resize(
+            cells
+                .len()
+                .max(if style == Style::Separated && cells.len() + 1 == order {
+                    order
+                } else {
+                    0
+                }),
+            &[],
+        );
+        let is_drawn = is_rule(trim(line)) && cells.iter().any(|cell| !cell.is_empty());
+        (cells.len() == order
+            && !is_drawn
+            && sample.sketcher.sketch_cells(style, &cells).needs <= order.max(9))
+        .then_some(cells)
+    });
+
+    let (mut census, mut grid) = (Census::new(order), Vec::new());
+    let (mut has_empty_cells, mut are_empty) = (false, Vec::new());
+    for row in rows.take(SAMPLE_RECORDS * order) {
+        let empty = row.iter().filter(|cell| cell.is_empty()).count();
+        has_empty_cells |= 0 < empty && empty < order;
+        are_empty.push(empty == order);
+        grid.extend(row);
+        if grid.len() == order * order {
+            census.add_puzzle(&std::mem::take(&mut grid));
+        }
+    }
+    census.add_solution(&grid);
+    let has_spacers = are_empty.len() > order + 1
+        && are_empty
+            .iter()
+            .skip(order)
+            .step_by(order + 1)
+            .all(|&is_empty| is_empty);
+    let empty_rows = match has_empty_cells || are_empty.iter().all(|&is_empty| is_empty) {
+        false => EmptyRows::Gaps,
+        true if has_spacers => EmptyRows::RowsAndSpacers,
+        true => EmptyRows::Rows,
+    };
+
+    let plan = Plan::of_grids(census.settle(sample.options)?);
+    let description = Description {
+        first_line: Some(1),
+        ..Description::new(InputFormat::Grid, &plan)
+    };
+    Ok(Reading::split(
+        description,
+        0,
+        with_titles(
+            sample,
+            Grids {
+                notation: plan.notation,
+                empty_rows,
+                has_captions: false,
+                has_numbers: false,
+                count_line: None,
+            },
+        ),
+    ))
+}
+
+/// Settles where the file has its titles, and whether numbers are usual there.
+fn with_titles(sample: &Sample<'_>, reader: Grids) -> Grids {
+    let kinds = sample
+        .lines
+        .iter()
+        .map(|line| reader.kind_of(line, &mut Vec::new()));
+    let kinds: Vec<_> = kinds
+        .filter(|kind| !matches!(kind, LineKind::Rule | LineKind::Filler))
+        .collect();
+    let count = |wanted: &[LineKind]| kinds.iter().filter(|kind| wanted.contains(kind)).count();
+    let grids = count(&[LineKind::Row, LineKind::EmptyRow]) / reader.notation.shape.order();
+    let is_count = |line: &&[u8]| {
+        let number = parse_integer(line).filter(|_| line[0] != b'0');
+        number.is_some_and(|number| {
+            number == grids as i64 || (number > grids as i64 && !sample.has_all_lines())
+        })
+    };
+    let mut rest = kinds.iter();
+    Grids {
+        has_captions: rest.next() == Some(&LineKind::Row)
+            && rest.any(|&kind| kind == LineKind::Title)
+            && rest.any(|&kind| kind == LineKind::Row),
+        // The sample may end before a grid's number does.
+        has_numbers: count(&[LineKind::Fragment]) + usize::from(!sample.has_all_lines()) >= grids,
+        count_line: sample
+            .lines
+            .first()
+            .map(|line| trim(line))
+            .filter(is_count)
+            .map(<[u8]>::to_vec),
+        ..reader
+    }
+}

@@ -1,0 +1,149 @@
+//! Takes JSON values apart into the fields that might be grids.
+
+use super::recovery::Recovery;
+use super::selector::Step;
+use super::syntax::{Fault, Scanner, content};
+use crate::grid::{Kind, square_side};
+use crate::input::limits::SAMPLE_RECORDS;
+use crate::input::schema::order::{self, Lines};
+use crate::input::schema::{MIN_CELLS, Sketcher, commonest};
+
+/// The most fields that are taken from one record.
+pub(super) const MAX_LEAVES: usize = 2048;
+
+/// The items by which an array is judged.
+const TRIED_ITEMS: usize = 32;
+
+/// The first values of a sequence, up to a `]` or the end of the text. Broken ones are left out.
+pub(super) fn elements(text: &[u8]) -> Vec<&[u8]> {
+    let (mut values, mut position) = (Vec::new(), 0);
+    for _ in 0..SAMPLE_RECORDS {
+        let gap = text[position..]
+            .iter()
+            .take_while(|byte| b" \t\r\n,".contains(byte))
+            .count();
+        let indent = text[position..position + gap]
+            .iter()
+            .rev()
+            .position(|byte| b"\r\n".contains(byte));
+        position += gap;
+        let rest = &text[position..];
+        position += match Scanner::new(rest).value() {
+            _ if matches!(rest, [] | [b']', ..]) => break,
+            Ok(value) => {
+                values.push(value);
+                value.len()
+            }
+            Err(Fault::Unfinished) => break,
+            Err(_) => Recovery::new(rest[0], indent)
+                .find_end(rest)
+                .unwrap_or(rest.len()),
+        };
+    }
+    values
+}
+
+/// Whether an array's items are records, rather than the rows or cells of one grid.
+pub(super) fn holds_records(sketcher: &Sketcher, items: &[&[u8]]) -> bool {
+    let is_record = |item: &&[u8]| match item {
+        [b'{', ..] => true,
+        _ if item.len() < MIN_CELLS => false,
+        [b'[', rest @ ..] if rest.trim_ascii_start().starts_with(b"[") || rest.contains(&b'{') => {
+            true
+        }
+        _ => {
+            let is_list_with_grid = || {
+                item[0] == b'['
+                    && elements(&item[1..]).iter().any(|inner| {
+                        inner.len() > MIN_CELLS && sketcher.sketch(&content(inner)).is_grid_like()
+                    })
+            };
+            sketcher.sketch(&content(item)).is_grid_like() || is_list_with_grid()
+        }
+    };
+    let tried = &items[..items.len().min(TRIED_ITEMS)];
+    let count = tried.iter().filter(|item| is_record(item)).count();
+    // A list of as many items as a grid has cells may be one, with a damaged cell.
+    let may_be_cells = items.len() >= MIN_CELLS && square_side(items.len()).is_some();
+    match tried.iter().any(|item| item.starts_with(b"{")) {
+        true => true,
+        false => {
+            count > if may_be_cells { tried.len() / 2 } else { 0 } && !are_rows(sketcher, items)
+        }
+    }
+}
+
+/// As many items as each has cells may be the rows of one grid, even with a row or two lost.
+fn are_rows(sketcher: &Sketcher, items: &[&[u8]]) -> bool {
+    let width = commonest(
+        items
+            .iter()
+            .take(TRIED_ITEMS)
+            .map(|item| sketcher.sketch(&content(item)).cells),
+    );
+    let clues = |item: &&[u8]| sketcher.clues(&sketcher.cells(&content(item)).1);
+    width
+        .filter(|width| width.abs_diff(items.len()) <= 2)
+        .is_some_and(|width| match sketcher.order {
+            Some(order) => order == width,
+            None => {
+                order::weigh(
+                    width,
+                    &items.iter().map(clues).collect::<Vec<_>>(),
+                    Kind::Sudoku,
+                    false,
+                ) != Lines::Grids
+            }
+        })
+}
+
+/// The scalars in a value, and the arrays that may be one grid, with their paths.
+pub(super) fn leaves<'a>(
+    sketcher: &Sketcher,
+    value: &'a [u8],
+    limit: usize,
+) -> Vec<(Vec<Step>, &'a [u8])> {
+    let mut leaves = Vec::new();
+    collect(sketcher, value, limit, &mut Vec::new(), &mut leaves);
+    leaves
+}
+
+fn collect<'a>(
+    sketcher: &Sketcher,
+    value: &'a [u8],
+    limit: usize,
+    path: &mut Vec<Step>,
+    leaves: &mut Vec<(Vec<Step>, &'a [u8])>,
+) {
+    let is_container = value.starts_with(b"{")
+        || (value.starts_with(b"[") && holds_records(sketcher, &elements(&value[1..])));
+    if !is_container {
+        return leaves.push((path.clone(), value));
+    }
+    // The value is known to be sound, so the only fault is the one that ends the walk early.
+    let _ = Scanner::new(value).value_with(|scanner, key| {
+        path.push(Step::of(key));
+        collect(sketcher, scanner.value()?, limit, path, leaves);
+        path.pop();
+        if leaves.len() < limit {
+            Ok(())
+        } else {
+            Err(Fault::Unfinished)
+        }
+    });
+}
+
+pub(super) fn has_grid(sketcher: &Sketcher, value: &[u8]) -> bool {
+    let is_grid = |leaf: &[u8]| {
+        sketcher
+            .sketch(&content(leaf))
+            .order()
+            .is_some_and(|order| order >= sketcher.min_order.max(3))
+    };
+    let is_one_row = |leaf: &[u8]| {
+        leaf.len() == value.len() && sketcher.sketch(&content(leaf)).cells < MIN_CELLS
+    };
+    leaves(sketcher, value, MAX_LEAVES)
+        .iter()
+        .any(|(_, leaf)| is_grid(leaf) && !is_one_row(leaf))
+}

@@ -1,0 +1,230 @@
+//! Finds the fields in one JSON value, and makes a record of them.
+
+use std::borrow::Cow;
+
+use bumpalo::Bump;
+
+use super::syntax::{Fault, Key, Scanner, content};
+use crate::input::batch::Record;
+use crate::input::notation::Value;
+use crate::input::schema::{Leftovers, Plan, Watch};
+use crate::support::escape::text_of;
+
+/// One step down into a value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Name(Vec<u8>),
+    Index(usize),
+}
+
+impl Step {
+    pub fn of(key: Key<'_>) -> Self {
+        match key {
+            Key::Name(name) => Self::Name(content(name).into_owned()),
+            Key::Index(index) => Self::Index(index),
+        }
+    }
+
+    #[inline]
+    fn matches(&self, key: Key<'_>) -> bool {
+        match (self, key) {
+            (Self::Name(wanted), Key::Name(name)) => {
+                name[1..name.len() - 1] == wanted[..]
+                    || (name.contains(&b'\\') && *content(name) == wanted[..])
+            }
+            (Self::Index(wanted), Key::Index(index)) => *wanted == index,
+            _ => false,
+        }
+    }
+}
+
+/// A path as `--column` takes it. Positions count from 1.
+pub(super) fn dotted(path: &[Step]) -> String {
+    let name = |step: &Step| match step {
+        Step::Name(name) => text_of(name),
+        Step::Index(index) => (index + 1).to_string(),
+    };
+    path.iter().map(name).collect::<Vec<_>>().join(".")
+}
+
+/// A path that the sample has.
+#[derive(Default)]
+struct Node {
+    path: Vec<Step>,
+    /// Set if values end here.
+    field: Option<usize>,
+    has_role: bool,
+    /// Whether it or any path below has a role.
+    leads_to_role: bool,
+    /// The same for being watched.
+    leads_to_watch: bool,
+    children: Vec<Node>,
+}
+
+/// The value of a field without a role.
+pub(super) struct Watched<'a> {
+    name: Name,
+    /// The length from which it is judged.
+    pub min_length: usize,
+    pub value: &'a [u8],
+}
+
+enum Name {
+    Field(usize),
+    /// The sample did not have it.
+    Late(String),
+}
+
+/// The values in one record.
+#[derive(Default)]
+pub(super) struct Found<'a> {
+    /// By field, for those that have a role.
+    values: Vec<Option<&'a [u8]>>,
+    pub watched: Vec<Watched<'a>>,
+}
+
+pub(super) struct Selector {
+    pub plan: Plan,
+    root: Node,
+}
+
+impl Selector {
+    /// `paths` are those of the plan's fields. An empty one is the record itself.
+    pub fn new(plan: Plan, paths: &[Vec<Step>]) -> Self {
+        let mut root = Node::default();
+        for (field, path) in paths.iter().enumerate() {
+            let (has_role, mut node) = (plan.fields().any(|used| used == field), &mut root);
+            for depth in 0..=path.len() {
+                node.leads_to_role |= has_role;
+                node.leads_to_watch |= plan.watches[field] != Watch::Never;
+                let Some(path) = path.get(..=depth) else {
+                    break;
+                };
+                let known = node.children.iter().position(|child| child.path == path);
+                let index = known.unwrap_or(node.children.len());
+                node.children.extend(known.is_none().then(|| Node {
+                    path: path.to_vec(),
+                    ..Node::default()
+                }));
+                node = &mut node.children[index];
+            }
+            (node.field, node.has_role) = (Some(field), has_role);
+        }
+        Self { plan, root }
+    }
+
+    /// Moves past one value, and replaces `found` by the fields in it.
+    #[inline]
+    pub fn scan<'a>(&self, scanner: &mut Scanner<'a>, found: &mut Found<'a>) -> Result<(), Fault> {
+        found.values.clear();
+        found.values.resize(self.plan.watches.len(), None);
+        found.watched.clear();
+        self.descend(&self.root, scanner, found)
+    }
+
+    fn descend<'a>(
+        &self,
+        node: &Node,
+        scanner: &mut Scanner<'a>,
+        found: &mut Found<'a>,
+    ) -> Result<(), Fault> {
+        // Any object may gain a field, but a list only has more of the same.
+        let is_entered = match scanner.peek()? {
+            _ if node.children.is_empty() => false,
+            _ if node.has_role => node.children.iter().any(|child| child.leads_to_role),
+            b'[' => node.leads_to_role || node.leads_to_watch,
+            first => first == b'{',
+        };
+        let mut next = 0;
+        let value = match is_entered {
+            false => scanner.value()?,
+            true => scanner.value_with(|scanner, key| {
+                // Records mostly have their fields in one order.
+                let mut places = (next..node.children.len()).chain(0..next);
+                let is_key = |&place: &usize| {
+                    node.children[place]
+                        .path
+                        .last()
+                        .is_some_and(|step| step.matches(key))
+                };
+                let Some(place) = places.find(is_key) else {
+                    let path = [&node.path[..], &[Step::of(key)]].concat();
+                    return scanner
+                        .value()
+                        .map(|value| self.watch_late(&path, value, found));
+                };
+                next = place + 1;
+                self.descend(&node.children[place], scanner, found)
+            })?,
+        };
+        match node.field {
+            Some(field) if node.has_role => {
+                return found.values[field]
+                    .replace(value)
+                    .map_or(Ok(()), |_| Err(Fault::RepeatedField));
+            }
+            _ if is_entered => {}
+            Some(field) => self.watch(Name::Field(field), self.plan.watches[field], value, found),
+            None if !value.starts_with(b"[") => self.watch_late(&node.path, value, found),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn watch_late<'a>(&self, path: &[Step], value: &'a [u8], found: &mut Found<'a>) {
+        let name = dotted(path);
+        let watch = self.plan.watch_of_late(&name);
+        self.watch(Name::Late(name), watch, value, found);
+    }
+
+    #[inline]
+    fn watch<'a>(&self, name: Name, watch: Watch, value: &'a [u8], found: &mut Found<'a>) {
+        if watch != Watch::Never {
+            found.watched.push(Watched {
+                name,
+                min_length: self.plan.min_length(watch),
+                value,
+            });
+        }
+    }
+
+    pub fn record<'a>(
+        &self,
+        line: u32,
+        found: &Found<'a>,
+        arena: &'a Bump,
+        leftovers: &mut Leftovers,
+    ) -> Record<'a> {
+        let value = |field: usize| match found.values[field] {
+            None | Some(b"null") => Value::Null,
+            Some(list @ [b'[', ..]) => Value::List(list),
+            Some(other @ [b'{' | b't' | b'f', ..]) => Value::Other(other),
+            Some(scalar) => Value::Text(match content(scalar) {
+                Cow::Borrowed(text) => text,
+                Cow::Owned(text) => arena.alloc_slice_copy(&text),
+            }),
+        };
+        let record = Record {
+            line,
+            ..self.plan.record(value, arena)
+        };
+        for watched in found
+            .watched
+            .iter()
+            .filter(|watched| watched.value.len() >= watched.min_length)
+        {
+            let name = match &watched.name {
+                Name::Field(field) => &self.plan.labels[*field],
+                Name::Late(name) => name,
+            };
+            self.plan.judge_value(
+                name,
+                &content(watched.value),
+                &record,
+                Some(line.into()),
+                leftovers,
+            );
+        }
+        record
+    }
+}

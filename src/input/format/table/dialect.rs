@@ -1,0 +1,151 @@
+//! Finds the separator, and whether the lines are a table at all.
+
+use super::fields::{Delimiter, filled_width};
+use super::rows::{Row, declared_delimiter, has_known_name, is_cell_row, is_data, rows};
+use crate::input::format::sample::Sample;
+use crate::input::limits::MAX_TITLES;
+use crate::input::schema::commonest;
+use crate::input::text::trim;
+
+/// The rows by which each separator is tried.
+const TRIAL_ROWS: usize = 48;
+
+/// Half of a 9×9 grid. Shorter runs of digits are ids.
+const MIN_DAMAGED_CELLS: usize = 40;
+
+/// What a spreadsheet leaves of a grid: `4.3E+80`.
+const MIN_GRID_BYTES: usize = 7;
+
+/// What a first look at the lines shows.
+pub(crate) struct Dialect {
+    pub(super) delimiter: Delimiter,
+    pub(super) has_cell_columns: bool,
+    pub has_grids: bool,
+    /// Otherwise the lines start with their one grid, and the rest is a remark.
+    pub is_table: bool,
+}
+
+impl Dialect {
+    pub(in crate::input::format) fn find(sample: &Sample<'_>) -> Dialect {
+        let declared = sample
+            .lines
+            .first()
+            .and_then(|line| declared_delimiter(trim(line)));
+        let wants_columns = sample.options.named_columns().next().is_some();
+        let trials = declared.map_or(Delimiter::ALL.to_vec(), |delimiter| vec![delimiter]);
+        let is_used = |delimiter: &Delimiter| {
+            delimiter.0 == b','
+                || declared.is_some()
+                || sample
+                    .lines
+                    .iter()
+                    .take(TRIAL_ROWS)
+                    .any(|line| line.contains(&delimiter.0))
+        };
+        let trials = trials
+            .into_iter()
+            .filter(is_used)
+            .map(|delimiter| try_delimiter(sample, delimiter, declared.is_some() || wants_columns));
+        let best = trials
+            .rev()
+            .max_by_key(|(score, _)| *score)
+            .map(|(_, dialect)| dialect);
+        best.unwrap_or(Dialect {
+            delimiter: Delimiter(b','),
+            has_cell_columns: false,
+            has_grids: false,
+            is_table: false,
+        })
+    }
+}
+
+/// The dialect under this separator, with its score. `is_declared` says that the file or the
+/// options call it a table.
+fn try_delimiter(
+    sample: &Sample<'_>,
+    delimiter: Delimiter,
+    is_declared: bool,
+) -> ((usize, bool), Dialect) {
+    let rows = rows(sample, delimiter, TRIAL_ROWS);
+    // A third of the rows is enough, since a small table may be mostly its title and header.
+    if delimiter.0 != b' '
+        && rows
+            .iter()
+            .filter(|row| is_cell_row(sample, &row.fields))
+            .count()
+            * 3
+            > rows.len()
+    {
+        return (
+            (usize::MAX, true),
+            Dialect {
+                delimiter,
+                has_cell_columns: true,
+                has_grids: true,
+                is_table: true,
+            },
+        );
+    }
+    // Two points for a grid and one for a damaged one, by column.
+    let (mut first, mut others, mut with_others, mut with_any) = (0, 0, 0, 0);
+    for row in &rows {
+        let points = |field: &&[u8]| match sample.sketcher.sketch(field) {
+            sketch
+                if sketch
+                    .order()
+                    .is_some_and(|order| order >= sample.sketcher.min_order.max(3)) =>
+            {
+                2
+            }
+            sketch => usize::from(
+                sketch.is_number || (sketch.is_grid_like() && sketch.cells >= MIN_DAMAGED_CELLS),
+            ),
+        };
+        let (own, later) = (
+            points(&row.fields[0]),
+            row.fields[1..]
+                .iter()
+                .filter(|field| field.len() >= MIN_GRID_BYTES)
+                .map(points)
+                .sum::<usize>(),
+        );
+        (first, others) = (first + own, others + later);
+        (with_others, with_any) = (
+            with_others + usize::from(later > 0),
+            with_any + usize::from(own + later > 0),
+        );
+    }
+    let width = commonest(rows.iter().map(|row| filled_width(&row.fields))).unwrap_or(0);
+    let is_header = |row: &Row<'_>| {
+        filled_width(&row.fields) > 1
+            && has_known_name(sample, row)
+            && (delimiter.0 != b' ' || (row.fields.len() == width && rows.len() > 1))
+    };
+    let has_header = rows
+        .iter()
+        .take(MAX_TITLES + 1)
+        .take_while(|row| !is_data(sample, row))
+        .any(|row| {
+            is_header(row) && filled_width(&row.fields).abs_diff(width) <= (width / 2).max(1)
+        });
+    let is_quoted = rows
+        .iter()
+        .filter(|row| {
+            trim(row.raw).starts_with(b"\"")
+                || row.raw.windows(2).any(|pair| pair == [delimiter.0, b'"'])
+        })
+        .count()
+        * 2
+        > rows.len();
+    let is_table =
+        has_header || is_declared || with_others * 2 > with_any || (is_quoted && with_any > 0);
+    (
+        (first + others, has_header),
+        Dialect {
+            delimiter,
+            has_cell_columns: false,
+            has_grids: with_any > 0,
+            is_table,
+        },
+    )
+}

@@ -1,0 +1,23 @@
+//! The limits of reading, and the error for an input that cannot be read.
+
+use std::io;
+
+/// The most bytes in a record. A longer one is a finding, and is never held whole.
+pub(crate) const MAX_RECORD_BYTES: usize = 1 << 20;
+
+/// The records that an input is settled from.
+pub(super) const SAMPLE_RECORDS: usize = 1000;
+
+/// The most bytes in that sample, which is fewer records only for the largest orders.
+pub(super) const SAMPLE_BYTES: usize = 4 << 20;
+
+/// The most title lines before a grid, or before a file's first record.
+pub(super) const MAX_TITLES: usize = 10;
+
+/// Ids, counts and dates are as long as this. Longer text that is nearly all cells is a grid,
+/// however damaged.
+pub(super) const MAX_NUMBER_LENGTH: usize = 12;
+
+pub(super) fn refusal(message: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, message.to_string())
+}

@@ -1,0 +1,206 @@
+//! Why a record holds no grid. A defect is cheap to make; its message is written only if listed.
+
+use crate::finding::Code;
+use crate::grid::{Alphabet, Shape, square_side};
+use crate::input::text::trim;
+use crate::support::escape::excerpt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Defect {
+    /// Broken syntax.
+    Syntax(&'static str),
+    FieldCount {
+        found: usize,
+        expected: usize,
+    },
+    /// The field is absent or null.
+    Missing,
+    /// A record over the size limit, which is `bad-length` where records have no syntax.
+    TooLong(Code),
+    Length {
+        found: usize,
+        cause: Cause,
+    },
+    /// Words, with a grid somewhere among them.
+    WithinText,
+    RowCount {
+        found: usize,
+    },
+    RowLength {
+        row: usize,
+        found: usize,
+    },
+    Symbol {
+        index: usize,
+        text: Snippet,
+    },
+}
+
+/// The likely cause of a wrong length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Unknown,
+    LostZeros,
+    Number(Snippet),
+    CutOff,
+    NotCells(Snippet),
+}
+
+/// The first bytes of some text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Snippet {
+    bytes: [u8; 22],
+    length: u8,
+    is_cut: bool,
+}
+
+impl Snippet {
+    pub fn new(text: &[u8]) -> Self {
+        let mut bytes = [0; 22];
+        let length = text.len().min(bytes.len());
+        bytes[..length].copy_from_slice(&text[..length]);
+        Self {
+            bytes,
+            length: length as u8,
+            is_cut: length < text.len(),
+        }
+    }
+
+    fn quoted(&self) -> String {
+        let ellipsis: &[u8] = if self.is_cut { b"..." } else { b"" };
+        excerpt(&[&self.bytes[..usize::from(self.length)], ellipsis].concat())
+    }
+}
+
+/// Whether a spreadsheet has turned this text into a number: `4.3E+80`, `4,3E+80`, all its digits
+/// and `.0`, or its digits in threes between points.
+pub(crate) fn is_spreadsheet_number(text: &[u8]) -> bool {
+    let text @ [b'1'..=b'9', ..] = trim(text) else {
+        return false;
+    };
+    let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+    if let Some(mark) = (text.len() <= 28)
+        .then(|| text.iter().position(|byte| matches!(byte, b'e' | b'E')))
+        .flatten()
+    {
+        let (is_signed, power) = text[mark + 1..]
+            .strip_prefix(b"+")
+            .map_or((false, &text[mark + 1..]), |power| (true, power));
+        return is_digits(power)
+            && (2..=3).contains(&power.len())
+            && power[0] != b'0'
+            && match &text[..mark] {
+                [b'1'..=b'9'] => is_signed,
+                [b'1'..=b'9', b'.' | b',', fraction @ ..] => is_digits(fraction),
+                _ => false,
+            };
+    }
+    let mut groups = text.split(|&byte| byte == b'.');
+    text.len() > 16
+        && (text.ends_with(b".0") || text[text.len() - 4] == b'.')
+        && groups.next().is_some_and(is_digits)
+        && (text.strip_suffix(b".0").is_some_and(is_digits)
+            || (!text.len().is_multiple_of(4)
+                && text[..4].contains(&b'.')
+                && groups.all(|group| group.len() == 3 && is_digits(group))))
+        && square_side(text.len()).is_none()
+}
+
+impl Defect {
+    /// The text ended with the input, so a record that is too short was probably cut off.
+    pub(crate) fn at_end_of_input(self, expected: usize) -> Self {
+        match self {
+            Self::Length {
+                found,
+                cause: Cause::Unknown | Cause::LostZeros,
+            } if found < expected => Self::Length {
+                found,
+                cause: Cause::CutOff,
+            },
+            other => other,
+        }
+    }
+
+    pub fn code(&self) -> Code {
+        match self {
+            Self::Syntax(_) | Self::FieldCount { .. } | Self::Missing => Code::BadRecord,
+            Self::TooLong(code) => *code,
+            Self::Length { .. }
+            | Self::WithinText
+            | Self::RowCount { .. }
+            | Self::RowLength { .. } => Code::BadLength,
+            Self::Symbol { .. } => Code::BadSymbol,
+        }
+    }
+
+    pub fn hides_grid(&self) -> bool {
+        *self == Self::WithinText
+    }
+
+    /// The cell at fault, if it is one cell.
+    pub fn cell(&self) -> Option<usize> {
+        match self {
+            Self::Symbol { index, .. } => Some(*index),
+            _ => None,
+        }
+    }
+
+    /// `subject` is "puzzle" or "solution".
+    pub fn message(&self, subject: &str, shape: Shape, alphabet: &Alphabet) -> String {
+        let (order, cells) = (shape.order(), shape.cell_count());
+        match self {
+            Self::Syntax(cause) => (*cause).to_owned(),
+            Self::FieldCount { found, expected } => {
+                format!("the row has {found} fields, expected {expected}")
+            }
+            Self::Missing => format!("the {subject} is missing"),
+            Self::TooLong(_) => "the record is longer than the limit of 1 MiB".to_owned(),
+            Self::Length { found: 0, .. } => {
+                format!("the {subject} is empty, expected {cells} cells")
+            }
+            Self::Length {
+                cause: Cause::Number(text),
+                ..
+            } => format!(
+                "the {subject} is the number {}: a spreadsheet has changed it; export the column again as text",
+                text.quoted()
+            ),
+            Self::Length {
+                cause: Cause::NotCells(text),
+                ..
+            } => {
+                format!(
+                    "expected a {subject} of {cells} cells, found the text {}",
+                    text.quoted()
+                )
+            }
+            Self::Length { found, cause } => {
+                let hint = match cause {
+                    Cause::LostZeros => {
+                        "; a spreadsheet or pandas may have read it as a number and dropped its leading zeros"
+                    }
+                    Cause::CutOff => "; the file seems to be cut off",
+                    _ if found % cells == 0 => "; a line end may be missing",
+                    _ => "",
+                };
+                format!("the {subject} has {found} cells, expected {cells}{hint}")
+            }
+            Self::WithinText => {
+                format!("the {subject} stands within other text, where it is not read")
+            }
+            Self::RowCount { found } => format!("the {subject} has {found} rows, expected {order}"),
+            Self::RowLength { row, found } => {
+                format!(
+                    "row {} of the {subject} has {found} cells, expected {order}",
+                    row + 1
+                )
+            }
+            Self::Symbol { index, text } => format!(
+                "{} at {} of the {subject} is neither a symbol ({}) nor a blank",
+                text.quoted(),
+                shape.cell(*index),
+                alphabet.summary()
+            ),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! One value to cells, once an input's shape and symbols are settled.
+
+mod defect;
+mod parse;
+pub(super) mod tokens;
+mod traces;
+mod value;
+
+pub(crate) use defect::Defect;
+pub(super) use defect::{Cause, Snippet, is_spreadsheet_number};
+pub(crate) use parse::{Notation, Style};
+pub(super) use parse::{Parsed, without_text_guard};
+pub(super) use traces::Traces;
+pub(super) use value::Value;

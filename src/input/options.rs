@@ -1,0 +1,114 @@
+//! What the caller says about how to read.
+
+use std::io;
+use std::sync::Arc;
+
+use super::limits::refusal;
+use super::notation::Notation;
+use crate::grid::GridOptions;
+use crate::settings::{InputFormat, SolutionColumn};
+use crate::simd::Backend;
+
+/// What is left out is detected.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReadOptions {
+    pub grid: GridOptions,
+    pub format: InputFormat,
+    pub column: Option<String>,
+    pub solution_column: SolutionColumn,
+    pub group_by: Option<String>,
+    pub purpose: Purpose,
+    pub map_files: bool,
+    pub backend: Backend,
+}
+
+impl ReadOptions {
+    /// The options that name a column, with their values.
+    pub(super) fn named_columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let is_reference = matches!(self.purpose, Purpose::References);
+        let options = [
+            (
+                self.purpose.column_option(),
+                self.column.as_deref().filter(|_| !is_reference),
+            ),
+            (self.purpose.solution_option(), self.solution_column.name()),
+            ("--group-by", self.group_by.as_deref()),
+        ];
+        options
+            .into_iter()
+            .filter_map(|(option, name)| Some((option, name?)))
+    }
+
+    /// For the formats that have one grid a record and nothing else.
+    pub(super) fn refuse_columns(&self, format: &str) -> io::Result<()> {
+        self.named_columns()
+            .next()
+            .map_or(Ok(()), |(option, name)| {
+                Err(refusal(format_args!(
+                    "{option} {name}: the input is {format}, which has no columns"
+                )))
+            })
+    }
+
+    /// The order, where it is known before the input is seen.
+    pub(super) fn order(&self) -> Option<usize> {
+        let shape = self.purpose.notation().map(|notation| notation.shape);
+        shape
+            .or_else(|| self.grid.shape().ok().flatten())
+            .map(|shape| shape.order())
+    }
+}
+
+/// What an input's grids are for.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Purpose {
+    #[default]
+    Puzzles,
+    /// Puzzles, whose solution column holds a solver's answers in any notation.
+    PuzzlesWithAnswers,
+    /// Puzzles to compare others with. They need not have the others' `--column` or `--blank`.
+    References,
+    /// The solutions of puzzles that are written in this notation.
+    Solutions(Arc<Notation>),
+    /// Like solutions, but every line counts, so that an empty answer shifts no later one.
+    Answers(Arc<Notation>),
+}
+
+impl Purpose {
+    /// The notation that the puzzles' file has settled.
+    pub(super) fn notation(&self) -> Option<&Notation> {
+        match self {
+            Self::Solutions(notation) | Self::Answers(notation) => Some(notation),
+            Self::Puzzles | Self::PuzzlesWithAnswers | Self::References => None,
+        }
+    }
+
+    /// What notes and errors call the grids of a record's first field.
+    pub(super) fn role(&self) -> &'static str {
+        match self {
+            Self::Solutions(_) => "solution",
+            Self::Answers(_) => "answer",
+            Self::Puzzles | Self::PuzzlesWithAnswers | Self::References => "puzzle",
+        }
+    }
+
+    /// The option behind [`ReadOptions::column`].
+    pub(super) fn column_option(&self) -> &'static str {
+        match self {
+            Self::Answers(_) => "--prediction-column",
+            _ => "--column",
+        }
+    }
+
+    /// The option behind [`ReadOptions::solution_column`].
+    pub(super) fn solution_option(&self) -> &'static str {
+        match self {
+            Self::PuzzlesWithAnswers => "--prediction-column",
+            _ => "--solution-column",
+        }
+    }
+
+    pub(super) fn counts_every_line(&self) -> bool {
+        matches!(self, Self::Answers(_))
+    }
+}

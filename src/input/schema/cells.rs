@@ -1,0 +1,155 @@
+//! Finds the runs of fields that hold one cell each.
+//!
+//! ```text
+//! id,puzzle0,...,puzzle80,solution0,...,solution80     two runs, named puzzle and solution
+//! 7,0,0,4,...                                          an id, and one run or two
+//! ```
+
+use std::ops::Range;
+
+use super::sample::{Field, Fields, most};
+use crate::grid::parse_integer;
+
+/// Fewer fields of small numbers than this are ratings and counts.
+pub(crate) const MIN_CELLS: usize = 16;
+
+/// More names than this in one run are rows, as in `A1` to `P16`, rather than grids.
+const MAX_GRIDS: usize = 8;
+
+/// Whether a value can be a cell in a table so wide. One more than the order allows for value + 1.
+fn is_cell(value: &[u8], width: usize) -> bool {
+    parse_integer(value).map_or(value.len() <= 1, |number| {
+        number <= width.isqrt().max(9) as i64 + 1
+    })
+}
+
+pub(super) fn holds_cells(field: &Field<'_>, width: usize) -> bool {
+    !most(&field.values, |value| {
+        value.as_ref().is_some_and(|value| !is_cell(value, width))
+    })
+}
+
+/// What the fields of a run have in common: `puzzle` for `puzzle_r1c1`.
+pub(super) fn stem(name: &str) -> &str {
+    let start = name
+        .split(|mark: char| mark.is_ascii_digit())
+        .next()
+        .unwrap_or_default();
+    let start = start
+        .strip_suffix("_r")
+        .or(start.strip_suffix(".r"))
+        .unwrap_or(start);
+    start.trim_end_matches(['_', '.', '[', ' ', '-'])
+}
+
+/// The stretches of fields that hold cells, whatever their length.
+pub(super) fn stretches(fields: &Fields<'_>) -> Vec<Range<usize>> {
+    let (all, mut stretches) = (&fields.all, Vec::new());
+    let has_names = all.iter().any(|field| !field.name.is_empty());
+    let is_numbered = |name: &str| {
+        name.contains(|mark: char| mark.is_ascii_digit()) && !name.starts_with("Unnamed")
+    };
+    let are_cells: Vec<_> = (all.iter())
+        .map(|field| (!has_names || is_numbered(&field.name)) && holds_cells(field, all.len()))
+        .collect();
+    let mut end = 0;
+    for stretch in are_cells.chunk_by(bool::eq) {
+        end += stretch.len();
+        let range = end - stretch.len()..end;
+        if !stretch[0] || range.len() < MIN_CELLS || all[range.clone()].iter().all(is_empty) {
+            continue;
+        }
+        let parts: Vec<_> = all[range.clone()]
+            .chunk_by(|left, right| stem(&left.name) == stem(&right.name))
+            .collect();
+        // A name such as `level2` may stand next to the cells.
+        let grids = parts.iter().filter(|part| part.len() >= MIN_CELLS).count();
+        if !(1..=MAX_GRIDS).contains(&grids) {
+            stretches.push(range);
+            continue;
+        }
+        let mut start = range.start;
+        for part in parts {
+            stretches
+                .extend(Some(start..start + part.len()).filter(|part| part.len() >= MIN_CELLS));
+            start += part.len();
+        }
+    }
+    stretches
+}
+
+fn is_empty(field: &Field<'_>) -> bool {
+    field.values.iter().flatten().all(|value| value.is_empty())
+}
+
+/// The runs, in order. `starts` are the fields that options name: one that holds cells starts a run.
+pub(super) fn runs(
+    fields: &Fields<'_>,
+    starts: &[usize],
+    order: Option<usize>,
+) -> Vec<Range<usize>> {
+    let mut runs: Vec<_> = stretches(fields)
+        .into_iter()
+        .flat_map(|stretch| grids_in(&fields.all, stretch, order))
+        .collect();
+    runs.retain(|run| fields.are_columns || count_up(&fields.all[run.clone()]));
+    for &start in starts {
+        if runs.iter().any(|run| run.start == start) {
+            continue;
+        }
+        let run = start..start + order.unwrap_or(9).pow(2);
+        let holds_cells = |field| holds_cells(field, fields.all.len());
+        let is_run = (fields.all.get(run.clone())).is_some_and(|run| {
+            run.len() >= MIN_CELLS && holds_cells(&run[0]) && most(run, holds_cells)
+        });
+        let taken = if is_run { run } else { start..start + 1 };
+        runs.retain(|other| other.end <= taken.start || taken.end <= other.start);
+        runs.extend(is_run.then_some(taken));
+    }
+    runs.sort_by_key(|run| run.start);
+    runs
+}
+
+/// One grid or two, perhaps after an id and before the empty field of a trailing separator.
+fn grids_in(
+    fields: &[Field<'_>],
+    stretch: Range<usize>,
+    order: Option<usize>,
+) -> Vec<Range<usize>> {
+    let numbers = fields[0]
+        .values
+        .iter()
+        .map(|value| parse_integer(value.as_deref()?));
+    let has_id = stretch.start == 0
+        && numbers
+            .collect::<Option<Vec<_>>>()
+            .is_some_and(|ids| ids.is_sorted_by(|above, below| above < below));
+    let [id, padding] = [has_id, is_empty(&fields[stretch.end - 1])].map(usize::from);
+    for (front, back) in [(0, 0), (0, padding), (id, 0), (id, padding)] {
+        let (start, count) = (stretch.start + front, stretch.len() - front - back);
+        for grids in [1, 2] {
+            let cells = order.unwrap_or((count / grids).isqrt()).pow(2);
+            if cells * grids == count && count >= MIN_CELLS {
+                return (0..grids)
+                    .map(|grid| start + grid * cells..start + (grid + 1) * cells)
+                    .collect();
+            }
+        }
+    }
+    Vec::new()
+}
+
+/// The keys of objects come in any order, so only their numbers can say that it is that of a grid.
+fn count_up(fields: &[Field<'_>]) -> bool {
+    let numbers = |field: &Field<'_>| -> Vec<u64> {
+        field
+            .name
+            .split(|mark: char| !mark.is_ascii_digit())
+            .filter_map(|digits| digits.parse().ok())
+            .collect()
+    };
+    fields
+        .iter()
+        .map(numbers)
+        .is_sorted_by(|left, right| left < right)
+}

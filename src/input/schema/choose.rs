@@ -1,0 +1,287 @@
+//! Settles a plan from a sample, for every format and purpose.
+
+use std::io;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+
+use super::cells;
+use super::column::{Column, Content};
+use super::names::{self, Rank};
+use super::plan::{GridFields, Plan, Watch};
+use super::roles;
+use super::sample::Fields;
+use super::sketch::Sketcher;
+use super::symbols::Census;
+use super::unused::{Unused, checked_grids};
+use crate::input::limits::refusal;
+use crate::input::notation::Style;
+use crate::input::options::{Purpose, ReadOptions};
+use crate::settings::SolutionColumn;
+
+/// The columns, and those that the options name.
+struct Table<'a> {
+    fields: &'a Fields<'a>,
+    columns: Vec<Column<'a>>,
+    order: usize,
+    puzzle: Option<usize>,
+    solution: Option<usize>,
+}
+
+pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
+    let (sketcher, purpose) = (Sketcher::new(options), &options.purpose);
+    let table = match purpose {
+        Purpose::References => reference_table(fields, &sketcher, options)?,
+        _ => Table::new(fields, options.column.as_deref(), &sketcher, options)?,
+    };
+    let (columns, order) = (&table.columns, table.order);
+    let puzzle = table
+        .puzzle
+        .map_or_else(|| table.find_puzzle(purpose), Ok)?;
+    let detects_solution =
+        options.solution_column == SolutionColumn::Detect && purpose.notation().is_none();
+    let solution = table
+        .solution
+        .or_else(|| roles::solution(columns, order, puzzle).filter(|_| detects_solution));
+
+    let mut plan = table.plan(puzzle, solution, &sketcher, options)?;
+    plan.group = fields.find("--group-by", options.group_by.as_deref())?;
+    plan.has_settled_solutions = !detects_solution;
+    plan.may_be_solutions = table.puzzle.is_none()
+        && purpose.notation().is_none()
+        && columns[puzzle].seems_solved(order);
+
+    let has_role = |index| {
+        index == puzzle
+            || Some(index) == solution
+            || Some(columns[index].fields.start) == plan.group
+    };
+    let others: Vec<_> = (0..columns.len())
+        .filter(|&index| !has_role(index))
+        .map(|index| &columns[index])
+        .collect();
+    if others.is_empty() {
+        return Ok(plan);
+    }
+    let (arena, notation) = (Bump::new(), Arc::clone(&plan.notation));
+    let unused = Unused {
+        fields,
+        columns: others,
+        chosen: &columns[puzzle],
+        notation: &notation,
+        checked: checked_grids(fields, &plan, &arena),
+    };
+    if plan.may_be_solutions {
+        unused.refuse_hidden_puzzles()?;
+    }
+    if purpose.counts_every_line()
+        && table.puzzle.is_none()
+        && names::as_prediction(unused.chosen.name) != Rank::Exact
+    {
+        unused.refuse_hidden_answers()?;
+    }
+    unused.account(&mut plan, table.puzzle.is_some(), options);
+    Ok(plan)
+}
+
+/// `--column` describes the checked inputs. A reference may lack that name, and may have something
+/// else at that position.
+fn reference_table<'a>(
+    fields: &'a Fields<'a>,
+    sketcher: &Sketcher,
+    options: &ReadOptions,
+) -> io::Result<Table<'a>> {
+    let wanted = options
+        .column
+        .as_deref()
+        .filter(|&name| fields.find("", Some(name)).is_ok());
+    let table = Table::new(fields, wanted, sketcher, options)?;
+    let (Some(given), Some(wanted)) = (table.puzzle, wanted) else {
+        return Ok(table);
+    };
+    let (column, order) = (&table.columns[given], table.order);
+    match roles::puzzle(&table.columns, order, None).map(|usual| &table.columns[usual]) {
+        _ if fields.all[column.fields.start]
+            .name
+            .eq_ignore_ascii_case(wanted) =>
+        {
+            Ok(table)
+        }
+        Some(_) if column.content(order) != Content::Grids => {
+            Table::new(fields, None, sketcher, options)
+        }
+        Some(usual) if column.seems_solved(order) && !usual.seems_solved(order) => {
+            Err(refusal(format_args!(
+                "--column {wanted} holds solutions here, and {} the puzzles; give the column by its name, or leave it out",
+                fields.label(usual.fields.start)
+            )))
+        }
+        _ => Ok(table),
+    }
+}
+
+impl<'a> Table<'a> {
+    fn new(
+        fields: &'a Fields<'a>,
+        wanted: Option<&str>,
+        sketcher: &Sketcher,
+        options: &ReadOptions,
+    ) -> io::Result<Self> {
+        let purpose = &options.purpose;
+        // The cells `puzzle0` to `puzzle80` are also the column `puzzle`.
+        let find = |option, wanted: Option<&str>| {
+            let is_stem = |start: &usize| wanted == Some(cells::stem(&fields.all[*start].name));
+            let by_stem = || {
+                cells::stretches(fields)
+                    .iter()
+                    .map(|stretch| stretch.start)
+                    .find(is_stem)
+            };
+            fields
+                .find(option, wanted)
+                .or_else(|error| by_stem().map(Some).ok_or(error))
+        };
+        let given = [
+            find(purpose.column_option(), wanted)?,
+            find(purpose.solution_option(), options.solution_column.name())?,
+        ];
+        let starts: Vec<_> = given.into_iter().flatten().collect();
+        let columns = Column::all(
+            fields,
+            &cells::runs(fields, &starts, options.order()),
+            sketcher,
+        );
+        let [puzzle, solution] = given.map(|field| {
+            columns
+                .iter()
+                .position(|column| field.is_some_and(|field| column.fields.contains(&field)))
+        });
+        let order = options
+            .order()
+            .or_else(|| roles::order(&columns, puzzle, sketcher.min_order));
+        let of_run = || {
+            Some(
+                columns
+                    .iter()
+                    .find(|column| column.is_run())?
+                    .fields
+                    .len()
+                    .isqrt(),
+            )
+        };
+        let order = order.or_else(of_run).unwrap_or(9);
+        Ok(Self {
+            fields,
+            columns,
+            order,
+            puzzle,
+            solution,
+        })
+    }
+
+    fn find_puzzle(&self, purpose: &Purpose) -> io::Result<usize> {
+        let (columns, order, noun) = (&self.columns, self.order, self.fields.noun());
+        let found = match purpose {
+            _ if columns.len() == 1 => Some(0),
+            Purpose::Solutions(_) => roles::partner(columns, order, names::as_solution),
+            Purpose::Answers(_) => roles::partner(columns, order, names::as_prediction),
+            _ => roles::puzzle(columns, order, self.solution),
+        };
+        let found = found.or_else(|| {
+            columns
+                .iter()
+                .position(|column| column.fields.len() == order * order && column.is_run())
+        });
+        let option = purpose.column_option();
+        found.ok_or_else(|| match cells::stretches(self.fields).iter().map(ExactSizeIterator::len).max() {
+            Some(count) => refusal(format_args!(
+                "{count} {noun}s hold cells, which is no grid; name the first cell's {noun} with {option}, and give --size"
+            )),
+            None => refusal(format_args!(
+                "no {noun} plainly holds the {}s; name one with {option} (there are {})",
+                purpose.role(),
+                self.fields.labels()
+            )),
+        })
+    }
+
+    /// Settles the notation of these columns.
+    fn plan(
+        &self,
+        puzzle: usize,
+        solution: Option<usize>,
+        sketcher: &Sketcher,
+        options: &ReadOptions,
+    ) -> io::Result<Plan> {
+        let (order, purpose) = (self.order, &options.purpose);
+        let (puzzle, solution) = (
+            &self.columns[puzzle],
+            solution.map(|index| &self.columns[index]),
+        );
+        let grids =
+            |column: &'_ Column<'_>, census: &mut Census, add: fn(&mut Census, &[&[u8]])| {
+                let cells = column.texts().map(|text| sketcher.cells(text).1);
+                cells
+                    .filter(|cells| cells.len() == order * order)
+                    .for_each(|cells| add(census, &cells));
+            };
+        // Answers may be anything, so they have no say in the symbols and are read in any style.
+        let has_answers = matches!(purpose, Purpose::PuzzlesWithAnswers);
+        let (mut census, mut of_answers) = (Census::new(order), Census::new(order));
+        grids(puzzle, &mut census, Census::add_puzzle);
+        if let Some(column) = solution {
+            grids(
+                column,
+                if has_answers {
+                    &mut of_answers
+                } else {
+                    &mut census
+                },
+                Census::add_solution,
+            );
+        }
+        let mut plan = Plan::of_grids(census.settle(options)?);
+
+        let grid = |column: &Column<'_>, is_answer: bool| {
+            if column.is_run() && column.fields.len() != order * order {
+                let place = self.fields.place(&column.fields);
+                return Err(refusal(format_args!(
+                    "{place}, are no grid of order {order}; give --size"
+                )));
+            }
+            Ok(GridFields {
+                fields: column.fields.clone(),
+                style: if is_answer {
+                    Style::Separated
+                } else {
+                    column.style(order)
+                },
+                own_notation: None,
+            })
+        };
+        plan.puzzle = grid(puzzle, purpose.counts_every_line())?;
+        plan.solution = solution
+            .map(|column| grid(column, has_answers))
+            .transpose()?;
+        if self.fields.all.len() > 1 || !puzzle.name.is_empty() {
+            plan.notes.push(format!(
+                "{} in {}",
+                purpose.role(),
+                self.fields.place(&puzzle.fields)
+            ));
+        }
+        if let Some(grid) = &mut plan.solution {
+            let role = if has_answers { "answer" } else { "solution" };
+            plan.notes
+                .push(format!("{role} in {}", self.fields.place(&grid.fields)));
+            grid.own_notation = of_answers.other_than(&plan.notation).map(Arc::new);
+            plan.notes
+                .extend(grid.own_notation.iter().flat_map(|own| own.notes.clone()));
+        }
+        plan.watches = vec![Watch::Never; self.fields.all.len()];
+        plan.labels = (0..self.fields.all.len())
+            .map(|index| self.fields.label(index))
+            .collect();
+        Ok(plan)
+    }
+}

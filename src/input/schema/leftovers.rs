@@ -1,0 +1,243 @@
+//! The account of an input's leftovers, from which its notes and warnings are written.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::judge::{Leftover, Outcome, judge};
+use super::names;
+use crate::finding::{Warning, WarningCode};
+use crate::input::notation::Notation;
+use crate::support::escape::excerpt;
+
+/// Records may each bring a field of a new name.
+const MAX_FIELDS: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Kind {
+    /// Lines or rows, which are counted. This is what one is called.
+    Counted(String),
+    /// A field, as a note calls it.
+    Field(String),
+    /// The end of a file that grew.
+    Growth,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Entry {
+    kind: Kind,
+    outcome: Outcome,
+    count: u64,
+    /// Of the first, counted from 0.
+    line: Option<u64>,
+    example: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Leftovers {
+    entries: Vec<Entry>,
+    /// The lines that this account covers, which come before those of the next.
+    pub(in crate::input) lines: u64,
+}
+
+impl Leftovers {
+    /// Judges a leftover and enters it, unless it is a record. Returns whether it is.
+    pub(in crate::input) fn is_record(
+        &mut self,
+        leftover: Leftover<'_>,
+        line: Option<u64>,
+        notation: &Notation,
+    ) -> bool {
+        let outcome = judge(leftover, notation);
+        if !matches!(outcome, Outcome::Record | Outcome::Ordinary) {
+            self.enter_judged(leftover, outcome, line);
+        }
+        outcome == Outcome::Record
+    }
+
+    /// The same where no record can stand.
+    pub(in crate::input) fn add(
+        &mut self,
+        leftover: Leftover<'_>,
+        line: Option<u64>,
+        notation: &Notation,
+    ) {
+        if self.is_record(leftover, line, notation) {
+            self.enter_judged(leftover, Outcome::Grids, line);
+        }
+    }
+
+    /// Titles that are each harmless may together be a grid: `Row 1: 53..7....`. Each has its line.
+    pub(in crate::input) fn add_heading(&mut self, titles: &[(u64, &[u8])], notation: &Notation) {
+        let is_harmless = |&(_, text): &(u64, &[u8])| {
+            judge(
+                Leftover::Title {
+                    text,
+                    is_usual_number: true,
+                },
+                notation,
+            ) == Outcome::Note
+        };
+        if titles.len() > 1 && titles.iter().all(is_harmless) {
+            let lines: Vec<_> = titles.iter().map(|&(_, text)| text).collect();
+            self.add(
+                Leftover::Heading(&lines.join(&b'\n')),
+                Some(titles[0].0),
+                notation,
+            );
+        }
+    }
+
+    /// Judges a file of a folder or an archive that is not read, by its first bytes. A note names
+    /// all such files already.
+    pub(in crate::input) fn add_file(&mut self, name: &str, start: &[u8]) {
+        self.add(Leftover::File { name, start }, None, &Notation::classic());
+    }
+
+    fn enter_judged(&mut self, leftover: Leftover<'_>, outcome: Outcome, line: Option<u64>) {
+        let (noun, text) = match leftover {
+            Leftover::Field { name, .. } => {
+                let name = names::rules_field(name)
+                    .or(names::grid_field(name))
+                    .unwrap_or(name);
+                return self.enter(Kind::Field(format!("field {name}")), outcome, line, None);
+            }
+            Leftover::Title { text, .. } => ("title line", Some(text)),
+            Leftover::Heading(text) => ("heading", Some(text)),
+            Leftover::DoubtfulHeader(text) => ("header", Some(text)),
+            Leftover::Comment { text, .. } if outcome == Outcome::Note => {
+                ("commented puzzle", Some(text))
+            }
+            Leftover::Comment { text, .. } => ("comment", Some(text)),
+            Leftover::Remark { text, .. } => ("remark", Some(text)),
+            Leftover::File { name, .. } => ("file", Some(name.as_bytes())),
+            Leftover::EmptyRow => ("empty row", None),
+            Leftover::RepeatedHeader => ("repeated header", None),
+        };
+        self.enter(Kind::Counted(noun.to_owned()), outcome, line, text);
+    }
+
+    /// Enters a field whose values in the sample have been judged.
+    pub(super) fn add_field(&mut self, place: String, outcome: Outcome) {
+        self.enter(Kind::Field(place), outcome, None, None);
+    }
+
+    pub(in crate::input) fn of_growth() -> Self {
+        let mut leftovers = Self::default();
+        leftovers.enter(Kind::Growth, Outcome::Grids, None, None);
+        leftovers
+    }
+
+    fn enter(&mut self, kind: Kind, outcome: Outcome, line: Option<u64>, text: Option<&[u8]>) {
+        let entry = Entry {
+            kind,
+            outcome,
+            count: 1,
+            line,
+            example: None,
+        };
+        if let Some(new) = self.insert(entry) {
+            new.example = text.map(excerpt);
+        }
+    }
+
+    /// Returns the entry if it is the first of its kind.
+    fn insert(&mut self, entry: Entry) -> Option<&mut Entry> {
+        let is_alike = |other: &Entry| other.kind == entry.kind && other.outcome == entry.outcome;
+        if let Some(index) = self.entries.iter().position(is_alike) {
+            self.entries[index].count += entry.count;
+            return None;
+        }
+        let is_field =
+            |other: &&Entry| matches!(other.kind, Kind::Field(_)) && other.outcome == entry.outcome;
+        if is_field(&&entry) && self.entries.iter().filter(is_field).count() >= MAX_FIELDS {
+            return None;
+        }
+        self.entries.push(entry);
+        self.entries.last_mut()
+    }
+
+    /// Adds the account of what follows in the input.
+    pub fn merge(&mut self, later: Self) {
+        for mut entry in later.entries {
+            entry.line = entry.line.map(|line| self.lines + line);
+            self.insert(entry);
+        }
+        self.lines += later.lines;
+    }
+
+    /// The first that may be puzzles, as a note calls it.
+    pub(in crate::input) fn unchecked_field(&self) -> Option<&str> {
+        self.entries.iter().find_map(|entry| match &entry.kind {
+            Kind::Field(place) if entry.outcome == Outcome::Grids => Some(place.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let notes = self
+            .entries
+            .iter()
+            .filter(|entry| entry.outcome == Outcome::Note);
+        notes.map(Entry::message)
+    }
+
+    pub fn warnings(&self, path: &Arc<str>) -> impl Iterator<Item = Warning> {
+        let warnings = self
+            .entries
+            .iter()
+            .filter(|entry| entry.outcome != Outcome::Note);
+        warnings.map(|entry| Warning {
+            path: Arc::clone(path),
+            line: entry.line.map(|line| line + 1),
+            code: match (&entry.kind, entry.outcome) {
+                (Kind::Growth, _) => WarningCode::ChangedFile,
+                (_, Outcome::Rules) => WarningCode::UncheckedRules,
+                _ => WarningCode::UncheckedGrids,
+            },
+            message: entry.message(),
+        })
+    }
+}
+
+impl Entry {
+    fn message(&self) -> String {
+        let noun = match (&self.kind, self.outcome) {
+            (Kind::Growth, _) => {
+                return "the file grew while it was read, so its end may not have been checked"
+                    .to_owned();
+            }
+            (Kind::Field(place), Outcome::Rules) => {
+                return format!("{place} holds rules that were not applied");
+            }
+            (Kind::Field(place), Outcome::Note) => {
+                return format!("{place} holds grids that were not checked");
+            }
+            (Kind::Field(place), _) => {
+                return format!(
+                    "{place} holds grids that were not checked; --column and --solution-column say which to check"
+                );
+            }
+            (Kind::Counted(noun), _) => noun,
+        };
+        let (plural, before_example) = if self.count == 1 {
+            ("", ":")
+        } else {
+            ("s", ", such as")
+        };
+        let doubt = if self.outcome == Outcome::Note {
+            ""
+        } else {
+            " that may hold puzzle data"
+        };
+        let example = self
+            .example
+            .as_ref()
+            .map(|example| format!("{before_example} {example}"));
+        format!(
+            "skipped {} {noun}{plural}{doubt}{}",
+            self.count,
+            example.unwrap_or_default()
+        )
+    }
+}

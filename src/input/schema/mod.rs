@@ -1,0 +1,41 @@
+//! Settles what an input's fields are, once, from its first records, and judges what is left over.
+//!
+//! ```text
+//! sample     named fields with their first values, from any format
+//! cells      joins the fields that hold one cell each         -> columns
+//! column     weighs each column's name and content
+//! roles      gives the columns their roles
+//! symbols    settles the notation
+//! unused     weighs the other columns, and refuses a choice that may be wrong
+//! choose     puts these together                              -> a plan
+//! plan       makes a record of a row's values
+//! judge      says what becomes of any text that is no record  -> leftovers
+//! ```
+//!
+//! Nothing is guessed per record: that would hide the very faults that the checks are for.
+
+mod cells;
+mod choose;
+mod column;
+mod judge;
+mod leftovers;
+pub(super) mod names;
+pub(super) mod order;
+mod plan;
+mod roles;
+mod sample;
+mod sketch;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod unused;
+
+pub(super) use cells::MIN_CELLS;
+pub(super) use choose::choose;
+pub(super) use judge::{Leftover, Outcome, is_cut_grid, judge};
+pub(crate) use leftovers::Leftovers;
+pub(crate) use plan::Plan;
+pub(super) use plan::Watch;
+pub(super) use sample::{Field, Fields, commonest, most};
+pub(super) use sketch::Sketcher;
+pub(super) use symbols::Census;

@@ -1,0 +1,173 @@
+//! What was settled about a table's fields, and the one way from a row's values to a record.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+
+use super::judge::Leftover;
+use super::leftovers::Leftovers;
+use super::names::{self, Rank};
+use crate::input::batch::Record;
+use crate::input::notation::{Defect, Notation, Parsed, Style, Traces, Value};
+
+/// Where a record has a grid: in one field, or in one field a cell.
+#[derive(Clone, Debug)]
+pub(crate) struct GridFields {
+    pub fields: Range<usize>,
+    pub style: Style,
+    /// Set for answers that have other symbols than their puzzles.
+    pub own_notation: Option<Arc<Notation>>,
+}
+
+impl GridFields {
+    /// Whether a plain grid in the first field can be judged where it lies.
+    pub fn is_in_place(&self) -> bool {
+        self.fields.len() == 1 && self.own_notation.is_none()
+    }
+}
+
+/// A field that was harmless in the sample may not stay so. These of its later values are judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Watch {
+    /// It has a role, has been judged already, or is prose.
+    Never,
+    /// Those that are long enough to be most of a grid.
+    Long,
+    /// The same, where that is likely enough to be worth decoding a column: it was empty, or it
+    /// repeated a checked grid.
+    Suspect,
+    /// All, since it is named for rules or for grids.
+    Always,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub notation: Arc<Notation>,
+    pub puzzle: GridFields,
+    pub solution: Option<GridFields>,
+    pub group: Option<usize>,
+    /// By field.
+    pub watches: Vec<Watch>,
+    pub labels: Vec<String>,
+    /// Whether the puzzles may be solutions, and nobody has said that they are meant.
+    pub may_be_solutions: bool,
+    /// Whether the caller has said which solutions to check, or that none are.
+    pub has_settled_solutions: bool,
+    /// The other fields that hold grids in the sample.
+    pub unchecked: Vec<usize>,
+    pub notes: Vec<String>,
+    pub leftovers: Leftovers,
+}
+
+impl Plan {
+    /// For a format whose records are grids and nothing else.
+    pub fn of_grids(notation: Arc<Notation>) -> Self {
+        Self {
+            notation,
+            puzzle: GridFields {
+                fields: 0..1,
+                style: Style::Plain,
+                own_notation: None,
+            },
+            solution: None,
+            group: None,
+            watches: Vec::new(),
+            labels: Vec::new(),
+            may_be_solutions: false,
+            has_settled_solutions: false,
+            unchecked: Vec::new(),
+            notes: Vec::new(),
+            leftovers: Leftovers::default(),
+        }
+    }
+
+    pub fn grids(&self) -> impl Iterator<Item = &GridFields> {
+        [&self.puzzle].into_iter().chain(&self.solution)
+    }
+
+    /// The fields that have a role.
+    pub fn fields(&self) -> impl Iterator<Item = usize> {
+        self.grids()
+            .flat_map(|grid| grid.fields.clone())
+            .chain(self.group)
+    }
+
+    /// The record of a row, given its value in each field. It has no line or bytes yet.
+    #[inline]
+    pub fn record<'a>(&self, value: impl Fn(usize) -> Value<'a>, arena: &'a Bump) -> Record<'a> {
+        Record {
+            solution: self
+                .solution
+                .as_ref()
+                .map(|grid| self.grid(grid, &value, arena)),
+            group: self.group.map(|field| value(field).text()),
+            ..Record::new(0, &[], self.grid(&self.puzzle, &value, arena))
+        }
+    }
+
+    #[inline]
+    pub fn grid<'a>(
+        &self,
+        grid: &GridFields,
+        value: impl Fn(usize) -> Value<'a>,
+        arena: &'a Bump,
+    ) -> Parsed<'a> {
+        let notation = grid.own_notation.as_ref().unwrap_or(&self.notation);
+        let cells = match grid.fields.len() {
+            1 => value(grid.fields.start).grid(notation, grid.style, arena)?,
+            _ => Value::grid_of_cells(grid.fields.clone().map(value), notation, arena)?,
+        };
+        Ok(match grid.own_notation {
+            Some(_) => arena.alloc_slice_fill_iter(self.notation.recoded(cells, notation)),
+            None => cells,
+        })
+    }
+
+    /// The record of a row that has no fields to tell apart.
+    pub fn malformed(&self, defect: Defect) -> Record<'static> {
+        Record {
+            solution: self.solution.as_ref().map(|_| Err(defect)),
+            group: self.group.map(|_| &[][..]),
+            ..Record::new(0, &[], Err(defect))
+        }
+    }
+
+    /// How to watch a field of this name that had no value in the sample.
+    pub fn watch_of_late(&self, name: &str) -> Watch {
+        match names::as_solution(name) {
+            Rank::Exact | Rank::Usual if self.has_settled_solutions => Watch::Never,
+            _ if names::is_known(name) || names::rules_field(name).is_some() => Watch::Always,
+            _ => Watch::Suspect,
+        }
+    }
+
+    /// The length from which a value must be judged.
+    pub fn min_length(&self, watch: Watch) -> usize {
+        match watch {
+            Watch::Never => usize::MAX,
+            Watch::Long | Watch::Suspect => Traces::min_length(self.notation.shape),
+            Watch::Always => 1,
+        }
+    }
+
+    /// Hands over the value of a watched field.
+    pub fn judge_value(
+        &self,
+        name: &str,
+        text: &[u8],
+        record: &Record<'_>,
+        line: Option<u64>,
+        leftovers: &mut Leftovers,
+    ) {
+        let leftover = Leftover::Field {
+            name,
+            text,
+            checked: record.grids(),
+        };
+        // A malformed record is a finding already, and its fields may have shifted.
+        if record.puzzle.is_ok() && record.solution.is_none_or(|solution| solution.is_ok()) {
+            leftovers.add(leftover, line, &self.notation);
+        }
+    }
+}
