@@ -16,16 +16,38 @@ from pathlib import Path
 from corpora import REPEAT_EVERY, Corpora
 from timing import in_turn, output_of, print_row, run
 
+RECORDS = 10_000_000
+
 
 @dataclass(frozen=True)
 class Case:
-    """Two shell commands, and the least that the other's time divided by ours should be."""
-
+    group: str
     name: str
-    ours: str
+    corpus: str
+    records: int
+    arguments: str
     other_name: str
+    # `{}` is the corpus, `{sudokulint}` our command, and any other field a peer's option.
     other: str
-    target: float
+
+
+def cases(count: int) -> Iterator[Case]:
+    def matching(level: str) -> str:
+        return f"check --duplicates --match {level} --threads 2"
+
+    name, sort = f"{count:,} puzzles, 2 threads", "LC_ALL=C sort {} | LC_ALL=C uniq -d"
+    repeats = ("repeats.txt", count)
+    yield Case("exact", f"exact, {name}", *repeats, matching("exact"), "sort, uniq -d", sort)
+    for level in ("exact", "isomorphic"):
+        tight, roomy = f"{matching(level)} --memory 64M", f"{{sudokulint}} {matching(level)} {{}}"
+        yield Case("spill", f"{level}, {name}, 64M", *repeats, tight, "default memory", roomy)
+
+    name, ours = f"isomorphic, {count // 10:,} puzzles, 1 thread", "check --duplicates --threads 1"
+    peer = ("sudoku-minlexing-tool", "{pattern_minlex} < {}")
+    yield Case("isomorphic", name, "sparse.txt", count // 10, ours, *peer)
+    for corpus, what in (("sparse.txt", "puzzles"), ("solved.txt", "solved grids")):
+        name, peer = f"canon, {count // 50:,} {what}, 1 thread", ("MinLex9X9SR1", "{minlex} {}")
+        yield Case("canon", name, corpus, count // 50, "canon --threads 1", *peer)
 
 
 def findings(command: str) -> list[object]:
@@ -33,41 +55,15 @@ def findings(command: str) -> list[object]:
     return json.loads(report)["findings"]
 
 
-def cases(options: argparse.Namespace, corpora: Corpora) -> Iterator[Case]:
-    binary, count = options.sudokulint, options.records
-    check = f"{binary} check --duplicates"
-
-    if {"exact", "spill"} & set(options.cases):
-        repeats = count // REPEAT_EVERY
-        path = corpora.quoted("repeats.txt", count)
-    if "exact" in options.cases:
-        ours = f"{check} --match exact --threads 2 {path}"
-        if len(findings(ours)) != repeats:
-            sys.exit(f"not {repeats} findings from: {ours}")
-        other = f"LC_ALL=C sort {path} | LC_ALL=C uniq -d"
-        yield Case(f"exact, {count:,} puzzles, 2 threads", ours, "sort, uniq -d", other, 4)
-    if "spill" in options.cases:
-        for level in ("exact", "isomorphic"):
-            roomy = f"{check} --match {level} --threads 2 {path}"
-            tight = f"{roomy} --memory 64M"
-            if findings(tight) != findings(roomy):
-                sys.exit(f"--memory changes the findings of: {roomy}")
-            name = f"{level}, {count:,} puzzles, 2 threads, 64M"
-            yield Case(name, tight, "default memory", roomy, 0.5)
-    if "isomorphic" in options.cases and options.pattern_minlex:
-        path = corpora.quoted("sparse.txt", count // 10)
-        name = f"isomorphic, {count // 10:,} puzzles, 1 thread"
-        other = f"{options.pattern_minlex} < {path}"
-        run(other, (0,))
-        yield Case(name, f"{check} --threads 1 {path}", "sudoku-minlexing-tool", other, 2)
-    if "canon" in options.cases and options.minlex:
-        for corpus, what in (("sparse.txt", "puzzles"), ("solved.txt", "solved grids")):
-            path = corpora.quoted(corpus, count // 50)
-            name = f"canon, {count // 50:,} {what}, 1 thread"
-            ours = f"{binary} canon --threads 1 {path}"
-            other = f"{options.minlex} {path}"
-            run(other, (0,))
-            yield Case(name, ours, "MinLex9X9SR1", other, 1)
+def verify(case: Case, ours: str, other: str) -> None:
+    """Make sure that both commands do the job."""
+    if case.group == "spill":
+        if findings(ours) != findings(other):
+            sys.exit(f"--memory changes the findings of: {other}")
+        return
+    if case.group == "exact" and len(findings(ours)) != case.records // REPEAT_EVERY:
+        sys.exit(f"not {case.records // REPEAT_EVERY} findings from: {ours}")
+    run(other, (0,))
 
 
 def main() -> None:
@@ -77,20 +73,30 @@ def main() -> None:
     parser.add_argument("--pattern-minlex", help="sudoku-minlexing-tool; reads standard input")
     parser.add_argument("--minlex", help="MinLex9X9SR1; takes a file as its last argument")
     parser.add_argument("--cases", nargs="+", choices=names, default=names)
-    parser.add_argument("--records", type=int, default=10_000_000, help="of the largest corpus")
+    parser.add_argument("--records", type=int, default=RECORDS, help="of the largest corpus")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--folder", type=Path, help="keep the corpora here for the next time")
     options = parser.parse_args()
     if options.runs < 1 or options.records < REPEAT_EVERY:
         parser.error(f"give at least one run and {REPEAT_EVERY} records")
 
-    print_row("Case", "Seconds", "Compared with", "Seconds", "Speed ratio", "Target")
-    print_row("---", "--:", "---", *["--:"] * 3)
+    peers = {"isomorphic": options.pattern_minlex, "canon": options.minlex}
+    groups = [group for group in options.cases if peers.get(group, True)]
+
+    print_row("Case", "Seconds", "Compared with", "Seconds", "Speed ratio")
+    print_row("---", "--:", "---", "--:", "--:")
     with tempfile.TemporaryDirectory() as temporary:
-        for case in cases(options, Corpora(options.sudokulint, options.folder or Path(temporary))):
-            ours, other = (one.seconds for one in in_turn([case.ours, case.other], options.runs))
+        corpora = Corpora(options.sudokulint, options.folder or Path(temporary))
+        for case in (case for case in cases(options.records) if case.group in groups):
+            path = corpora.quoted(case.corpus, case.records)
+            commands = [
+                f"{options.sudokulint} {case.arguments} {path}",
+                case.other.format(path, **vars(options)),
+            ]
+            verify(case, *commands)
+            ours, other = (one.seconds for one in in_turn(commands, options.runs))
             figures = [f"{ours:.3f}", case.other_name, f"{other:.3f}", f"{other / ours:.2f}"]
-            print_row(case.name, *figures, case.target)
+            print_row(case.name, *figures)
 
 
 if __name__ == "__main__":

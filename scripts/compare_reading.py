@@ -27,8 +27,6 @@ class Case:
     corpus: str
     records: int
     options: str
-    # The most that our time divided by the other's should be.
-    target: float
     # `{}` is the corpus, `{check}` our command, `{clean}` the plain lines.
     other: str = "wc -l {}"
     # What the other command spends before it starts on the file.
@@ -40,27 +38,27 @@ def cases() -> list[Case]:
     clean, python = "{check} {clean}", f"{sys.executable} -c {shlex.quote(PYARROW)} {{}}"
     reports = " ".join(f"--report {{out}}.{kind}" for kind in ["json", "xml", "html"])
     return [
-        Case("lines, one thread", "lines.txt", lines, one, 1.25),
-        Case("lines, two threads", "lines.txt", lines, two, 0.75),
+        Case("lines, one thread", "lines.txt", lines, one),
+        Case("lines, two threads", "lines.txt", lines, two),
         *[
-            Case(f"`--kind {kind}`, one thread", "lines.txt", lines, f"{one} --kind {kind}", 1.25)
+            Case(f"`--kind {kind}`, one thread", "lines.txt", lines, f"{one} --kind {kind}")
             for kind in ["latin", "row-latin", "column-latin"]
         ],
-        Case("CRLF, one thread", "crlf.txt", lines, one, 1.1, f"{clean} {one}"),
-        Case("1% odd lines, one thread", "odd.txt", lines, one, 1.5, f"{clean} {one}"),
-        Case("every line a conflict", "invalid.txt", lines, two, 6),
-        Case("every line too short", "short.txt", lines, two, 6),
-        Case("order 4", "order-4.txt", 30 * MILLION, two, 2),
-        Case("order 6", "order-6.txt", 14 * MILLION, two, 2),
-        Case("order 16", "order-16.txt", 2 * MILLION, two, 2),
-        Case("`puzzle,solution`", "pairs.csv", pairs, two, 1),
-        Case("CSV with ids and ratings", "rated.csv", pairs, two, 2),
-        Case("JSON Lines", "pairs.jsonl", pairs, two, 5),
-        Case("gzip", "pairs.csv.gz", pairs, two, 1, "gzip -dc {}"),
-        Case("zstd", "pairs.csv.zst", pairs, two, 1.3, "zstd -dc {}"),
-        Case("Parquet", "pairs.parquet", pairs, two, 1, f"{python} read", python),
-        Case("three more reports", "lines.txt", lines, f"{two} {reports}", 1.05, f"{clean} {two}"),
-        Case("`--keep`", "lines.txt", lines, f"{two} --keep {{out}}", 1.5, "cp {} {out}"),
+        Case("CRLF, one thread", "crlf.txt", lines, one, f"{clean} {one}"),
+        Case("1% odd lines, one thread", "odd.txt", lines, one, f"{clean} {one}"),
+        Case("every line a conflict", "invalid.txt", lines, two),
+        Case("every line too short", "short.txt", lines, two),
+        Case("order 4", "order-4.txt", 30 * MILLION, two),
+        Case("order 6", "order-6.txt", 14 * MILLION, two),
+        Case("order 16", "order-16.txt", 2 * MILLION, two),
+        Case("`puzzle,solution`", "pairs.csv", pairs, two),
+        Case("CSV with ids and ratings", "rated.csv", pairs, two),
+        Case("JSON Lines", "pairs.jsonl", pairs, two),
+        Case("gzip", "pairs.csv.gz", pairs, two, "gzip -dc {}"),
+        Case("zstd", "pairs.csv.zst", pairs, two, "zstd -dc {}"),
+        Case("Parquet", "pairs.parquet", pairs, two, f"{python} read", python),
+        Case("three more reports", "lines.txt", lines, f"{two} {reports}", f"{clean} {two}"),
+        Case("`--keep`", "lines.txt", lines, f"{two} --keep {{out}}", "cp {} {out}"),
     ]
 
 
@@ -74,8 +72,8 @@ def main() -> None:
     corpora, check = Corpora(options.sudokulint, options.folder), f"{options.sudokulint} check"
     out = shlex.quote(str(options.folder / "out"))
 
-    print_row("Case", "Seconds", "Compared with", "Seconds", "Ratio", "Target", "Peak MiB")
-    print_row("---", "--:", "---", *["--:"] * 4)
+    print_row("Case", "Seconds", "Compared with", "Seconds", "Ratio", "Peak MiB")
+    print_row("---", "--:", "---", *["--:"] * 3)
     for case in (case for case in cases() if any(word in case.name for word in options.only)):
         path, clean = (corpora.quoted(case.corpus, case.records), "")
         if "{clean}" in case.other:
@@ -94,7 +92,7 @@ def main() -> None:
             case.other.split()[0], f"`{case.other.split(' {')[0]}`"
         )
         figures = [f"{ours.seconds:.3f}", name, f"{theirs:.3f}", f"{ours.seconds / theirs:.2f}"]
-        print_row(case.name, *figures, case.target, f"{ours.peak_mib:.0f}")
+        print_row(case.name, *figures, f"{ours.peak_mib:.0f}")
 
 
 if __name__ == "__main__":

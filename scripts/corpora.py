@@ -2,11 +2,10 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
 
-from timing import run
+from timing import in_child, run
 
 Rewrite = Callable[[int, bytes], bytes]
 
@@ -80,9 +79,7 @@ class Corpora:
         path = self.folder / f"{records}-{name}"
         if not path.exists():
             unfinished = self.folder / f"{path.name}.part"
-            # Elsewhere, since every command timed later inherits this process's peak memory.
-            with ProcessPoolExecutor(1) as child:
-                child.submit(self._make, name, records, unfinished).result()
+            in_child(self._make, name, records, unfinished)
             unfinished.rename(path)
         return path
 

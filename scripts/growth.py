@@ -24,6 +24,12 @@ CASES = [
     *[(f"pairs.{form}", "", PAIRS) for form in ["csv", "jsonl", "json", "parquet"]],
     *[(f"pairs.csv.{wrapper}", "", PAIRS) for wrapper in ["gz", "zst"]],
 ]
+# How many times over a million lines are piped.
+PIPED_COPIES = [1, 10, 100]
+
+
+def piped(path: str, copies: int, command: str) -> str:
+    return f"cat{f' {path}' * copies} | {command}"
 
 
 def show(name: str, commands: dict[int, str], runs: int) -> None:
@@ -48,8 +54,8 @@ def main() -> None:
     print_row("Input", "Million records", "Seconds", "Peak MiB")
     print_row(*["---"] * 4)
     million = corpora.quoted("lines.txt", MILLION)
-    piped = {count * MILLION: f"cat{f' {million}' * count} | {check}" for count in [1, 10, 100]}
-    show("`lines.txt`, piped", piped, options.runs)
+    commands = {copies * MILLION: piped(million, copies, check) for copies in PIPED_COPIES}
+    show("`lines.txt`, piped", commands, options.runs)
     for name, flags, sizes in CASES:
         commands = {size: f"{check} {flags} {corpora.quoted(name, size)}" for size in sizes}
         show(f"`{f'{name} {flags}'.strip()}`", commands, options.runs)

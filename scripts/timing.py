@@ -6,7 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,12 @@ def in_turn(commands: list[str], runs: int) -> list[Usage]:
         Usage(statistics.median(one.seconds for one in each), max(one.peak_mib for one in each))
         for each in zip(*rounds, strict=True)
     ]
+
+
+def in_child(work: Callable[..., T], *arguments: object) -> T:
+    """Do work in another process, since every command timed later inherits this one's peak."""
+    with ProcessPoolExecutor(1) as child:
+        return child.submit(work, *arguments).result()
 
 
 def print_row(*cells: object) -> None:
