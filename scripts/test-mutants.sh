@@ -22,8 +22,8 @@ case $part in
     kernels)
         # These tests need few modules, and without the others a mutant builds many times sooner.
         {
-            printf '#![allow(unused, missing_docs)]\npub use error::Error;\n'
-            printf 'mod %s;\n' error escape finding grid names random rules simd
+            printf '#![allow(unused, missing_docs)]\npub use support::error::Error;\n'
+            printf 'mod %s;\n' finding grid rules simd support
         } > "$copy/src/lib.rs"
         "${mutants[@]}" --file 'src/rules/*.rs' --cargo-arg=--lib -- -- rules::
         ;;
