@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet
 import pytest
 
 import sudokulint
@@ -219,6 +220,13 @@ def test_other_types_are_written_as_their_text(column, text, tmp_path):
     assert sudokulint.check(library({"other": column, "puzzle": [GOOD]}), keep=tmp_path / "kept")
     with (tmp_path / "kept").open() as kept:
         assert list(csv.reader(kept)) == [["other", "puzzle"], [text, GOOD]]
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_a_time_is_not_taken_for_a_grid(is_stored, tmp_path):
+    table = pa.table({"a": [datetime.datetime(2020, 1, 1)] * 2, "b": [GOOD] * 2})
+    pyarrow.parquet.write_table(table, tmp_path / "table.parquet")
+    assert sudokulint.is_valid(tmp_path / "table.parquet" if is_stored else table).all()
 
 
 @pytest.fixture

@@ -75,7 +75,11 @@ fn long_bytes(columns: &[Column]) -> usize {
 impl Column {
     fn push(&mut self, value: Value<'_>) {
         let is_number = matches!(value, Value::Integer(_) | Value::Number(_));
-        let text = value.text();
+        let text = match value {
+            // `2020-01-01T00:00:00` would pass for a damaged grid of 16 cells.
+            Value::Label(_) => Some(b"?".into()),
+            value => value.text(),
+        };
         let is_long = (text.as_ref()).map(|text| !is_number && text.len() >= LONG_TEXT);
         self.is_long = self.is_long.max(is_long);
         self.bytes += weight(text.as_deref());
