@@ -67,8 +67,7 @@ pub fn settle(
     let plan = options.plan_for_each(Job::CheckEach)?;
     let read = &read_options(&plan, Purpose::Puzzles, false);
     let styles = [plan.style, plan.solution_style];
-    let chosen = (frame.plan(styles, read))
-        .map_err(|error| Error::input(TABLE, error))?;
+    let chosen = (frame.plan(styles, read)).map_err(|error| Error::input(TABLE, error))?;
 
     let (shape, alphabet) = (chosen.notation.shape, &chosen.notation.alphabet);
     let symbols = match alphabet.has_one_character_symbols() {
@@ -85,13 +84,17 @@ pub fn settle(
     settled.extend(box_size.map(|(rows, columns)| ("box", format!("{rows}x{columns}"))));
     for (column_option, style_option, column) in [
         ("column", "style", Some(&chosen.puzzle)),
-        ("solution_column", "solution_style", chosen.solution.as_ref()),
+        (
+            "solution_column",
+            "solution_style",
+            chosen.solution.as_ref(),
+        ),
     ] {
         let name = column.map_or("none", |grid| frame.name(grid.fields.start));
         settled.push((column_option, name.to_owned()));
         // Without a style, each part is sampled, and so finds its columns of one cell each.
-let in_one_field = column.filter(|grid| grid.fields.len() == 1);
-settled.extend(in_one_field.map(|grid| (style_option, grid.style.to_string())));
+        let in_one_field = column.filter(|grid| grid.fields.len() == 1);
+        settled.extend(in_one_field.map(|grid| (style_option, grid.style.to_string())));
     }
     Ok((
         settled,

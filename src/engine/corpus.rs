@@ -42,7 +42,7 @@ impl<'a, 'p> Corpus<'a, 'p> {
         let mut list = |inputs, globs: &[String], purpose: &Purpose| {
             let selection = Selection::new(globs)?;
             let Remarks { notes, warnings } = &mut remarks;
-let files = input::expand(inputs, &selection, plan.allow_empty, notes, warnings);
+            let files = input::expand(inputs, &selection, plan.allow_empty, notes, warnings);
             let task = |input| Task {
                 input,
                 purpose: purpose.clone(),

@@ -29,9 +29,10 @@ mod split;
 mod text;
 mod unchanged;
 
-pub(crate) use crate::settings::InputFormat;
 pub(crate) use batch::{Batch, BatchSpec, Record};
 pub(crate) use description::{Description, Framing};
+#[cfg(feature = "embed")]
+pub(crate) use format::memory;
 pub(crate) use limits::MAX_RECORD_BYTES;
 pub(crate) use list::expand;
 pub(crate) use notation::{Defect, Notation};
@@ -39,9 +40,7 @@ pub(crate) use open::open;
 pub(crate) use options::{Purpose, ReadOptions};
 pub(crate) use origin::{Input, Origin};
 pub(crate) use pair::pair;
-pub(crate) use piece::{Extent, Opened, Piece, Pieces};
+pub(crate) use piece::{Extent, Piece, Pieces};
 pub(crate) use schema::Leftovers;
 pub(crate) use source::Selection;
 pub(crate) use text::ByteOrder;
-#[cfg(feature = "embed")]
-pub(crate) use {format::memory, notation::Style};

@@ -22,7 +22,18 @@ enum Damage {
 
 const DAMAGES: [Damage; 10] = {
     use Damage::*;
-    [Conflict, Short, Long, StrangeMark, HashForFirstCell, SpacesForBlanks, Prose, Number, Cut, LostLineEnd]
+    [
+        Conflict,
+        Short,
+        Long,
+        StrangeMark,
+        HashForFirstCell,
+        SpacesForBlanks,
+        Prose,
+        Number,
+        Cut,
+        LostLineEnd,
+    ]
 };
 
 impl Damage {
@@ -89,18 +100,59 @@ struct Writer {
 
 impl Writer {
     fn of_form(form: &Form, order: usize) -> Self {
-        let Form { between, end, record, .. } = *form;
-        Self { name: form.name.into(), start: form.start(order), record: Box::new(record), between, end, encode: None }
+        let Form {
+            between,
+            end,
+            record,
+            ..
+        } = *form;
+        Self {
+            name: form.name.into(),
+            start: form.start(order),
+            record: Box::new(record),
+            between,
+            end,
+            encode: None,
+        }
     }
 
-    fn of_table(syntax: Syntax, names: Option<[&'static str; 4]>, columns: &'static [usize], order: usize) -> Self {
-        let row = move |texts: [String; 4], separator| columns.iter().map(|&column| &*texts[column]).collect::<Vec<_>>().join(separator);
-        let values = |pair: &Pair, index: usize| [format!("p{index}"), pair.puzzle.clone(), pair.solution.clone(), ["easy", "hard"][index % 2].into()];
-        let header = |separator| names.map_or(String::new(), |names| row(names.map(String::from), separator) + "\n");
+    fn of_table(
+        syntax: Syntax,
+        names: Option<[&'static str; 4]>,
+        columns: &'static [usize],
+        order: usize,
+    ) -> Self {
+        let row = move |texts: [String; 4], separator| {
+            columns
+                .iter()
+                .map(|&column| &*texts[column])
+                .collect::<Vec<_>>()
+                .join(separator)
+        };
+        let values = |pair: &Pair, index: usize| {
+            [
+                format!("p{index}"),
+                pair.puzzle.clone(),
+                pair.solution.clone(),
+                ["easy", "hard"][index % 2].into(),
+            ]
+        };
+        let header = |separator| {
+            names.map_or(String::new(), |names| {
+                row(names.map(String::from), separator) + "\n"
+            })
+        };
         let object = move |pair: &Pair, index| {
             let values = values(pair, index);
             match names {
-                Some(names) => format!("{{{}}}", row([0, 1, 2, 3].map(|column| format!("{:?}: {:?}", names[column], values[column])), ", ")),
+                Some(names) => format!(
+                    "{{{}}}",
+                    row(
+                        [0, 1, 2, 3]
+                            .map(|column| format!("{:?}: {:?}", names[column], values[column])),
+                        ", "
+                    )
+                ),
                 None => format!("[{}]", row(values.map(|value| format!("{value:?}")), ", ")),
             }
         };
@@ -115,28 +167,72 @@ impl Writer {
         match syntax {
             Syntax::Separated(separator) => separated(separator),
             Syntax::CellColumns => {
-                let cells = |name| (0..order * order).map(|cell| format!("{name}{cell}")).collect::<Vec<_>>().join(",");
-                let header = names.map(|[id, puzzle, solution, level]| row([id.into(), cells(puzzle), cells(solution), level.into()], ",") + "\n");
+                let cells = |name| {
+                    (0..order * order)
+                        .map(|cell| format!("{name}{cell}"))
+                        .collect::<Vec<_>>()
+                        .join(",")
+                };
+                let header = names.map(|[id, puzzle, solution, level]| {
+                    row(
+                        [id.into(), cells(puzzle), cells(solution), level.into()],
+                        ",",
+                    ) + "\n"
+                });
                 let record = move |pair: &Pair, index| {
                     let [id, puzzle, solution, level] = values(pair, index);
-                    row([id, forms::cells(&puzzle, ","), forms::cells(&solution, ","), level], ",")
+                    row(
+                        [
+                            id,
+                            forms::cells(&puzzle, ","),
+                            forms::cells(&solution, ","),
+                            level,
+                        ],
+                        ",",
+                    )
                 };
-                Self { start: header.unwrap_or_default(), record: Box::new(record), ..separated(",") }
+                Self {
+                    start: header.unwrap_or_default(),
+                    record: Box::new(record),
+                    ..separated(",")
+                }
             }
-            Syntax::JsonLines => Self { start: String::new(), record: Box::new(object), ..separated(",") },
-            Syntax::JsonArray => Self { start: "{\"items\": [\n".into(), record: Box::new(object), between: ",\n", end: "\n]}", ..separated(",") },
+            Syntax::JsonLines => Self {
+                start: String::new(),
+                record: Box::new(object),
+                ..separated(",")
+            },
+            Syntax::JsonArray => Self {
+                start: "{\"items\": [\n".into(),
+                record: Box::new(object),
+                between: ",\n",
+                end: "\n]}",
+                ..separated(",")
+            },
             #[cfg(feature = "parquet")]
             Syntax::Parquet => {
-                let start = row(names.unwrap_or(["0", "1", "2", "3"]).map(String::from), ",") + "\n";
-                Self { start, encode: Some(forms::parquet), ..separated(",") }
+                let start =
+                    row(names.unwrap_or(["0", "1", "2", "3"]).map(String::from), ",") + "\n";
+                Self {
+                    start,
+                    encode: Some(forms::parquet),
+                    ..separated(",")
+                }
             }
         }
     }
 
     fn all(order: usize) -> Vec<Self> {
-        let mut all: Vec<_> = FORMS.iter().map(|form| Self::of_form(form, order)).collect();
+        let mut all: Vec<_> = FORMS
+            .iter()
+            .map(|form| Self::of_form(form, order))
+            .collect();
         let spaced = FORMS.iter().find(|form| form.name == "spaced").unwrap();
-        all.push(Self { name: "npy".into(), encode: Some(forms::npy), ..Self::of_form(spaced, order) });
+        all.push(Self {
+            name: "npy".into(),
+            encode: Some(forms::npy),
+            ..Self::of_form(spaced, order)
+        });
         for &syntax in SYNTAXES {
             for names in NAMES {
                 all.extend(COLUMNS.map(|columns| Self::of_table(syntax, names, columns, order)));
@@ -146,18 +242,50 @@ impl Writer {
     }
 
     /// `None` if this form cannot have that damage.
-    fn write(&self, pairs: &[Pair], damage: Option<(Damage, usize)>, random: &mut Random) -> Option<String> {
+    fn write(
+        &self,
+        pairs: &[Pair],
+        damage: Option<(Damage, usize)>,
+        random: &mut Random,
+    ) -> Option<String> {
         let mut text = self.start.clone();
         for (index, pair) in pairs.iter().enumerate() {
-            let record = |puzzle: String| (self.record)(&Pair { puzzle, solution: pair.solution.clone(), ..*pair }, index);
-            let (whole, after) = (record(pair.puzzle.clone()), if index + 1 < pairs.len() { self.between } else { self.end });
-            text += &match damage.filter(|&(_, place)| place == index).map(|(damage, _)| damage) {
+            let record = |puzzle: String| {
+                (self.record)(
+                    &Pair {
+                        puzzle,
+                        solution: pair.solution.clone(),
+                        ..*pair
+                    },
+                    index,
+                )
+            };
+            let (whole, after) = (
+                record(pair.puzzle.clone()),
+                if index + 1 < pairs.len() {
+                    self.between
+                } else {
+                    self.end
+                },
+            );
+            text += &match damage
+                .filter(|&(_, place)| place == index)
+                .map(|(damage, _)| damage)
+            {
                 None => whole + after,
                 Some(Damage::Cut | Damage::LostLineEnd) if self.encode.is_some() => return None,
                 Some(Damage::Cut) => {
                     let place_of = |cell: usize| {
-                        let other = record(format!("{}z{}", &pair.puzzle[..cell], &pair.puzzle[cell + 1..]));
-                        whole.bytes().zip(other.bytes()).position(|(own, other)| own != other).unwrap()
+                        let other = record(format!(
+                            "{}z{}",
+                            &pair.puzzle[..cell],
+                            &pair.puzzle[cell + 1..]
+                        ));
+                        whole
+                            .bytes()
+                            .zip(other.bytes())
+                            .position(|(own, other)| own != other)
+                            .unwrap()
                     };
                     whole[..place_of(2 + random.below(pair.puzzle.len() - 3))].to_owned() + after
                 }
@@ -170,7 +298,9 @@ impl Writer {
     }
 
     fn check(&self, text: &str) -> Report {
-        let bytes = self.encode.map_or_else(|| text.into(), |encode| encode(text));
+        let bytes = self
+            .encode
+            .map_or_else(|| text.into(), |encode| encode(text));
         check(&Checker::new().threads(1), Origin::Bytes(&bytes))
     }
 }
@@ -178,24 +308,54 @@ impl Writer {
 #[test]
 fn no_clean_corpus_warns_and_no_damaged_one_passes_in_silence() {
     let mut failures = Vec::new();
-    for (seed, (order, count)) in [(9, 2), (9, 3), (9, 4), (9, 12), (9, 30), (4, 5), (6, 3), (16, 3)].into_iter().enumerate() {
-        let (random, shape) = (&mut Random::new(seed as u64, 0), Shape::new(Kind::Sudoku, order).unwrap());
+    for (seed, (order, count)) in [
+        (9, 2),
+        (9, 3),
+        (9, 4),
+        (9, 12),
+        (9, 30),
+        (4, 5),
+        (6, 3),
+        (16, 3),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (random, shape) = (
+            &mut Random::new(seed as u64, 0),
+            Shape::new(Kind::Sudoku, order).unwrap(),
+        );
         for writer in Writer::all(order) {
-            let pairs: Vec<_> = (0..count).map(|_| planted(shape, random, false).0).collect();
+            let pairs: Vec<_> = (0..count)
+                .map(|_| planted(shape, random, false).0)
+                .collect();
             let text = writer.write(&pairs, None, random).unwrap();
             let report = writer.check(&text);
-            if !report.passed() || !report.warnings().is_empty() || report.totals().records != count as u64 {
+            if !report.passed()
+                || !report.warnings().is_empty()
+                || report.totals().records != count as u64
+            {
                 failures.push(format!("clean {}:\n{text:.600}\n{report}", writer.name));
             }
             for damage in DAMAGES {
                 let place = [0, 0, count - 1, random.below(count)][random.below(4)];
-                let Some(text) = writer.write(&pairs, Some((damage, place)), random) else { continue };
+                let Some(text) = writer.write(&pairs, Some((damage, place)), random) else {
+                    continue;
+                };
                 let report = writer.check(&text);
                 if report.passed() && report.warnings().is_empty() {
-                    failures.push(format!("{damage:?} at {place} in {}:\n{text:.600}\n{report}", writer.name));
+                    failures.push(format!(
+                        "{damage:?} at {place} in {}:\n{text:.600}\n{report}",
+                        writer.name
+                    ));
                 }
             }
         }
     }
-    assert!(failures.is_empty(), "{} failures\n{}", failures.len(), failures.join("\n"));
+    assert!(
+        failures.is_empty(),
+        "{} failures\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
 }

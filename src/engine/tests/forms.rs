@@ -307,8 +307,17 @@ pub fn npy(text: &str) -> Vec<u8> {
     let widths = text.lines().map(|line| line.split(' ').count());
     let shape = (text.lines().count(), widths.max().unwrap());
     let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape:?}, }}\n");
-    let numbers: Vec<u8> = text.split_whitespace().map(|number| number.parse().unwrap()).collect();
-    [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), &numbers].concat()
+    let numbers: Vec<u8> = text
+        .split_whitespace()
+        .map(|number| number.parse().unwrap())
+        .collect();
+    [
+        b"\x93NUMPY\x01\0",
+        &[header.len() as u8, 0][..],
+        header.as_bytes(),
+        &numbers,
+    ]
+    .concat()
 }
 
 /// A table of comma-separated lines as Parquet.
@@ -322,7 +331,8 @@ pub fn parquet(text: &str) -> Vec<u8> {
         (name, std::sync::Arc::new(values) as ArrayRef)
     });
     let batch = RecordBatch::try_from_iter(columns).unwrap();
-    let mut writer = parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+    let mut writer =
+        parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
     writer.write(&batch).unwrap();
     writer.into_inner().unwrap()
 }

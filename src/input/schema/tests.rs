@@ -21,19 +21,41 @@ fn fill(template: &str) -> String {
         ("{most}", &O[..41]),
         ("{tail}", &O[1..]),
         ("{spaces}", &O.replace('.', " ")),
-        ("{mask}", &P.replace('.', "0").replace(|mark| mark != '0', "1")),
-        ("{list}", &format!("{:?}", P.bytes().map(|byte| byte.saturating_sub(b'0')).collect::<Vec<_>>())),
+        (
+            "{mask}",
+            &P.replace('.', "0").replace(|mark| mark != '0', "1"),
+        ),
+        (
+            "{list}",
+            &format!(
+                "{:?}",
+                P.bytes()
+                    .map(|byte| byte.saturating_sub(b'0'))
+                    .collect::<Vec<_>>()
+            ),
+        ),
         ("{rows}", &rows.collect::<String>()),
-        ("{coordinates}", "r1c3=9, r1c4=2, r1c5=5, r1c8=4, r2c1=4, r2c2=5"),
+        (
+            "{coordinates}",
+            "r1c3=9, r1c4=2, r1c5=5, r1c8=4, r2c1=4, r2c2=5",
+        ),
     ];
-    parts.iter().fold(template.to_owned(), |text, (name, part)| text.replace(name, part))
+    parts
+        .iter()
+        .fold(template.to_owned(), |text, (name, part)| {
+            text.replace(name, part)
+        })
 }
 
 #[track_caller]
 fn assert_outcomes(leftover: impl Fn(&[u8]) -> Leftover<'_>, examples: &[(Outcome, &[&str])]) {
     for (expected, templates) in examples {
         for template in *templates {
-            assert_eq!(judge(leftover(fill(template).as_bytes()), &Notation::classic()), *expected, "{template}");
+            assert_eq!(
+                judge(leftover(fill(template).as_bytes()), &Notation::classic()),
+                *expected,
+                "{template}"
+            );
         }
     }
 }
@@ -41,11 +63,35 @@ fn assert_outcomes(leftover: impl Fn(&[u8]) -> Leftover<'_>, examples: &[(Outcom
 #[test]
 fn titles() {
     assert_outcomes(
-        |text| Leftover::Title { text, is_usual_number: false },
+        |text| Leftover::Title {
+            text,
+            is_usual_number: false,
+        },
         &[
-            (Outcome::Record, &["...9.42....6", ".5", "553|...|.19", "53__7", "004300209"]),
-            (Outcome::Grids, &["6.3", "5 3 0 0", "The first, of which we are fond, is {most}"]),
-            (Outcome::Note, &["Grid 01", "9", "3 3", "2024-01-15", "--- 2024 ---", "The first is {half}", "puzzle"]),
+            (
+                Outcome::Record,
+                &["...9.42....6", ".5", "553|...|.19", "53__7", "004300209"],
+            ),
+            (
+                Outcome::Grids,
+                &[
+                    "6.3",
+                    "5 3 0 0",
+                    "The first, of which we are fond, is {most}",
+                ],
+            ),
+            (
+                Outcome::Note,
+                &[
+                    "Grid 01",
+                    "9",
+                    "3 3",
+                    "2024-01-15",
+                    "--- 2024 ---",
+                    "The first is {half}",
+                    "puzzle",
+                ],
+            ),
         ],
     );
 }
@@ -54,24 +100,72 @@ fn titles() {
 fn comments() {
     let dots = format!("#{}", ".".repeat(80));
     assert_outcomes(
-        |text| Leftover::Comment { text, is_row: false },
+        |text| Leftover::Comment {
+            text,
+            is_row: false,
+        },
         &[
             (Outcome::Record, &["#{tail}", "#{tail} ED=1.2"]),
-            (Outcome::Grids, &["# {tail}", "# {most}", "# see {O}", "#{P},{S}", "// {\"puzzle\": \"{O}\"}"]),
-            (Outcome::Note, &["#{O}", "# {O}", "## {O}  hard", "# {list}"]),
-            (Outcome::Ordinary, &["# {half}", "# 3 puzzles, rated 2.5 to 4.0", &dots]),
+            (
+                Outcome::Grids,
+                &[
+                    "# {tail}",
+                    "# {most}",
+                    "# see {O}",
+                    "#{P},{S}",
+                    "// {\"puzzle\": \"{O}\"}",
+                ],
+            ),
+            (
+                Outcome::Note,
+                &["#{O}", "# {O}", "## {O}  hard", "# {list}"],
+            ),
+            (
+                Outcome::Ordinary,
+                &["# {half}", "# 3 puzzles, rated 2.5 to 4.0", &dots],
+            ),
         ],
     );
 }
 
 #[test]
 fn fields_without_a_role() {
-    let field = |name| move |text: &[u8]| -> Outcome { judge(Leftover::Field { name, text, checked: [P.as_bytes(), S.as_bytes()] }, &Notation::classic()) };
-    let (floats, hash) = (format!("{:?}", [0.123_456_789_012; 9]), "0123456789abcdef".repeat(4));
+    let field = |name| {
+        move |text: &[u8]| -> Outcome {
+            judge(
+                Leftover::Field {
+                    name,
+                    text,
+                    checked: [P.as_bytes(), S.as_bytes()],
+                },
+                &Notation::classic(),
+            )
+        }
+    };
+    let (floats, hash) = (
+        format!("{:?}", [0.123_456_789_012; 9]),
+        "0123456789abcdef".repeat(4),
+    );
     let places = format!("{:?}", (0..81).collect::<Vec<_>>());
     for (name, expected, templates) in [
-        ("x", Outcome::Grids, &["{O}", "{most}", "{spaces}", "Solve {O}.", "{P} or {O}"][..]),
-        ("x", Outcome::Ordinary, &["{P}", "{list}", "Solve this 9x9:\n{rows}", "{P} gives {S}", "{half}", "{mask}", "{coordinates}"]),
+        (
+            "x",
+            Outcome::Grids,
+            &["{O}", "{most}", "{spaces}", "Solve {O}.", "{P} or {O}"][..],
+        ),
+        (
+            "x",
+            Outcome::Ordinary,
+            &[
+                "{P}",
+                "{list}",
+                "Solve this 9x9:\n{rows}",
+                "{P} gives {S}",
+                "{half}",
+                "{mask}",
+                "{coordinates}",
+            ],
+        ),
         ("x", Outcome::Ordinary, &[&floats, &hash, &places]),
         ("question", Outcome::Grids, &["{coordinates}"]),
         ("label", Outcome::Ordinary, &["hard", "3"]),
@@ -80,11 +174,19 @@ fn fields_without_a_role() {
         ("solution.r1c1", Outcome::Grids, &["5"]),
         ("killer_cages.1.sum", Outcome::Rules, &["12"]),
         ("variant", Outcome::Rules, &["diagonal"]),
-        ("rules", Outcome::Ordinary, &["", "Classic", "[\"standard\"]", "[]", "false"]),
+        (
+            "rules",
+            Outcome::Ordinary,
+            &["", "Classic", "[\"standard\"]", "[]", "false"],
+        ),
         ("num_constraints", Outcome::Ordinary, &["324"]),
     ] {
         for template in templates {
-            assert_eq!(field(name)(fill(template).as_bytes()), expected, "{name}: {template}");
+            assert_eq!(
+                field(name)(fill(template).as_bytes()),
+                expected,
+                "{name}: {template}"
+            );
         }
     }
 }
@@ -94,11 +196,30 @@ fn roles(table: &str, purpose: Purpose) -> String {
     let table = fill(table);
     let field = |text| {
         let (name, values) = str::split_once(text, '=').unwrap();
-        Field { name: name.to_owned(), values: values.split('|').map(|value| Some(value.as_bytes().into())).collect() }
+        Field {
+            name: name.to_owned(),
+            values: values
+                .split('|')
+                .map(|value| Some(value.as_bytes().into()))
+                .collect(),
+        }
     };
-    let fields = Fields { all: table.split(" & ").map(field).collect(), are_columns: true };
-    match choose(&fields, &ReadOptions { purpose, ..ReadOptions::default() }) {
-        Ok(plan) => plan.grids().map(|grid| fields.label(grid.fields.start)).collect::<Vec<_>>().join(" "),
+    let fields = Fields {
+        all: table.split(" & ").map(field).collect(),
+        are_columns: true,
+    };
+    match choose(
+        &fields,
+        &ReadOptions {
+            purpose,
+            ..ReadOptions::default()
+        },
+    ) {
+        Ok(plan) => plan
+            .grids()
+            .map(|grid| fields.label(grid.fields.start))
+            .collect::<Vec<_>>()
+            .join(" "),
         Err(error) => error.to_string(),
     }
 }
@@ -111,10 +232,22 @@ fn puzzles_and_solutions() {
         ("a={P}|{half} & b={S}|{S}", "a b"),
         ("input={half} & output={S}", "input output"),
         ("puzzle={P} & mask={mask}", "puzzle"),
-        ("easy.puzzle={P} & hard.solution={S} & easy.solution={S}", "easy.puzzle easy.solution"),
-        ("seed=170141183460469231731687303715884105727 & full={S}", "full"),
-        ("when=2024-01-15 12:30:45.123456 & clues=24 & solution={S}", "solution"),
-        ("prompt=Fill a 9x9 grid with 1 to 9|Fill a 9x9 grid with 1 to 9 & answer={S}|{S}", "answer"),
+        (
+            "easy.puzzle={P} & hard.solution={S} & easy.solution={S}",
+            "easy.puzzle easy.solution",
+        ),
+        (
+            "seed=170141183460469231731687303715884105727 & full={S}",
+            "full",
+        ),
+        (
+            "when=2024-01-15 12:30:45.123456 & clues=24 & solution={S}",
+            "solution",
+        ),
+        (
+            "prompt=Fill a 9x9 grid with 1 to 9|Fill a 9x9 grid with 1 to 9 & answer={S}|{S}",
+            "answer",
+        ),
     ] {
         assert_eq!(roles(table, Purpose::Puzzles), expected, "{table}");
     }
@@ -122,10 +255,22 @@ fn puzzles_and_solutions() {
 
 #[test]
 fn solutions_never_stand_in_for_puzzles() {
-    for hidden in ["x={spaces}", "x={rows}", "x={coordinates}", "x=..925..4", "prompt=r1c1=5", "puzzle.r1c1=5", "cages.1.sum=3", "{O}=1"] {
+    for hidden in [
+        "x={spaces}",
+        "x={rows}",
+        "x={coordinates}",
+        "x=..925..4",
+        "prompt=r1c1=5",
+        "puzzle.r1c1=5",
+        "cages.1.sum=3",
+        "{O}=1",
+    ] {
         for name in ["solution", "grid", "y"] {
             let error = roles(&format!("{hidden} & {name}={{S}}"), Purpose::Puzzles);
-            assert!(error.contains("seems to hold solutions"), "{hidden} beside {name}: {error}");
+            assert!(
+                error.contains("seems to hold solutions"),
+                "{hidden} beside {name}: {error}"
+            );
         }
     }
 }
@@ -133,15 +278,26 @@ fn solutions_never_stand_in_for_puzzles() {
 #[test]
 fn an_answer_key_never_stands_in_for_answers() {
     let answers = |table: &str| roles(table, Purpose::Answers(Notation::classic().into()));
-    for rival in ["generation=no", "text=I give up.", "x=<answer>{O}</answer>", "mine={S}"] {
+    for rival in [
+        "generation=no",
+        "text=I give up.",
+        "x=<answer>{O}</answer>",
+        "mine={S}",
+    ] {
         for key in ["solution", "ground_truth"] {
             let error = answers(&format!("{key}={{S}} & {rival}"));
-            assert!(error.contains("--prediction-column"), "{rival} beside {key}: {error}");
+            assert!(
+                error.contains("--prediction-column"),
+                "{rival} beside {key}: {error}"
+            );
         }
     }
     for (table, expected) in [
         ("solution={S} & prediction=no", "prediction"),
-        ("prompt=Solve {P} & output={S} & output_tokens=90 & model=the new big one", "output"),
+        (
+            "prompt=Solve {P} & output={S} & output_tokens=90 & model=the new big one",
+            "output",
+        ),
         ("={P} & ={S}", "2"),
     ] {
         assert_eq!(answers(table), expected, "{table}");
@@ -151,7 +307,15 @@ fn an_answer_key_never_stands_in_for_answers() {
 #[test]
 fn rows_or_small_grids() {
     let weigh = |line: &[usize], with_clues, count, is_stated| {
-        let lines: Vec<_> = (0..count).map(|index| if index < with_clues { line.to_vec() } else { Vec::new() }).collect();
+        let lines: Vec<_> = (0..count)
+            .map(|index| {
+                if index < with_clues {
+                    line.to_vec()
+                } else {
+                    Vec::new()
+                }
+            })
+            .collect();
         order::weigh(16, &lines, Kind::Sudoku, is_stated)
     };
     assert_eq!(weigh(&[1, 2, 3, 4], 16, 16, false), Lines::Grids);
@@ -162,7 +326,12 @@ fn rows_or_small_grids() {
     assert_eq!(weigh(&[1], 2, 16, false), Lines::Either);
     assert_eq!(weigh(&[1], 2, 16, true), Lines::Rows);
     assert_eq!(weigh(&[1], 2, 17, false), Lines::Grids);
-    for (title, expected) in [("order 16", true), ("Size: 16x16", true), ("16", false), ("16 puzzles", false)] {
+    for (title, expected) in [
+        ("order 16", true),
+        ("Size: 16x16", true),
+        ("16", false),
+        ("16 puzzles", false),
+    ] {
         assert_eq!(order::is_stated(title.as_bytes(), 16), expected, "{title}");
     }
 }
