@@ -2,15 +2,16 @@
 //! the size of the pieces. `tests/cases` and `tests/fixtures` make a good corpus to start from.
 #![no_main]
 
-use sudokulint::{Backend, Checker, Finding, InputFormat, Kind, Totals};
+use sudokulint::{Backend, Checker, Finding, InputFormat, Kind, Totals, Warning};
 
-fn outcome(checker: &Checker, bytes: &[u8]) -> Result<(Totals, Vec<Finding>), String> {
+fn outcome(checker: &Checker, bytes: &[u8]) -> Result<(Totals, Vec<Finding>, Vec<Warning>), String> {
     let report = checker
         .check_bytes(bytes)
         .map_err(|error| error.to_string())?;
     Ok((
         report.totals(),
         report.findings().take(100).map(Result::unwrap).collect(),
+        report.warnings().to_vec(),
     ))
 }
 

@@ -8,6 +8,9 @@ pub(super) const OWN_BLANKS: &[u8] = b"_*-?xX";
 /// What may stand between the cells and a remark.
 pub(super) const REMARK_STARTS: [u8; 7] = *b" \t#;,:|";
 
+/// What may stand between the cells of a row.
+pub(super) const GAPS: &[u8] = b" \t,;|[]()\"'";
+
 const NO_BREAK_SPACE: &[u8] = b"\xC2\xA0";
 
 /// What follows `#` where a spreadsheet has put an error in place of a value. That is no comment.
@@ -89,6 +92,12 @@ pub(super) fn trim(mut text: &[u8]) -> &[u8] {
             None => return text,
         }
     }
+}
+
+/// What stands between [`GAPS`].
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| GAPS.contains(byte))
+        .filter(|word| !word.is_empty())
 }
 
 /// A plain line's first word, which is its cells unless it is damaged.

@@ -163,7 +163,7 @@ fn score_does_not_grade_the_answer_key() {
 
 #[test]
 fn solve_owns_up_to_skipped_lines_and_missing_records() {
-    let titled = pipe(&["solve"], fill("1.3..5\n{P}\n"));
+    let titled = pipe(&["solve"], fill("Set 1.3\n{P}\n"));
     assert!(titled.status == 0 && titled.stderr.contains("skipped 1 title line"));
     let cut_off = pipe(&["canon"], fill("2\n{P}\n"));
     assert!(cut_off.status == 1 && cut_off.stderr.contains("-: record-count"));

@@ -34,6 +34,20 @@ fn fixture(name: &str, options: &[&str]) -> Vec<String> {
 }
 
 #[test]
+fn numpy_headers_from_python_2_and_nested_ones() {
+    let npy = |shape: &str| {
+        let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}, }}\n");
+        let length = (header.len() as u16).to_le_bytes();
+        pipe(
+            &["check"],
+            [b"\x93NUMPY\x01\0", &length[..], header.as_bytes(), &[0; 81]].concat(),
+        )
+    };
+    assert_eq!(npy("(1L, 81L)").status, 0);
+    npy(&format!("{}1{}", "(".repeat(2000), ")".repeat(2000))).assert_error("not integers");
+}
+
+#[test]
 fn numpy_arrays_of_any_integer_type_and_layout() {
     for name in ["uint8.npy", "int64.npy", "big-endian.npy", "fortran.npy"] {
         assert_eq!(fixture(name, &[]), ["row-conflict@3"], "{name}");

@@ -42,6 +42,15 @@ fn solutions_do_not_pass_for_puzzles_that_are_in_another_form() {
 }
 
 #[test]
+fn a_first_row_cut_after_its_id_is_a_record() {
+    assert_reads(
+        "0a7f 7.8.15\n1c02 {P} 7.1\n2b11 {O} 7.2\n",
+        3,
+        &["bad-length@1"],
+    );
+}
+
+#[test]
 fn a_lone_grid_with_one_zero_too_many_has_two_readings() {
     let square = "0123412340234013401240120\n";
     check(&["--kind", "latin"], square).assert_error("--symbols or --blank 0");

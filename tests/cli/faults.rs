@@ -48,6 +48,29 @@ fn a_file_that_shrinks_during_the_run() {
 }
 
 #[test]
+fn a_file_that_grows_during_the_run() {
+    for reader in ["--threads=2", "--no-mmap"] {
+        let folder = Folder::with(&[("big.txt", &"{P}\n".repeat(200_000))]);
+        let mut child = command(folder.path(), &["solve", reader, "big.txt"])
+            .spawn()
+            .unwrap();
+        std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+        let mut file = File::options()
+            .append(true)
+            .open(folder.path().join("big.txt"))
+            .unwrap();
+        std::io::Write::write_all(&mut file, fill("{P}\n").as_bytes()).unwrap();
+        let outcome = finish(child);
+        assert_eq!(outcome.status, 0);
+        assert!(
+            outcome.stderr.contains("warning: changed-file"),
+            "{}",
+            outcome.stderr
+        );
+    }
+}
+
+#[test]
 fn an_unreadable_file_among_good_ones() {
     let folder = Folder::with(&[("d/a.txt", "{P}\n"), ("d/c.txt", "{C}\n")]);
     symlink("nowhere", folder.path().join("d/b.txt")).unwrap();

@@ -21,4 +21,5 @@ mod samples;
 #[cfg(unix)]
 mod signals;
 mod support;
+mod tables;
 mod warnings;

@@ -4,6 +4,9 @@
 use super::forms::{FORMS, Form, Pair};
 use super::*;
 
+/// What a cut leaves. Fewer cells can be a size line, such as `36` or `4 2`.
+const MIN_CELLS: usize = 3;
+
 #[derive(Clone, Copy, Debug)]
 enum Damage {
     Conflict,
@@ -43,13 +46,13 @@ impl Damage {
         let conflict = format!("{first}{first}{}", &puzzle[2..]);
         match self {
             Self::Conflict => conflict,
-            Self::Short => puzzle[..2 + random.below(puzzle.len() - 2)].to_owned(),
+            Self::Short => puzzle[..MIN_CELLS + random.below(puzzle.len() - MIN_CELLS)].to_owned(),
             Self::Long => format!("{puzzle}{first}"),
             Self::StrangeMark => format!("z{}", &puzzle[1..]),
             Self::HashForFirstCell => format!("#{first}{first}{}", &puzzle[3..]),
             Self::SpacesForBlanks => conflict.replace('.', " "),
             Self::Prose => format!("Please solve {conflict} for me"),
-            Self::Number => "5.30071E+80".to_owned(),
+            Self::Number => "5E+80".to_owned(),
             Self::Cut | Self::LostLineEnd => puzzle.clone(),
         }
     }
@@ -87,11 +90,13 @@ const SYNTAXES: &[Syntax] = &[
     Syntax::Parquet,
 ];
 
+type RecordText = dyn Fn(&Pair, usize) -> String;
+
 /// A way to write a corpus.
 struct Writer {
     name: String,
     start: String,
-    record: Box<dyn Fn(&Pair, usize) -> String>,
+    record: Box<RecordText>,
     between: &'static str,
     end: &'static str,
     /// For a binary form, whose records have no text to damage.
@@ -287,10 +292,14 @@ impl Writer {
                             .position(|(own, other)| own != other)
                             .unwrap()
                     };
-                    whole[..place_of(2 + random.below(pair.puzzle.len() - 3))].to_owned() + after
+                    whole[..place_of(MIN_CELLS + random.below(pair.puzzle.len() - MIN_CELLS - 1))]
+                        .to_owned()
+                        + after
                 }
                 Some(Damage::LostLineEnd) if index + 1 < pairs.len() && after == "\n" => whole,
                 Some(Damage::LostLineEnd) => return None,
+                // Only cells that stand together can be taken for a number.
+                Some(Damage::Number) if !whole.contains(&pair.puzzle) => return None,
                 Some(damage) => record(damage.puzzle(pair, random)) + after,
             };
         }
@@ -343,7 +352,10 @@ fn no_clean_corpus_warns_and_no_damaged_one_passes_in_silence() {
                     continue;
                 };
                 let report = writer.check(&text);
-                if report.passed() && report.warnings().is_empty() {
+                // JSON needs no line ends.
+                let is_whole = matches!(damage, Damage::LostLineEnd)
+                    && report.totals().records == count as u64;
+                if report.passed() && report.warnings().is_empty() && !is_whole {
                     failures.push(format!(
                         "{damage:?} at {place} in {}:\n{text:.600}\n{report}",
                         writer.name

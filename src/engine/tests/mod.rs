@@ -271,7 +271,7 @@ fn a_mapped_file_gives_the_same_report_as_its_bytes() {
 #[test]
 fn warnings_do_not_depend_on_the_pieces_and_strict_makes_them_errors() {
     let line = "1...34..2.4....1";
-    let text = format!("{line}\n{line} #joined{line}\n").repeat(50);
+    let text = format!("{line}\n{line} #joined.2..1..44..1..2.\n").repeat(50);
     let mut checker = Checker::new();
     let whole = checker.check_bytes(text.as_bytes()).unwrap();
     assert!(whole.passed());

@@ -3,7 +3,7 @@
 use crate::input::description::Description;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_TITLES};
 use crate::input::notation::Notation;
-use crate::input::schema::{Leftover, Leftovers, is_cut_grid};
+use crate::input::schema::{Leftover, Leftovers, is_cut_grid, states_size};
 use crate::input::text::{Line, is_filler, lines, trim};
 
 /// What a format knows a line to be.
@@ -59,7 +59,7 @@ impl<'a> Preamble<'a> {
                 _ if titles.len() == MAX_TITLES => break,
                 _ => Some(Leftover::Title {
                     text,
-                    is_usual_number: false,
+                    is_usual_number: states_size(text, notation),
                 }),
             };
             match leftover {

@@ -89,7 +89,7 @@ impl Traces {
 }
 
 fn push_word(word: &[u8], shape: Shape, alphabet: &Alphabet, cells: &mut Vec<u8>) {
-    let (order, coding) = (shape.order(), alphabet.coding());
+    let (order, count, coding) = (shape.order(), shape.cell_count().max(16), alphabet.coding());
     let is_strange = |byte: &&u8| !coding.knows(**byte) && !OWN_BLANKS.contains(byte);
     let is_group = word.len() == 1
         || word.len().is_multiple_of(order)
@@ -114,6 +114,19 @@ fn push_word(word: &[u8], shape: Shape, alphabet: &Alphabet, cells: &mut Vec<u8>
             cells.extend(word.iter().map(|&byte| coding.value(byte)));
         }
         _ if is_null_word(word) => cells.push(0),
+        // `easy53..7` is a row's end and the next row, without their line end.
+        _ if word.len() > count
+            && !word[word.len() - count..]
+                .iter()
+                .any(|byte| is_strange(&byte)) =>
+        {
+            cells.push(BREAK);
+            cells.extend(
+                word[word.len() - count..]
+                    .iter()
+                    .map(|&byte| coding.value(byte)),
+            );
+        }
         _ => cells.push(number().unwrap_or(BREAK)),
     }
 }

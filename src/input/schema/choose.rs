@@ -51,14 +51,10 @@ pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<P
         && purpose.notation().is_none()
         && columns[puzzle].seems_solved(order);
 
-    let has_role = |index| {
-        index == puzzle
-            || Some(index) == solution
-            || Some(columns[index].fields.start) == plan.group
-    };
-    let others: Vec<_> = (0..columns.len())
-        .filter(|&index| !has_role(index))
-        .map(|index| &columns[index])
+    let used: Vec<_> = plan.fields().collect();
+    let regrouped = table.with_broken_runs(&used, &sketcher);
+    let others: Vec<_> = (regrouped.as_ref().unwrap_or(columns).iter())
+        .filter(|column| !used.contains(&column.fields.start))
         .collect();
     if others.is_empty() {
         return Ok(plan);
@@ -177,6 +173,21 @@ impl<'a> Table<'a> {
             puzzle,
             solution,
         })
+    }
+
+    /// The columns again, if cells that are a few too many or too few for a grid can be joined too.
+    fn with_broken_runs(&self, used: &[usize], sketcher: &Sketcher) -> Option<Vec<Column<'a>>> {
+        let runs = self.columns.iter().filter(|column| column.is_run());
+        let runs: Vec<_> = runs.map(|column| column.fields.clone()).collect();
+        let mut broken = cells::stretches(self.fields);
+        broken.retain(|stretch| {
+            stretch.len() * 4 >= self.order.pow(2) * 3
+                && !runs
+                    .iter()
+                    .any(|run| run.start < stretch.end && stretch.start < run.end)
+                && !used.iter().any(|field| stretch.contains(field))
+        });
+        (!broken.is_empty()).then(|| Column::all(self.fields, &[runs, broken].concat(), sketcher))
     }
 
     fn find_puzzle(&self, purpose: &Purpose) -> io::Result<usize> {

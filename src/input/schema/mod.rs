@@ -10,12 +10,15 @@
 //! choose     puts these together                              -> a plan
 //! plan       makes a record of a row's values
 //! judge      says what becomes of any text that is no record  -> leftovers
+//! clues      evidence for it: grids within any text
+//! titles     evidence for it: the remains of a record
 //! ```
 //!
 //! Nothing is guessed per record: that would hide the very faults that the checks are for.
 
 mod cells;
 mod choose;
+mod clues;
 mod column;
 mod judge;
 mod leftovers;
@@ -28,14 +31,16 @@ mod sketch;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod unused;
 
 pub(super) use cells::MIN_CELLS;
 pub(super) use choose::choose;
-pub(super) use judge::{Leftover, Outcome, is_cut_grid, judge};
+pub(super) use judge::{Leftover, Outcome, judge};
 pub(crate) use leftovers::Leftovers;
 pub(crate) use plan::Plan;
 pub(super) use plan::Watch;
 pub(super) use sample::{Field, Fields, commonest, most};
 pub(super) use sketch::Sketcher;
 pub(super) use symbols::Census;
+pub(super) use titles::{is_cut_grid, states_size};

@@ -5,11 +5,13 @@ use std::io;
 use bumpalo::Bump;
 
 use super::cells::holds_cells;
+use super::clues;
 use super::column::{Column, Content};
-use super::judge::{self, Leftover, Outcome, is_cut_grid, is_vacant, judge};
+use super::judge::{Leftover, Outcome, is_vacant, judge};
 use super::names::{self, Rank};
 use super::plan::{Plan, Watch};
 use super::sample::{Fields, most};
+use super::titles::is_cut_grid;
 use crate::input::limits::refusal;
 use crate::input::notation::{Notation, Traces, Value};
 use crate::input::options::{Purpose, ReadOptions};
@@ -64,7 +66,7 @@ impl Unused<'_> {
 
     fn repeats(&self, column: &Column<'_>) -> bool {
         self.most(column, |text, checked| {
-            judge::repeats(text, checked, self.notation)
+            clues::repeats(text, checked, self.notation)
         })
     }
 
@@ -82,7 +84,7 @@ impl Unused<'_> {
             .filter(is_cell)
             .any(|column| column.name.contains('.'));
         let min_cells = if is_nested {
-            judge::min_clues(self.order())
+            clues::min_clues(self.order())
         } else {
             self.notation.shape.cell_count().max(16)
         };
@@ -114,10 +116,10 @@ impl Unused<'_> {
         let is_own_part = |whole: &str| self.chosen.name.starts_with(&format!("{whole}."));
         let has_clues = |count| {
             !column.is_constant()
-                && column.most_values(|text| judge::count_clues(text, order) >= count)
+                && column.most_values(|text| clues::count_clues(text, order) >= count)
         };
         match column.content(order) {
-            _ if judge::has_grid(name.as_bytes(), &[], notation) => Some("in the keys".to_owned()),
+            _ if clues::has_grid(name.as_bytes(), &[], notation) => Some("in the keys".to_owned()),
             _ if names::as_puzzle(name) != Rank::Unknown && is_solution(self.chosen.name) => {
                 Some(format!("within other text in {label}"))
             }
@@ -126,14 +128,14 @@ impl Unused<'_> {
             _ if whole.is_some() => whole
                 .filter(|whole| !is_solution(whole) && !is_own_part(whole))
                 .map(|whole| format!("in parts in {whole}")),
-            _ if column.most_values(|text| judge::has_odd_blanks(text, notation)) => {
+            _ if column.most_values(|text| clues::has_odd_blanks(text, notation)) => {
                 Some(format!("with an unknown blank in {label}"))
             }
             _ if column.most_values(|text| is_cut_grid(text) && !text.starts_with(b"0")) => {
                 Some(format!("cut short in {label}"))
             }
             _ if self.most(column, |text, checked| {
-                judge::has_grid(text, checked, notation)
+                clues::has_grid(text, checked, notation)
             }) =>
             {
                 Some(format!("within other text in {label}"))
@@ -143,7 +145,7 @@ impl Unused<'_> {
                     text.len() == notation.shape.cell_count() && !text.contains(&b' ')
                 };
                 let is_hinted = names::hints_at_puzzle(name) && !names::is_metadata(name);
-                (has_clues(judge::min_clues(order))
+                (has_clues(clues::min_clues(order))
                     || (is_hinted && (has_clues(NUMBERS_IN_A_CLUE) || column.most_values(is_map))))
                 .then(|| format!("within other text in {label}"))
             }
@@ -265,7 +267,7 @@ impl Unused<'_> {
         // The same worked example in every prompt is part of the instructions.
         let is_example = || {
             let mut others = values().map(|(text, checked)| {
-                judge::other_cells(text, checked, notation)
+                clues::other_cells(text, checked, notation)
                     .cells()
                     .collect::<Vec<_>>()
             });

@@ -1,5 +1,6 @@
 //! Multi-line grids.
 
+mod headings;
 mod reader;
 
 use std::io;
@@ -15,7 +16,8 @@ use crate::input::notation::tokens::{is_rule, split_row};
 use crate::input::schema::{Census, Plan, commonest, most, order};
 use crate::input::text::{before_remark, is_filler, lines, trim};
 use crate::settings::InputFormat;
-use reader::{EmptyRows, Grids, LineKind};
+use headings::with_titles;
+use reader::{EmptyRows, Grids};
 
 /// Where most lines start with a longer word than this, they are whole grids, which is quick to see.
 const MAX_ROW_WORD: usize = 64;
@@ -236,43 +238,9 @@ fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
                 notation: plan.notation,
                 empty_rows,
                 has_captions: false,
-                has_numbers: false,
-                count_line: None,
+                usual_numbers: 0,
+                opening_numbers: Vec::new(),
             },
         ),
     ))
-}
-
-/// Settles where the file has its titles, and whether numbers are usual there.
-fn with_titles(sample: &Sample<'_>, reader: Grids) -> Grids {
-    let kinds = sample
-        .lines
-        .iter()
-        .map(|line| reader.kind_of(line, &mut Vec::new()));
-    let kinds: Vec<_> = kinds
-        .filter(|kind| !matches!(kind, LineKind::Rule | LineKind::Filler))
-        .collect();
-    let count = |wanted: &[LineKind]| kinds.iter().filter(|kind| wanted.contains(kind)).count();
-    let grids = count(&[LineKind::Row, LineKind::EmptyRow]) / reader.notation.shape.order();
-    let is_count = |line: &&[u8]| {
-        let number = parse_integer(line).filter(|_| line[0] != b'0');
-        number.is_some_and(|number| {
-            number == grids as i64 || (number > grids as i64 && !sample.has_all_lines())
-        })
-    };
-    let mut rest = kinds.iter();
-    Grids {
-        has_captions: rest.next() == Some(&LineKind::Row)
-            && rest.any(|&kind| kind == LineKind::Title)
-            && rest.any(|&kind| kind == LineKind::Row),
-        // The sample may end before a grid's number does.
-        has_numbers: count(&[LineKind::Fragment]) + usize::from(!sample.has_all_lines()) >= grids,
-        count_line: sample
-            .lines
-            .first()
-            .map(|line| trim(line))
-            .filter(is_count)
-            .map(<[u8]>::to_vec),
-        ..reader
-    }
 }

@@ -31,10 +31,10 @@ pub(super) struct Grids {
     pub empty_rows: EmptyRows,
     /// Text may follow the last grid, in a file whose text stands below its grids.
     pub has_captions: bool,
-    /// Each grid has a number for a title.
-    pub has_numbers: bool,
-    /// A first line that may be the number of grids.
-    pub count_line: Option<Vec<u8>>,
+    /// The lines of numbers that a grid has above it as a rule: an id, a size, a rating.
+    pub usual_numbers: usize,
+    /// Those that only the first grid has, and that give the size or the number of grids.
+    pub opening_numbers: Vec<Vec<u8>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +76,7 @@ impl Offset {
 #[derive(Clone, Copy)]
 struct Title<'a> {
     text: &'a [u8],
+    is_number: bool,
     end: Offset,
 }
 
@@ -261,7 +262,7 @@ impl Grids {
     /// Reads the next grid with what stands before it, or one line that is no part of any.
     fn read_item<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
         let (mut titles, mut tokens, mut start) = (Vec::new(), Vec::new(), Offset::default());
-        let mut has_cells = false;
+
         for line in lines(cursor.rest) {
             let kind = self.kind_of(line.content, &mut tokens);
             let after = start.after(line);
@@ -280,8 +281,8 @@ impl Grids {
                 }
             };
             if is_title {
-                has_cells |= kind == LineKind::Fragment;
                 titles.push(Title {
+                    is_number: kind == LineKind::Fragment,
                     text: trim(line.content),
                     end: after,
                 });
@@ -293,7 +294,7 @@ impl Grids {
         }
         match titles.first() {
             Some(_) if cursor.after == After::MoreText => {}
-            Some(&title) if has_cells || !self.has_captions => {
+            Some(&title) if !self.has_captions || titles.iter().any(|title| title.is_number) => {
                 self.take_stray_line(title, cursor, batch)
             }
             _ => {
@@ -350,13 +351,18 @@ impl Grids {
     }
 
     fn leave_titles(&self, titles: &[Title<'_>], cursor: &mut Cursor<'_>) {
+        let is_opening = |text: &[u8]| self.opening_numbers.iter().any(|number| number == text);
+        let numbers = titles
+            .iter()
+            .filter(|title| title.is_number && !is_opening(title.text));
+        let are_usual = (1..=self.usual_numbers).contains(&numbers.count());
         let line = |title: &Title<'_>| cursor.line + title.end.lines - 1;
         let titles: Vec<_> = titles
             .iter()
             .map(|title| (u64::from(line(title)), title.text))
             .collect();
         for &(line, text) in &titles {
-            let is_usual_number = self.has_numbers || self.count_line.as_deref() == Some(text);
+            let is_usual_number = are_usual || is_opening(text);
             cursor.leftovers.add(
                 Leftover::Title {
                     text,
@@ -372,7 +378,7 @@ impl Grids {
     /// Takes text that is too far from any grid to be its title.
     fn take_stray_line<'a>(
         &self,
-        Title { text, end }: Title<'a>,
+        Title { text, end, .. }: Title<'a>,
         cursor: &mut Cursor<'a>,
         batch: &mut Batch<'a>,
     ) {

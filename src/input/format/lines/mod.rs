@@ -16,7 +16,7 @@ use crate::input::notation::{Defect, Style, is_spreadsheet_number};
 use crate::input::schema::{self, Fields, names};
 use crate::input::text::{
     before_comment, before_remark, character_count, is_filler, is_garbled_record, is_null_word,
-    lines, trim,
+    lines, trim, words,
 };
 use crate::settings::InputFormat;
 use reader::Lines;
@@ -145,11 +145,7 @@ fn is_record(reader: &Lines, line: &[u8]) -> bool {
             && (share >= 0.8
                 || (share >= 0.5 && part.len() * 2 >= cell_count && !part.contains(&b' ')))
     };
-    let without_gaps: Vec<u8> = text
-        .iter()
-        .copied()
-        .filter(|byte| !b" \t,;|[]()\"'".contains(byte))
-        .collect();
+    let without_gaps = words(text).collect::<Vec<_>>().concat();
     let word = before_remark(text);
     let has_all_cells = match reader.parse(text, &Bump::new()) {
         Err(Defect::Symbol { .. }) => reader.style == Style::Separated && cell_count >= 16,

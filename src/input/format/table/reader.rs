@@ -204,9 +204,14 @@ impl Table {
                 && (fields.iter().any(|field| notation.is_plain(field))
                     || puzzle.is_some_and(is_damaged))
         };
+        // `#,3,0` has a bad symbol for its first cell.
+        let has_cells = self.plan.puzzle.fields.len() > 1 && line.len() > 1;
         !line.starts_with(b"# ")
             && ((self.has_marked_rows && matches!(line, [b'#', b'0'..=b'9', ..]))
                 || self.is_anchor(line)
+                || (has_cells
+                    && self
+                        .is_anchor(&[notation.alphabet.name(0).as_bytes(), &line[1..]].concat()))
                 || split_line(line, self.delimiter).is_some_and(is_row))
     }
 

@@ -1,0 +1,74 @@
+//! Learns from the sample what stands between the grids, so that the reader can tell what is odd.
+
+use super::reader::{Grids, LineKind};
+use crate::grid::parse_integer;
+use crate::input::format::sample::Sample;
+use crate::input::schema::states_size;
+use crate::input::text::trim;
+
+/// Settles where the file has its titles, and which numbers are usual there.
+pub(super) fn with_titles(sample: &Sample<'_>, reader: Grids) -> Grids {
+    use LineKind::*;
+
+    let (mut kinds, mut rows) = (Vec::new(), 0_usize);
+    // The lines of numbers above each grid.
+    let (mut headings, mut numbers) = (Vec::new(), Vec::new());
+    for line in &sample.lines {
+        let kind = reader.kind_of(line, &mut Vec::new());
+        match kind {
+            Rule | Filler => continue,
+            Title => {}
+            Fragment => numbers.push(trim(line)),
+            Row | EmptyRow => {
+                let above = std::mem::take(&mut numbers);
+                headings.extend(
+                    rows.is_multiple_of(reader.notation.shape.order())
+                        .then_some(above),
+                );
+                rows += 1;
+            }
+        }
+        kinds.push(kind);
+    }
+    let mut counts: Vec<_> = headings.iter().map(Vec::len).collect();
+    counts.sort_unstable();
+    let usual_numbers = match counts.len() {
+        0 => 0,
+        // One grid cannot show what is usual. In `Grid 1`, `61`, `Grid 2`, the number was a grid.
+        1 if kinds.windows(3).any(|kinds| {
+            matches!(
+                kinds,
+                [Title, Fragment, Title] | [Fragment, Fragment, Fragment]
+            )
+        }) =>
+        {
+            0
+        }
+        count => counts[(count - 1) / 2],
+    };
+    let is_count = |text: &[u8]| {
+        let (number, grids) = (
+            parse_integer(text).filter(|_| text[0] != b'0'),
+            headings.len() as i64,
+        );
+        number.is_some_and(|number| number == grids || (number > grids && !sample.has_all_lines()))
+    };
+    let first = headings.first().map_or(&[][..], Vec::as_slice);
+    let opening = &first[..first.len().saturating_sub(usual_numbers)];
+    let is_known = opening
+        .iter()
+        .all(|text| is_count(text) || states_size(text, &reader.notation));
+    let mut rest = kinds.iter();
+    Grids {
+        has_captions: rest.next() == Some(&Row)
+            && rest.any(|&kind| kind == Title)
+            && rest.any(|&kind| kind == Row),
+        usual_numbers,
+        opening_numbers: opening
+            .iter()
+            .filter(|_| is_known)
+            .map(|text| text.to_vec())
+            .collect(),
+        ..reader
+    }
+}
