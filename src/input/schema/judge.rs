@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::clues::{count_clues, has_grid, has_odd_blanks, min_clues, other_cells, repeats};
 use super::names::{self, Rank};
 use super::sample::most;
-use super::titles::{is_damaged_record, may_be_cells};
+use super::titles::{is_damaged_record, is_label, may_be_cells};
 use crate::input::notation::{Notation, Style};
 use crate::input::source::Signature;
 use crate::input::text::{GAPS, Line, before_remark, is_null_word, lines, trim, words};
@@ -72,6 +72,11 @@ pub(crate) enum Outcome {
 pub(crate) fn judge(leftover: Leftover<'_>, notation: &Notation) -> Outcome {
     let warn_if = |is_data, otherwise| if is_data { Outcome::Grids } else { otherwise };
     match leftover {
+        Leftover::Title { text, .. }
+            if is_label(text, notation) && !has_grid(text, &[], notation) =>
+        {
+            Outcome::Note
+        }
         Leftover::Title { text, .. } if is_damaged_record(text, notation) => Outcome::Record,
         Leftover::Title {
             text,

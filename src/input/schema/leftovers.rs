@@ -1,5 +1,6 @@
 //! The account of an input's leftovers, from which its notes and warnings are written.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ const MAX_FIELDS: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Kind {
     /// Lines or rows, which are counted. This is what one is called.
-    Counted(String),
+    Counted(Cow<'static, str>),
     /// A field, as a note calls it.
     Field(String),
     /// The end of a file that grew.
@@ -114,7 +115,7 @@ impl Leftovers {
             Leftover::EmptyRow => ("empty row", None),
             Leftover::RepeatedHeader => ("repeated header", None),
         };
-        self.enter(Kind::Counted(noun.to_owned()), outcome, line, text);
+        self.enter(Kind::Counted(noun.into()), outcome, line, text);
     }
 
     /// Enters a field whose values in the sample have been judged.

@@ -75,6 +75,11 @@ pub(crate) fn is_known(name: &str) -> bool {
     as_puzzle(name).min(as_prediction(name)) != Rank::Unknown
 }
 
+/// Whether even a short value may be puzzle data under this name.
+pub(super) fn is_telling(name: &str) -> bool {
+    is_known(name) || rules_field(name).or(grid_field(name)).is_some()
+}
+
 pub(super) fn hints_at_puzzle(name: &str) -> bool {
     has_part(PUZZLE_HINTS, last_step(name))
 }

@@ -1,6 +1,7 @@
 //! What shows that a line which stands where a title may is the remains of a record.
 
 use super::clues::min_clues;
+use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::{Notation, is_spreadsheet_number};
 use crate::input::text::{GAPS, OWN_BLANKS, characters, trim, words};
 
@@ -9,6 +10,20 @@ const SEPARATORS: &[u8] = b",;\t";
 
 /// Fewer numbers in a row than this are a count, a range or a size.
 const MIN_RUN: usize = 3;
+
+/// `Grid 17`. A file may have one for each grid, and they need no closer look.
+pub(super) fn is_label(text: &[u8], notation: &Notation) -> bool {
+    let letters = text
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphabetic())
+        .count();
+    let is_no_cell =
+        |letter: &u8| !notation.alphabet.coding().knows(*letter) && !OWN_BLANKS.contains(letter);
+    let (word, number) = (&text[..letters], trim(&text[letters..]));
+    word.iter().any(is_no_cell)
+        && number.len() <= MAX_NUMBER_LENGTH
+        && number.iter().all(u8::is_ascii_digit)
+}
 
 /// Whether no title looks like this: `6.3..19,easy`, `p1,5,.,3` or `53  7    6  195    98    6 8`...
 pub(super) fn is_damaged_record(text: &[u8], notation: &Notation) -> bool {
@@ -50,8 +65,14 @@ pub(super) fn may_be_cells(text: &[u8], notation: &Notation) -> bool {
 /// Whether the text is the start of a grid, and neither a number nor a date: `...9.42`, `53__7`,
 /// `004300209`.
 pub(crate) fn is_cut_grid(text: &[u8]) -> bool {
-    let cells = without_gaps(text);
     let is_blank = |byte: &u8| *byte == b'.' || OWN_BLANKS.contains(byte);
+    if text
+        .iter()
+        .any(|byte| byte.is_ascii_alphabetic() && !is_blank(byte))
+    {
+        return false;
+    }
+    let cells = without_gaps(text);
     let blank = cells.iter().copied().find(is_blank);
     let is_cell = |byte: &u8| byte.is_ascii_digit() || Some(*byte) == blank;
     // `--- 2024 ---` and `*** 1 ***` are titles.

@@ -244,8 +244,14 @@ impl Unused<'_> {
             (column.values.iter().zip(&self.checked))
                 .filter_map(|(value, checked)| Some((value.as_deref()?, checked)))
         };
+        let min_length = if names::is_telling(name) {
+            1
+        } else {
+            Traces::min_length(notation.shape)
+        };
         // Nothing tells whether a field repeats the grid of a record that is malformed, and a finding.
-        let judged = values().filter(|(_, [puzzle, _])| !puzzle.is_empty());
+        let judged =
+            values().filter(|(text, [puzzle, _])| !puzzle.is_empty() && text.len() >= min_length);
         let outcomes = judged.map(|(text, &checked)| {
             judge(
                 Leftover::Field {

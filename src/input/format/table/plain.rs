@@ -37,17 +37,20 @@ impl Table {
     fn read_with<'a>(&self, cpu: impl Scan, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
         let has_fast_path =
             self.plan.grids().all(|grid| grid.is_in_place()) && cursor.after != After::TheLimit;
-        let mut watched = Vec::new();
+
         while has_fast_path && batch.room() > 0 {
-            let Some(record) = self.plain_row(cpu, cursor.rest, cursor.line, &mut watched) else {
+            let (text, mut is_watched) = (cursor.rest, false);
+            let Some(record) = self.plain_row(cpu, text, cursor.line, |_, _| is_watched = true)
+            else {
                 break;
             };
             cursor.advance(record.raw.len(), 1);
             batch.push(record);
-            if !watched.is_empty() {
-                watched
-                    .drain(..)
-                    .for_each(|(index, field)| self.judge_field(index, field, &record, cursor));
+            // A second pass, so that the first has no calls in it.
+            if is_watched {
+                self.plain_row(cpu, text, record.line, |index, field| {
+                    self.judge_field(index, field, &record, cursor)
+                });
             }
             if let (2, None, Ok(puzzle), Some(Ok(solution))) =
                 (self.width, self.plan.group, record.puzzle, record.solution)
@@ -120,14 +123,14 @@ impl Table {
     }
 
     /// One line with plain grids, as many fields as it should have, and no escapes. The other
-    /// fields that must be judged go into `watched`.
+    /// fields that must be judged go to `watch`.
     #[inline(always)]
     fn plain_row<'a>(
         &self,
         cpu: impl Scan,
         text: &'a [u8],
         line: u32,
-        watched: &mut Vec<(usize, &'a [u8])>,
+        mut watch: impl FnMut(usize, &'a [u8]),
     ) -> Option<Record<'a>> {
         let cell_count = self.plan.notation.shape.cell_count();
         let solution_field = self
@@ -174,7 +177,7 @@ impl Table {
                 solution = Some(field);
             }
             if length >= min_length {
-                watched.push((index, field));
+                watch(index, field);
             }
             if Some(index) == self.plan.group {
                 group = Some(trim(field));
