@@ -53,7 +53,7 @@ impl Map {
     }
 
     /// The CPU drops prefetches of pages that are not mapped yet. Each fault maps the pages around
-    /// it, which is cheaper than asking the kernel to map them all.
+    /// it. `MADV_POPULATE_READ` is no quicker, and nor is leaving the faults to the reader.
     pub fn load(&self, range: Range<usize>) -> &[u8] {
         let bytes = &self.bytes[range];
         for byte in bytes.iter().step_by(FAULT_STEP) {
