@@ -4,7 +4,10 @@
 
 use sudokulint::{Backend, Checker, Finding, InputFormat, Kind, Totals, Warning};
 
-fn outcome(checker: &Checker, bytes: &[u8]) -> Result<(Totals, Vec<Finding>, Vec<Warning>), String> {
+fn outcome(
+    checker: &Checker,
+    bytes: &[u8],
+) -> Result<(Totals, Vec<Finding>, Vec<Warning>), String> {
     let report = checker
         .check_bytes(bytes)
         .map_err(|error| error.to_string())?;

@@ -73,9 +73,11 @@ Source: TypeAlias = Paths | Table | Array | Splits
 
 
 def corpus_of(data: Any) -> Source:
-    """Like `source_of`, but a list of strings can name files."""
+    """Like `source_of`, but a list of strings can name files, and a Series brings its index."""
     if isinstance(data, Iterable) and not isinstance(data, Sized) and not _is_arrow(data):
         data = list(data)
+    if _is_instance(data, "pandas", "Series") and _is_indexed_by_grids(data):
+        data = data.to_frame()
     if isinstance(data, list | tuple) and any(map(_names_file, data[:_PATHS_TRIED])):
         return Paths([os.fsdecode(path) for path in data])
     return source_of(data)
@@ -96,6 +98,8 @@ def source_of(data: Any) -> Source:
         raise TypeError(f"expected {_EXPECTED}; for Spark, use sudokulint.spark")
     if _is_instance(data, "polars", "LazyFrame"):
         raise TypeError(f"expected {_EXPECTED}; call .collect() on a LazyFrame")
+    if _is_instance(data, "pyarrow.dataset", "Scanner"):
+        data = data.to_reader()
     is_pandas = _is_instance(data, "pandas", "DataFrame")
     index = _index_columns(data) if is_pandas else []
     if _has_cell_columns(data) and not _may_hold_grids(index, data.shape[1]):
@@ -146,8 +150,22 @@ def _has_cell_columns(data: Any) -> bool:
     """Return whether this is a table with an integer column for each cell, and nothing else."""
     match getattr(data, "shape", None):
         case (_, int(width)) if hasattr(data, "columns") and width >= 16:
-            return math.isqrt(width) ** 2 == width and np.asarray(data[:1]).dtype.kind in "iu"
+            is_square = math.isqrt(width) ** 2 == width
+            is_plain = is_square and not _is_shuffled(getattr(data, "column_names", data.columns))
+            return is_plain and np.asarray(data[:1]).dtype.kind in "iu"
     return False
+
+
+def _is_shuffled(names: Iterable[Any]) -> bool:
+    """Return whether the names differ only in numbers that are out of order, as in c1, c10, c2."""
+    texts = [str(name) for name in names]
+    numbers = [[int(digits) for digits in re.findall(r"[0-9]+", text)] for text in texts]
+    return len({re.sub(r"[0-9]+", "0", text) for text in texts}) == 1 and numbers != sorted(numbers)
+
+
+def _is_indexed_by_grids(series: Any) -> bool:
+    labels = (label for _, values in _index_columns(series.to_frame()) for label in values[:1])
+    return any(isinstance(label, str) and _GRID.fullmatch(label) for label in labels)
 
 
 def _index_columns(frame: Any) -> list[tuple[Any, Any]]:

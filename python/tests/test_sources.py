@@ -189,7 +189,7 @@ def batches():
     {ending}
 scanner = pyarrow.dataset.Scanner.from_batches(batches(), schema=batch.schema)
 try:
-    print(sudokulint.check(scanner.to_reader()).counts)
+    print(sudokulint.check(scanner).counts)
 except ValueError as error:
     print(error)
 """
@@ -272,6 +272,16 @@ def test_puzzles_in_a_pandas_index(levels, is_named):
     frame = frame if is_named else frame.rename_axis([None] * len(levels))
     assert sudokulint.is_valid(frame).tolist() == [True, False]
     assert sudokulint.is_valid(frame, column=1, solution_column="none").all()
+
+
+def test_puzzles_in_the_index_of_a_series():
+    series = pd.Series([SOLUTION] * 2, index=[GOOD, CONFLICT], name="solution")
+    assert sudokulint.check(series).counts["row-conflict"] == 1
+
+
+def test_cell_columns_that_were_sorted_by_name():
+    frame = pd.DataFrame(as_array([SOLUTION] * 2)).add_prefix("c")
+    assert sudokulint.is_valid(frame.sort_index(axis=1)).all()
 
 
 def test_an_index_is_written_last_unless_it_only_numbers_the_rows(tmp_path):

@@ -98,7 +98,7 @@ impl<'a, 'p> Corpus<'a, 'p> {
         match self.tasks.len() {
             1 => Ok(self),
             count => Err(Error::invalid(format!(
-                "expected one file, not {count}: its records are taken by position"
+                "expected one file or split, not {count}: its records are taken by position"
             ))),
         }
     }

@@ -178,14 +178,20 @@ pub(super) fn is_garbled_record(line: &[u8]) -> bool {
     line.contains(&0) || (!line.is_ascii() && str::from_utf8(line).is_ok_and(is_numerals))
 }
 
+pub(super) fn is_spreadsheet_error(text: &[u8]) -> bool {
+    text.strip_prefix(b"#").is_some_and(|rest| {
+        SPREADSHEET_ERRORS
+            .iter()
+            .any(|error| rest.starts_with(error))
+    })
+}
+
 /// Whether a trimmed line is blank, a comment or a program's decoration.
 #[inline]
 pub(super) fn is_filler(line: &[u8]) -> bool {
     match line {
         [] => true,
-        [b'#', rest @ ..] => !SPREADSHEET_ERRORS
-            .iter()
-            .any(|error| rest.starts_with(error)),
+        [b'#', ..] => !is_spreadsheet_error(line),
         _ => is_fence(line) || is_qqwing_remark(line),
     }
 }

@@ -76,7 +76,7 @@ options! {
         against: Vec<PathBuf>, "PATH" => &[Check];
         /// What counts as the same; each level includes those before [default: isomorphic]
         match_level as "match": Option<Match>, "LEVEL" => CHECKERS;
-        /// Require so many clues in each record; the range is inclusive
+        /// The clues that each record must have; the range is inclusive
         clues: Option<RangeInclusive<usize>>, "N|MIN..MAX" => &[Check, CheckEach, Generate];
         /// Require so many records, in all PATHs together
         expect_records: Option<u64>, "N" => &[Check];
@@ -98,7 +98,8 @@ options! {
         fail_fast: bool => &[Check];
         /// Also give the figures for each value of this column, for up to 1,000 values
         group_by: Option<String>, "COLUMN" => &[Check, Score];
-
+    }
+    "Records" {
         /// Full grids; those with cells blanked; puzzles with one solution; those with no spare clue
         mode: GenerateMode = GenerateMode::default(), "MODE" => &[Generate];
         /// Write CSV with the columns puzzle and solution

@@ -42,6 +42,41 @@ fn solutions_do_not_pass_for_puzzles_that_are_in_another_form() {
 }
 
 #[test]
+fn numbers_and_titles_between_grids_warn_only_if_they_are_odd() {
+    let grid = rows(PUZZLE, |row| cells(row, " ")).concat();
+    for (template, warnings) in [
+        ("20240315\n\n{G}\n{G}", 0),
+        ("2\n9\n{G}9\n{G}", 0),
+        ("1 7.2 26\n{G}2 8.0 24\n{G}", 0),
+        ("{G}0.486\n\n{G}0.512\n\n{G}", 0),
+        ("9\n{G}5\n9\n{G}9\n{G}", 1),
+        ("Grid 1\nGrid 2\n{G}Grid 3\n{G}", 1),
+    ] {
+        let report = check(&[], &template.replace("{G}", &grid)).json();
+        let found = report["warnings"].as_array().unwrap().len();
+        assert_eq!(
+            (&report["passed"], found),
+            (&true.into(), warnings),
+            "{template}"
+        );
+    }
+}
+
+#[test]
+fn a_first_row_without_its_grid_is_no_header() {
+    for (grid, finding) in [
+        ("#VALUE!".into(), "bad-length@1"),
+        (PUZZLE.replace('.', "o"), "bad-symbol@1"),
+    ] {
+        assert_reads(
+            &format!("p0,{grid},easy\np1,{{P}},easy\np2,{{O}},hard\n"),
+            3,
+            &[finding],
+        );
+    }
+}
+
+#[test]
 fn a_first_row_cut_after_its_id_is_a_record() {
     assert_reads(
         "0a7f 7.8.15\n1c02 {P} 7.1\n2b11 {O} 7.2\n",

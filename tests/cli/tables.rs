@@ -131,6 +131,60 @@ fn one_cell_a_column_serves_every_purpose() {
 }
 
 #[test]
+fn cell_columns_are_read_in_the_order_of_their_names() {
+    let renamed = |name: fn(usize) -> String| {
+        let columns = cell_columns("", &[PUZZLE; 2]).into_iter().enumerate();
+        columns
+            .map(|(cell, (_, values))| (name(cell), values))
+            .collect::<Table>()
+    };
+    let mut sorted = cell_columns("c", &[PUZZLE; 2]);
+    sorted.sort();
+    let mut by_column = renamed(|cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1));
+    by_column.sort_by_key(|(name, _)| name[2..].to_owned());
+    let lettered = renamed(|cell| format!("{}{}", char::from(b'A' + cell as u8 / 9), cell % 9 + 1));
+    for table in [
+        sorted,
+        by_column,
+        [lettered, cell_columns("sol_", &[SOLUTION; 2])].concat(),
+    ] {
+        for report in reports(&table, "check puzzles --against table --match exact") {
+            assert_eq!(report["counts"]["overlap-duplicate"], 2, "{}", table[1].0);
+        }
+    }
+}
+
+#[test]
+fn one_cell_a_column_at_order_25() {
+    let cell = |index: usize| {
+        column(
+            &format!("c{index}"),
+            [Some(if index < 2 { "25" } else { "0" })],
+        )
+    };
+    for report in reports(&(0..625).flat_map(cell).collect(), "check table --size 25") {
+        assert_eq!(report["counts"]["row-conflict"], 1);
+    }
+}
+
+#[test]
+fn a_second_column_of_solutions_or_answers() {
+    let table = [
+        column("completion", [Some(SOLUTION); 2]),
+        column("llama", [Some(&*SOLUTION.replace('1', "2").leak()); 2]),
+    ]
+    .concat();
+    for command in [
+        "score puzzles --predictions table",
+        "check puzzles --solutions table",
+    ] {
+        for report in reports(&table, command) {
+            assert_eq!(codes(&report), ["unchecked-grids"], "{command}");
+        }
+    }
+}
+
+#[test]
 fn cells_that_are_one_short_of_a_grid() {
     let mut table = [
         column("puzzle", [Some(PUZZLE); 2]),
@@ -160,7 +214,7 @@ fn skipped_files_warn_if_they_hold_grids_and_no_glob_chose() {
     let files = [
         ("set/a.txt", "{P}\n"),
         ("set/more.dat", "{C}\n{O}\n"),
-        ("set/README.md", "Two puzzles.\n"),
+        ("set/README.md", "Such as:\n{P}\n{S}\n"),
     ];
     let folder = Folder::with(&files);
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));

@@ -10,7 +10,7 @@
 
 use memchr::memmem;
 
-use crate::grid::{Alphabet, Shape, parse_integer};
+use crate::grid::{Alphabet, Kind, Shape, parse_integer};
 use crate::input::text::{OWN_BLANKS, is_cell_mark, is_null_word};
 
 /// Stands between runs.
@@ -27,7 +27,7 @@ const SMALL_GRID: usize = 36;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Traces {
-    order: usize,
+    shape: Shape,
     /// Cell values and breaks.
     cells: Vec<u8>,
 }
@@ -49,10 +49,7 @@ impl Traces {
         {
             push_word(word, shape, alphabet, &mut cells);
         }
-        Self {
-            order: shape.order(),
-            cells,
-        }
+        Self { shape, cells }
     }
 
     /// Takes out each copy of a grid, whole or row by row.
@@ -61,7 +58,7 @@ impl Traces {
             self.cells[start..][..grid.len()].fill(BREAK);
         }
         let mut end = 0;
-        let rows = grid.chunks(self.order).map(|row| {
+        let rows = grid.chunks(self.shape.order()).map(|row| {
             end += memmem::find(&self.cells[end..], row)? + row.len();
             Some(end - row.len()..end)
         });
@@ -70,22 +67,51 @@ impl Traces {
         }
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = u8> {
+    fn runs(&self) -> impl Iterator<Item = &[u8]> {
         let runs = self.cells.split(|&cell| cell == BREAK);
-        runs.filter(|run| run.len() >= self.order)
-            .flatten()
-            .copied()
+        runs.filter(|run| run.len() >= self.shape.order())
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = u8> {
+        self.runs().flatten().copied()
     }
 
     /// Whether there are so many cells, and they can be those of grids. A line of dots has no clue,
-    /// and a mask of ones and zeros has one symbol far too often.
+    /// a mask of ones and zeros has one symbol far too often, and a list of moves or counts has
+    /// repeats in every row. Random symbols have one in three.
     pub fn has_cells(&self, min_count: usize) -> bool {
-        let mut counts = [0; 256];
+        let (mut counts, order) = ([0; 256], self.shape.order());
         self.cells().for_each(|cell| counts[usize::from(cell)] += 1);
         let (total, commonest) = (counts.iter().sum::<usize>(), counts[1..].iter().max());
-        let most_per_symbol = total.div_ceil(self.order * self.order) * self.order * 3 / 2;
-        total >= min_count && commonest.is_some_and(|count| (1..=most_per_symbol).contains(count))
+        let most_per_symbol = total.div_ceil(order * order) * order * 3 / 2;
+        let repeats = || {
+            self.runs()
+                .map(|run| fewest_repeats(run, order))
+                .sum::<usize>()
+        };
+        total >= min_count
+            && commonest.is_some_and(|count| (1..=most_per_symbol).contains(count))
+            && (self.shape.kind() == Kind::ColumnLatin || repeats() * 4 <= total - counts[0])
     }
+}
+
+/// The clues that repeat one of their row, wherever in the run the rows may start.
+fn fewest_repeats(run: &[u8], order: usize) -> usize {
+    let in_row = |row: &[u8]| {
+        let mut is_seen = [false; 256];
+        row.iter()
+            .filter(|&&cell| cell > 0 && std::mem::replace(&mut is_seen[usize::from(cell)], true))
+            .count()
+    };
+    let starts = if run.len().is_multiple_of(order) {
+        1
+    } else {
+        order
+    };
+    let from = |start: usize| {
+        in_row(&run[..start]) + run[start..].chunks(order).map(in_row).sum::<usize>()
+    };
+    (0..starts).map(from).min().unwrap_or(0)
 }
 
 fn push_word(word: &[u8], shape: Shape, alphabet: &Alphabet, cells: &mut Vec<u8>) {
@@ -96,7 +122,9 @@ fn push_word(word: &[u8], shape: Shape, alphabet: &Alphabet, cells: &mut Vec<u8>
         || shape
             .box_size()
             .is_some_and(|(_, columns)| columns == word.len());
-    let is_number = word == b"-1" || word.ends_with(b".0");
+    let is_number = word == b"-1"
+        || word.ends_with(b".0")
+        || (word.starts_with(b"0.") && !word[2..].contains(&b'.'));
     let strange = word.iter().filter(is_strange).count();
     let number = || {
         let number = parse_integer(word).filter(|_| word.len() <= 4)?;

@@ -68,11 +68,14 @@ pub(super) fn stretches(fields: &Fields<'_>) -> Vec<Range<usize>> {
             stretches.push(range);
             continue;
         }
+        // Short parts in a row are the rows of one grid: `A1` to `I9`, before `sol_0` to `sol_80`.
         let mut start = range.start;
-        for part in parts {
-            stretches
-                .extend(Some(start..start + part.len()).filter(|part| part.len() >= MIN_CELLS));
-            start += part.len();
+        for parts in
+            parts.chunk_by(|left, right| left.len() == right.len() && left.len() < MIN_CELLS)
+        {
+            let length = parts.len() * parts[0].len();
+            stretches.extend((length >= MIN_CELLS).then_some(start..start + length));
+            start += length;
         }
     }
     stretches
@@ -92,7 +95,7 @@ pub(super) fn runs(
         .into_iter()
         .flat_map(|stretch| grids_in(&fields.all, stretch, order))
         .collect();
-    runs.retain(|run| fields.are_columns || count_up(&fields.all[run.clone()]));
+    runs.retain(|run| has_order(fields, run));
     for &start in starts {
         if runs.iter().any(|run| run.start == start) {
             continue;
@@ -139,17 +142,61 @@ fn grids_in(
     Vec::new()
 }
 
-/// The keys of objects come in any order, so only their numbers can say that it is that of a grid.
-fn count_up(fields: &[Field<'_>]) -> bool {
-    let numbers = |field: &Field<'_>| -> Vec<u64> {
-        field
-            .name
-            .split(|mark: char| !mark.is_ascii_digit())
-            .filter_map(|digits| digits.parse().ok())
-            .collect()
+/// The keys of objects come in any order, so only their names can say what that of the cells is.
+pub(super) fn has_order(fields: &Fields<'_>, run: &Range<usize>) -> bool {
+    let places = || {
+        fields.all[run.clone()]
+            .iter()
+            .map(|field| (stem(&field.name), numbers(&field.name)))
     };
-    fields
-        .iter()
-        .map(numbers)
-        .is_sorted_by(|left, right| left < right)
+    fields.are_columns
+        || places().is_sorted_by(|left, right| left < right)
+        || order_by_name(fields, run).is_some()
+}
+
+/// The fields of a run, in the order of their cells.
+pub(super) fn in_order(fields: &Fields<'_>, run: &Range<usize>) -> Vec<usize> {
+    order_by_name(fields, run).unwrap_or_else(|| run.clone().collect())
+}
+
+/// Sorting leaves `c0,c1,c10`, and a loop may write `r1c1,r2c1`. In `cell_2_1` and `B1`, nothing says
+/// which is the row, so those are taken as they stand.
+fn order_by_name(fields: &Fields<'_>, run: &Range<usize>) -> Option<Vec<usize>> {
+    let place = |index: usize| {
+        let name = &fields.all[index].name;
+        let labels = name
+            .split(|mark: char| mark.is_ascii_digit())
+            .filter(|label| !label.is_empty());
+        let axis = |label: &str| {
+            label
+                .split(['_', '.', ' '])
+                .rfind(|word| !word.is_empty())
+                .map(str::to_ascii_lowercase)
+        };
+        let axes: Vec<_> = labels.filter_map(axis).collect();
+        let side = run.len().isqrt() as u64;
+        match (
+            &numbers(name)[..],
+            &axes.iter().map(String::as_str).collect::<Vec<_>>()[..],
+        ) {
+            (&[cell], _) => Some(cell),
+            (&[row, column], ["r" | "row", "c" | "col" | "column"]) => {
+                row.checked_mul(side)?.checked_add(column)
+            }
+            _ => None,
+        }
+    };
+    let mut places = run
+        .clone()
+        .map(|index| Some((place(index)?, index)))
+        .collect::<Option<Vec<_>>>()?;
+    places.sort_unstable();
+    let is_whole = places.is_sorted_by(|left, right| left.0.checked_add(1) == Some(right.0));
+    is_whole.then(|| places.into_iter().map(|(_, index)| index).collect())
+}
+
+fn numbers(name: &str) -> Vec<u64> {
+    name.split(|mark: char| !mark.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok())
+        .collect()
 }

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 
 use super::cells;
 use super::column::{Column, Content};
-use super::names::{self, Rank};
+use super::names;
 use super::plan::{GridFields, Plan, Watch};
 use super::roles;
 use super::sample::Fields;
@@ -56,7 +56,7 @@ pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<P
     let others: Vec<_> = (regrouped.as_ref().unwrap_or(columns).iter())
         .filter(|column| !used.contains(&column.fields.start))
         .collect();
-    if others.is_empty() {
+    if others.is_empty() && !plan.may_be_solutions {
         return Ok(plan);
     }
     let (arena, notation) = (Bump::new(), Arc::clone(&plan.notation));
@@ -72,7 +72,7 @@ pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<P
     }
     if purpose.counts_every_line()
         && table.puzzle.is_none()
-        && names::as_prediction(unused.chosen.name) != Rank::Exact
+        && !names::is_prediction(unused.chosen.name)
     {
         unused.refuse_hidden_answers()?;
     }
@@ -182,6 +182,7 @@ impl<'a> Table<'a> {
         let mut broken = cells::stretches(self.fields);
         broken.retain(|stretch| {
             stretch.len() * 4 >= self.order.pow(2) * 3
+                && cells::has_order(self.fields, stretch)
                 && !runs
                     .iter()
                     .any(|run| run.start < stretch.end && stretch.start < run.end)
@@ -262,6 +263,7 @@ impl<'a> Table<'a> {
             }
             Ok(GridFields {
                 fields: column.fields.clone(),
+                cells: cells::in_order(self.fields, &column.fields),
                 style: if is_answer {
                     Style::Separated
                 } else {

@@ -23,6 +23,15 @@ pub(super) fn has_grid(text: &[u8], checked: &[&[u8]], notation: &Notation) -> b
         && other_cells(text, checked, notation).has_cells(min_length)
 }
 
+/// Whether the text has as many clues as a grid has cells, without a blank among them.
+pub(super) fn has_solved_grid(text: &[u8], notation: &Notation) -> bool {
+    let cells: Vec<_> = other_cells(text, &[], notation).cells().collect();
+    has_grid(text, &[], notation)
+        && cells
+            .split(|&cell| cell == 0)
+            .any(|clues| clues.len() >= notation.shape.cell_count())
+}
+
 /// Whether the text has one of these grids, in any notation.
 pub(super) fn repeats(text: &[u8], checked: &[&[u8]], notation: &Notation) -> bool {
     let spelled_out = |grid: &&[u8]| {
@@ -94,4 +103,16 @@ pub(super) fn count_clues(text: &[u8], order: usize) -> usize {
 /// About the fewest clues that a puzzle has: 17 at order 9.
 pub(super) fn min_clues(order: usize) -> usize {
     (2 * order - 1).max(7)
+}
+
+pub(super) fn is_prose(text: &[u8]) -> bool {
+    let mut words = text
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty());
+    // A float may have an `e`.
+    let is_letters = |pair: &[u8]| {
+        pair.iter()
+            .all(|byte| byte.is_ascii_lowercase() || !byte.is_ascii())
+    };
+    words.nth(2).is_some() && text.windows(2).any(is_letters)
 }

@@ -11,12 +11,15 @@ use super::sample::most;
 use super::titles::{is_damaged_record, is_label, may_be_cells};
 use crate::input::notation::{Notation, Style};
 use crate::input::source::Signature;
-use crate::input::text::{GAPS, Line, before_remark, is_null_word, lines, trim, words};
+use crate::input::text::{GAPS, Line, before_remark, is_null_word, lines, trim};
 
-/// What a field of rules holds where there are none.
-const NO_RULES: [&str; 9] = [
-    "0", "false", "no", "classic", "standard", "normal", "regular", "vanilla", "sudoku",
-];
+/// The words of a field of rules that has none but the usual: `classic`, `Normal sudoku rules apply.`
+const PLAIN_RULES: &str = "false no classic standard normal regular vanilla original basic plain sudoku rules apply \
+    row rows column columns box boxes block blocks grid cell cells digit digits number numbers fill place each every \
+    exactly once contains contain must the a an and with in into from to so that of";
+
+/// A README or a script may show this many grids as examples.
+const MAX_EXAMPLES: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Leftover<'a> {
@@ -30,6 +33,8 @@ pub(crate) enum Leftover<'a> {
     Heading(&'a [u8]),
     /// A table's first row, if it has no name that is known, and has something of the rows below.
     DoubtfulHeader(&'a [u8]),
+    /// `Grid 1`, with no rows before `Grid 2`.
+    LoneTitle(&'a [u8]),
     /// With its `#`.
     Comment {
         text: &'a [u8],
@@ -86,19 +91,26 @@ pub(crate) fn judge(leftover: Leftover<'_>, notation: &Notation) -> Outcome {
             warn_if(is_cells || has_grid(text, &[], notation), Outcome::Note)
         }
         Leftover::Heading(text) => warn_if(has_grid(text, &[], notation), Outcome::Ordinary),
-        Leftover::DoubtfulHeader(_) => Outcome::Grids,
+        Leftover::DoubtfulHeader(_) | Leftover::LoneTitle(_) => Outcome::Grids,
         Leftover::Comment { text, .. } if has_hash_for_first_cell(text, notation) => {
             Outcome::Record
         }
         Leftover::Comment { is_row: true, .. } => Outcome::Grids,
         Leftover::Comment { text, .. } if is_commented_puzzle(text, notation) => Outcome::Note,
         Leftover::Comment { text, .. } => warn_if(has_grid(text, &[], notation), Outcome::Ordinary),
+        Leftover::Remark { text, .. } if names::mentions_cages(text) => Outcome::Rules,
         Leftover::Remark { text, checked } => {
             warn_if(has_grid(text, &checked, notation), Outcome::Ordinary)
         }
         Leftover::Field { text, checked, .. } if is_vacant(text) || checked.contains(&text) => {
             Outcome::Ordinary
         }
+        // Every record may have one of these, so they are spared the look at their name.
+        Leftover::Field {
+            text: b"classic" | b"standard",
+            ..
+        } => Outcome::Ordinary,
+        Leftover::Field { name, text, .. } if names::tells_of_rules(name, text) => Outcome::Rules,
         Leftover::Field { name, text, .. } if names::rules_field(name).is_some() => {
             match is_no_rule(text) {
                 true => Outcome::Ordinary,
@@ -115,7 +127,9 @@ pub(crate) fn judge(leftover: Leftover<'_>, notation: &Notation) -> Outcome {
                 || is_named_for_grids(name, text, notation) && !repeats(text, &checked, notation),
             Outcome::Ordinary,
         ),
-        Leftover::File { start, .. } => warn_if(is_data_file(start, notation), Outcome::Ordinary),
+        Leftover::File { name, start } => {
+            warn_if(is_data_file(name, start, notation), Outcome::Ordinary)
+        }
         Leftover::EmptyRow | Leftover::RepeatedHeader => Outcome::Note,
     }
 }
@@ -138,16 +152,27 @@ pub(super) fn is_vacant(text: &[u8]) -> bool {
 }
 
 fn is_no_rule(text: &[u8]) -> bool {
-    words(text).all(|word| {
-        NO_RULES
-            .iter()
-            .any(|none| word.eq_ignore_ascii_case(none.as_bytes()))
-    })
+    let text = String::from_utf8_lossy(text);
+    let mut words = text
+        .split(|mark: char| !mark.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .peekable();
+    // `{"row": 1, "column": 2}` is a part of a rule.
+    text == "0"
+        || (words.peek().is_some()
+            && !text.contains('{')
+            && words.all(|word| names::is_among(PLAIN_RULES, word)))
 }
 
-/// A README may show a grid too, but is not a quarter cells.
-fn is_data_file(start: &[u8], notation: &Notation) -> bool {
+/// Whether a quarter of the file is cells.
+fn is_data_file(name: &str, start: &[u8], notation: &Notation) -> bool {
     let cells = other_cells(start, &[], notation);
+    let has_extension = |extensions| {
+        name.rsplit_once('.')
+            .is_some_and(|(_, own)| names::is_among(extensions, own))
+    };
+    let is_writing = name.contains("README") || has_extension("md rst py");
+    let min_cells = notation.shape.cell_count() * if is_writing { MAX_EXAMPLES + 1 } else { 1 };
     // Grids of other orders show by their length.
     let is_grid = |line: Line<'_>| {
         let word = before_remark(line.content);
@@ -155,7 +180,8 @@ fn is_data_file(start: &[u8], notation: &Notation) -> bool {
             && notation.cell_share(word) >= if word.len() > 36 { 0.5 } else { 1.0 }
     };
     matches!(Signature::of(start), Signature::Parquet | Signature::Npy)
-        || cells.has_cells(notation.shape.cell_count().max(start.len() / 4))
+        || has_extension("npz arrow feather")
+        || cells.has_cells(min_cells.max(start.len() / 4))
         || most(lines(start), is_grid)
 }
 

@@ -104,6 +104,7 @@ impl Leftovers {
                 return self.enter(Kind::Field(format!("field {name}")), outcome, line, None);
             }
             Leftover::Title { text, .. } => ("title line", Some(text)),
+            Leftover::LoneTitle(text) => ("empty section", Some(text)),
             Leftover::Heading(text) => ("heading", Some(text)),
             Leftover::DoubtfulHeader(text) => ("header", Some(text)),
             Leftover::Comment { text, .. } if outcome == Outcome::Note => {
@@ -216,7 +217,7 @@ impl Entry {
             }
             (Kind::Field(place), _) => {
                 return format!(
-                    "{place} holds grids that were not checked; --column and --solution-column say which to check"
+                    "{place} holds grids that were not checked; --column, --solution-column or --prediction-column settles which are meant"
                 );
             }
             (Kind::Counted(noun), _) => noun,
@@ -226,10 +227,10 @@ impl Entry {
         } else {
             ("s", ", such as")
         };
-        let doubt = if self.outcome == Outcome::Note {
-            ""
-        } else {
-            " that may hold puzzle data"
+        let doubt = match self.outcome {
+            Outcome::Note => "",
+            Outcome::Rules => " with rules that were not applied",
+            _ => " that may hold puzzle data",
         };
         let example = self
             .example

@@ -6,7 +6,8 @@
 //! column     weighs each column's name and content
 //! roles      gives the columns their roles
 //! symbols    settles the notation
-//! unused     weighs the other columns, and refuses a choice that may be wrong
+//! unused     weighs the other columns
+//! rivals     refuses a choice if one of those may be what was meant
 //! choose     puts these together                              -> a plan
 //! plan       makes a record of a row's values
 //! judge      says what becomes of any text that is no record  -> leftovers
@@ -25,6 +26,7 @@ mod leftovers;
 pub(super) mod names;
 pub(super) mod order;
 mod plan;
+mod rivals;
 mod roles;
 mod sample;
 mod sketch;

@@ -12,23 +12,37 @@ pub(crate) enum Rank {
 const PUZZLES: &str = "puzzles quizzes quiz question questions input inputs board grid sudoku problem square latin_square";
 const SOLUTIONS: &str =
     "solution solutions answer answers output outputs solved label labels target";
-const PREDICTIONS: &str = "prediction predictions predicted pred response completion";
+const PREDICTIONS: &str = "prediction predictions predicted pred";
+// In training data these hold the key.
+const REPLIES: &str = "response completion";
 
 // These parts of names give no role. They only raise a doubt about the field that has it.
 const PUZZLE_HINTS: &str = "puzzle quiz question input board grid problem prompt given clue hint unsolved initial start mask mission cage";
 const PREDICTION_HINTS: &str =
     "pred generat respon resps complet output answer guess attempt reply";
 
+const KEY_HINTS: &str = "solution truth gold expected reference correct target label key";
+
 // Matched against the last word of a name, as in `killer_cages`.
-const RULES: &str = "cages regions sums rules variant variants constraints thermo thermos thermometer thermometers \
+const RULES: &str = "cages regions sums rules ruleset variant variants constraints thermo thermos thermometer thermometers \
     arrows kropki sandwich inequalities jigsaw killer diagonal diagonals windoku knight antiknight consecutive";
+
+// A field whose name ends in one of `KINDS` has rules if its value names one of `VARIANTS`.
+const KINDS: &str = "type kind mode";
+const VARIANTS: &str = "killer jigsaw irregular diagonal windoku hyper thermo kropki sandwich antiknight antiking knight";
 
 // Matched against any word of a name.
 const COUNTS: &str = "n num number count total";
-const METADATA: &str = "id name title model solver method strategy source author url license date time created timestamp \
+const METADATA: &str = "id name title version method strategy source author url license date time created timestamp \
     difficulty level category type split status reason error note notes comment description system instruction instructions role";
 
-fn is_among(names: &str, name: &str) -> bool {
+// Only as the last word: `model` is a name, but `model_output` is not.
+const MAKERS: &str = "model solver llm";
+
+// Matched against any word. A solver's working lists cells too, but is neither a puzzle nor an answer.
+const WORKING: &str = "step steps counts trace moves actions fill history log empty reasoning thinking thoughts rationale explanation";
+
+pub(super) fn is_among(names: &str, name: &str) -> bool {
     names
         .split(' ')
         .any(|known| known.eq_ignore_ascii_case(name))
@@ -41,9 +55,17 @@ fn last_step(name: &str) -> &str {
         .trim_matches([' ', '#', '*'])
 }
 
+/// `killerCages` has two, as `killer_cages` has.
 fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    name.split(|mark: char| !mark.is_ascii_alphabetic())
-        .filter(|word| !word.is_empty())
+    let is_one_word = |left: &u8, right: &u8| {
+        left.is_ascii_alphabetic()
+            && right.is_ascii_alphabetic()
+            && (left.is_ascii_uppercase() || right.is_ascii_lowercase())
+    };
+    let parts = name.as_bytes().chunk_by(is_one_word);
+    parts
+        .filter(|part| part[0].is_ascii_alphabetic())
+        .filter_map(|word| str::from_utf8(word).ok())
 }
 
 fn has_part(parts: &str, name: &str) -> bool {
@@ -68,7 +90,17 @@ pub(crate) fn as_solution(name: &str) -> Rank {
 }
 
 pub(crate) fn as_prediction(name: &str) -> Rank {
-    rank(name, PREDICTIONS, SOLUTIONS)
+    rank(name, PREDICTIONS, SOLUTIONS).min(rank(name, REPLIES, SOLUTIONS))
+}
+
+/// Whether the field cannot be an answer key.
+pub(super) fn is_prediction(name: &str) -> bool {
+    is_among(PREDICTIONS, last_step(name))
+}
+
+pub(super) fn hints_at_key(name: &str) -> bool {
+    (as_solution(name) != Rank::Unknown && !last_step(name).starts_with("output"))
+        || has_part(KEY_HINTS, name)
 }
 
 pub(crate) fn is_known(name: &str) -> bool {
@@ -77,7 +109,32 @@ pub(crate) fn is_known(name: &str) -> bool {
 
 /// Whether even a short value may be puzzle data under this name.
 pub(super) fn is_telling(name: &str) -> bool {
-    is_known(name) || rules_field(name).or(grid_field(name)).is_some()
+    is_known(name) || is_kind(name) || rules_field(name).or(grid_field(name)).is_some()
+}
+
+fn is_kind(name: &str) -> bool {
+    words(last_step(name))
+        .next_back()
+        .is_some_and(|word| is_among(KINDS, word))
+        && !has_part("sym", name)
+}
+
+/// Whether a value tells of rules, though its name does not: `type: killer`, or cages within JSON.
+pub(super) fn tells_of_rules(name: &str, text: &[u8]) -> bool {
+    let has_word = |names| words(&String::from_utf8_lossy(text)).any(|word| is_among(names, word));
+    match text {
+        [b'{' | b'[', ..] => mentions_cages(text),
+        _ => {
+            is_kind(name)
+                && (has_word(VARIANTS)
+                    || has_part("x-sudoku sudoku-x", &String::from_utf8_lossy(text)))
+        }
+    }
+}
+
+pub(super) fn mentions_cages(text: &[u8]) -> bool {
+    let is_word = |start: usize| start == 0 || !text[start - 1].is_ascii_alphabetic();
+    memchr::memmem::find_iter(text, b"cage").any(is_word)
 }
 
 pub(super) fn hints_at_puzzle(name: &str) -> bool {
@@ -89,7 +146,15 @@ pub(super) fn hints_at_prediction(name: &str) -> bool {
 }
 
 pub(super) fn is_metadata(name: &str) -> bool {
-    words(last_step(name)).any(|word| is_among(METADATA, word))
+    let step = last_step(name);
+    words(step).any(|word| is_among(METADATA, word))
+        || words(step)
+            .next_back()
+            .is_some_and(|word| is_among(MAKERS, word))
+}
+
+pub(super) fn is_working(name: &str) -> bool {
+    words(name).any(|word| is_among(WORKING, word)) && !is_known(name) && !hints_at_puzzle(name)
 }
 
 /// `meta` for `meta.puzzle`.
@@ -113,9 +178,14 @@ pub(crate) fn rules_field(name: &str) -> Option<&str> {
             .is_some_and(|word| is_among(RULES, word))
             && !words(step).any(|word| is_among(COUNTS, word))
     };
+    // `groups.1.sum` is a cage's, whatever its list is called.
+    let is_sum = |rest: &str| {
+        rest.split_once('.')
+            .is_some_and(|(place, last)| place.parse::<u32>().is_ok() && last == "sum")
+    };
     prefixes(name)
+        .find(|(prefix, rest)| is_rules(last_step(prefix)) || is_sum(rest))
         .map(|(prefix, _)| prefix)
-        .find(|prefix| is_rules(last_step(prefix)))
 }
 
 /// The field named for grids that this one is a cell of: `puzzle` for `puzzle.r1c1`, and `grid` for

@@ -15,6 +15,8 @@ use crate::input::notation::{Defect, Notation, Parsed, Style, Traces, Value};
 #[derive(Clone, Debug)]
 pub(crate) struct GridFields {
     pub fields: Range<usize>,
+    /// Those fields, in the order of their cells.
+    pub cells: Vec<usize>,
     pub style: Style,
     /// Set for answers that have other symbols than their puzzles.
     pub own_notation: Option<Arc<Notation>>,
@@ -67,6 +69,7 @@ impl Plan {
             notation,
             puzzle: GridFields {
                 fields: 0..1,
+                cells: vec![0],
                 style: Style::Plain,
                 own_notation: None,
             },
@@ -116,7 +119,7 @@ impl Plan {
         let notation = grid.own_notation.as_ref().unwrap_or(&self.notation);
         let cells = match grid.fields.len() {
             1 => value(grid.fields.start).grid(notation, grid.style, arena)?,
-            _ => Value::grid_of_cells(grid.fields.clone().map(value), notation, arena)?,
+            _ => Value::grid_of_cells(grid.cells.iter().copied().map(value), notation, arena)?,
         };
         Ok(match grid.own_notation {
             Some(_) => arena.alloc_slice_fill_iter(self.notation.recoded(cells, notation)),

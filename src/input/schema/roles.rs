@@ -80,6 +80,7 @@ pub(super) fn solution(columns: &[Column<'_>], order: usize, puzzle: usize) -> O
         names::as_puzzle(column.name) == Unknown
             && names::rules_field(column.name).is_none()
             && !column.is_mask(order)
+            && (column.has_grids(order) || !column.most_values(|text| text.starts_with(b"<")))
             && (!column.is_run() || columns[puzzle].is_run() || column.seems_solved(order))
     };
     best(columns, |index, column| {
@@ -110,6 +111,7 @@ pub(super) fn partner(
         let has_blanks = rank == Rank::Unknown && column.has_blanks(order);
         (rank != Rank::Unknown || has_grids).then_some((
             rank,
+            !names::is_prediction(column.name),
             is_puzzle,
             !has_grids,
             has_blanks,

@@ -17,9 +17,20 @@ fn fill(template: &str) -> String {
         ("{P}", P),
         ("{S}", S),
         ("{O}", O),
+        ("{T}", &S.chars().rev().collect::<String>()),
         ("{half}", &O[..40]),
         ("{most}", &O[..41]),
         ("{tail}", &O[1..]),
+        ("{os}", &O.replace('.', "o")),
+        (
+            "{moves}",
+            &format!(
+                "{:?}",
+                (0..50)
+                    .map(|cell| [cell / 9 + 1, cell % 9 + 1, cell * 7 % 9 + 1])
+                    .collect::<Vec<_>>()
+            ),
+        ),
         ("{spaces}", &O.replace('.', " ")),
         (
             "{mask}",
@@ -79,6 +90,10 @@ fn titles() {
                     "6.3..19,easy",
                     "p1,5,.,3",
                     "5.3E+80",
+                    "#VALUE!",
+                    "\"NaN\"",
+                    "..6.... # ED=7.2",
+                    "\"{os}\"",
                     "{spaces}\tfrom a book",
                 ],
             ),
@@ -101,6 +116,8 @@ fn titles() {
                     "Set 1, 2, 3, 4, 5, 6",
                     "Made 2024 01 15 12 30 00",
                     "第1题",
+                    "15.03.2024",
+                    "1.0.4",
                     "2024-01-15",
                     "--- 2024 ---",
                     "The first is {half}",
@@ -181,13 +198,35 @@ fn fields_without_a_role() {
                 "{coordinates}",
             ],
         ),
-        ("x", Outcome::Ordinary, &[&floats, &hash, &places]),
+        (
+            "x",
+            Outcome::Ordinary,
+            &[&floats, &hash, &places, "{moves}", "killer"],
+        ),
         ("question", Outcome::Grids, &["{coordinates}"]),
         ("label", Outcome::Ordinary, &["hard", "3"]),
         ("solution", Outcome::Grids, &["unknown"]),
         ("solution", Outcome::Ordinary, &["", "null"]),
         ("solution.r1c1", Outcome::Grids, &["5"]),
         ("killer_cages.1.sum", Outcome::Rules, &["12"]),
+        ("killerCages", Outcome::Rules, &["[[1, 2]]"]),
+        ("groups.3.sum", Outcome::Rules, &["12"]),
+        ("puzzle_type", Outcome::Rules, &["Killer", "jigsaw 9x9"]),
+        ("meta", Outcome::Rules, &["{\"cages\": [{\"sum\": 3}]}"]),
+        ("symmetry_type", Outcome::Ordinary, &["diagonal"]),
+        (
+            "rules",
+            Outcome::Ordinary,
+            &[
+                "Normal sudoku rules apply.",
+                "[\"row\", \"column\", \"box\"]",
+            ],
+        ),
+        (
+            "rules",
+            Outcome::Rules,
+            &["Normal sudoku rules apply. Digits in a cage sum to its clue."],
+        ),
         ("variant", Outcome::Rules, &["diagonal"]),
         (
             "rules",
@@ -248,6 +287,11 @@ fn puzzles_and_solutions() {
         ("input={half} & output={S}", "input output"),
         ("puzzle={P} & mask={mask}", "puzzle"),
         (
+            "steps={coordinates}|{coordinates}, r2c3=8 & cells={S}|{S}",
+            "cells",
+        ),
+        ("x={P} & y=<answer>{S}</answer>", "x"),
+        (
             "easy.puzzle={P} & hard.solution={S} & easy.solution={S}",
             "easy.puzzle easy.solution",
         ),
@@ -275,6 +319,7 @@ fn solutions_never_stand_in_for_puzzles() {
         "x={rows}",
         "x={coordinates}",
         "x=..925..4",
+        "task=b925b4a458c9a2a7b49b5b3b6f7b1",
         "prompt=r1c1=5",
         "puzzle.r1c1=5",
         "cages.1.sum=3",
@@ -298,6 +343,9 @@ fn an_answer_key_never_stands_in_for_answers() {
         "text=I give up.",
         "x=<answer>{O}</answer>",
         "mine={S}",
+        "model_output=<answer>{O}</answer>",
+        "gpt={half}",
+        "reasoning=So it is {T}",
     ] {
         for key in ["solution", "ground_truth"] {
             let error = answers(&format!("{key}={{S}} & {rival}"));
@@ -307,6 +355,12 @@ fn an_answer_key_never_stands_in_for_answers() {
             );
         }
     }
+    for table in [
+        "completion={S} & generation={T}",
+        "answer={S}|{S}|{T} & text=It is {S}|It is {S}|I give up.",
+    ] {
+        assert!(answers(table).contains("--prediction-column"), "{table}");
+    }
     for (table, expected) in [
         ("solution={S} & prediction=no", "prediction"),
         (
@@ -314,6 +368,12 @@ fn an_answer_key_never_stands_in_for_answers() {
             "output",
         ),
         ("={P} & ={S}", "2"),
+        ("response={S} & prediction=no", "prediction"),
+        ("response={S} & ground_truth={T}", "response"),
+        (
+            "answer={S} & raw_response=I think it is {S} & reasoning=Row 1 must have a 6 & t=1710498151.123456",
+            "answer",
+        ),
     ] {
         assert_eq!(answers(table), expected, "{table}");
     }

@@ -1,9 +1,11 @@
 //! What shows that a line which stands where a title may is the remains of a record.
 
-use super::clues::min_clues;
+use super::clues::{has_odd_blanks, min_clues};
 use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::{Notation, is_spreadsheet_number};
-use crate::input::text::{GAPS, OWN_BLANKS, characters, trim, words};
+use crate::input::text::{
+    GAPS, OWN_BLANKS, before_comment, characters, is_null_word, is_spreadsheet_error, trim, words,
+};
 
 /// What parts a grid from the rest of its row. A space also parts the words of a title.
 const SEPARATORS: &[u8] = b",;\t";
@@ -21,6 +23,7 @@ pub(super) fn is_label(text: &[u8], notation: &Notation) -> bool {
         |letter: &u8| !notation.alphabet.coding().knows(*letter) && !OWN_BLANKS.contains(letter);
     let (word, number) = (&text[..letters], trim(&text[letters..]));
     word.iter().any(is_no_cell)
+        && !is_null_word(text)
         && number.len() <= MAX_NUMBER_LENGTH
         && number.iter().all(u8::is_ascii_digit)
 }
@@ -37,10 +40,26 @@ pub(super) fn is_damaged_record(text: &[u8], notation: &Notation) -> bool {
             count => run.contains(&&b"."[..]) || count >= min_clues(notation.shape.order()),
         }
     };
-    is_cut_grid(text)
-        || is_spreadsheet_number(text)
-        || fields(text).next().is_some_and(is_cut_grid)
-        || runs(text).iter().any(has_clues)
+    // `...G.2.` has letters for its symbols.
+    let is_cut = |text: &[u8]| {
+        is_cut_grid(text)
+            || (text.starts_with(b"..")
+                && notation.cell_share(text) == 1.0
+                && text.iter().any(|&byte| is_clue(byte, notation)))
+    };
+    let is_lost = |text: &[u8]| {
+        is_null_word(text) || is_spreadsheet_error(text) || is_spreadsheet_number(text)
+    };
+    let unquoted = text
+        .strip_prefix(b"\"")
+        .and_then(|rest| rest.strip_suffix(b"\""))
+        .unwrap_or(text);
+    is_cut(trim(before_comment(text)))
+        || is_lost(text)
+        || is_lost(unquoted)
+        || fields(text).next().is_some_and(is_cut)
+        || words(text).any(|word| has_odd_blanks(word, notation))
+        || runs(text, notation).iter().any(has_clues)
 }
 
 /// Whether it may be a title or cells: `6.3`, `5 3 0 0`, `║ 2 ║` or `3.4;easy`.
@@ -48,7 +67,11 @@ pub(super) fn may_be_cells(text: &[u8], notation: &Notation) -> bool {
     // Words are left out, though a large order has letters for its symbols.
     let is_cells = |text: &[u8]| {
         let cells = without_gaps(text);
-        (notation.cell_share(&cells) == 1.0 || is_number(&cells))
+        // A date or a version, since no file has both for its blanks: `15.03.2024`.
+        let has_two_blanks =
+            cells.contains(&b'.') && cells.contains(&b'0') && !is_clue(b'0', notation);
+        !has_two_blanks
+            && (notation.cell_share(&cells) == 1.0 || is_number(&cells))
             && (cells.len() == 1 || !cells.iter().all(u8::is_ascii_alphabetic))
     };
     let is_row = |run: &Vec<&[u8]>| {
@@ -59,7 +82,7 @@ pub(super) fn may_be_cells(text: &[u8], notation: &Notation) -> bool {
         [first, [next, ..]] => is_cells(first) && !next.is_ascii_digit(),
         _ => false,
     };
-    is_cells(text) || starts_row || runs(text).iter().any(is_row)
+    is_cells(text) || starts_row || runs(text, notation).iter().any(is_row)
 }
 
 /// Whether the text is the start of a grid, and neither a number nor a date: `...9.42`, `53__7`,
@@ -109,10 +132,10 @@ fn is_clue(byte: u8, notation: &Notation) -> bool {
         .is_some_and(|value| value > 0)
 }
 
-/// The words that are digits and dots, where several follow each other.
-fn runs(text: &[u8]) -> Vec<Vec<&[u8]>> {
+/// The words that are numbers or cells, where several follow each other.
+fn runs<'a>(text: &'a [u8], notation: &Notation) -> Vec<Vec<&'a [u8]>> {
     let words: Vec<_> = words(text).collect();
-    let runs = words.split(|word| !is_number(word));
+    let runs = words.split(|word| !is_number(word) && notation.cell_share(word) < 1.0);
     runs.filter(|run| run.len() >= MIN_RUN)
         .map(<[_]>::to_vec)
         .collect()

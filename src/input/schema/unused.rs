@@ -1,26 +1,18 @@
-//! Weighs the columns that have no role: may one be what the caller meant, or look like puzzle data?
-
-use std::io;
+//! The columns that have no role: which look like puzzle data, and which to watch after the sample.
 
 use bumpalo::Bump;
 
-use super::cells::holds_cells;
-use super::clues;
+use super::clues::{self, is_prose};
 use super::column::{Column, Content};
 use super::judge::{Leftover, Outcome, is_vacant, judge};
 use super::names::{self, Rank};
 use super::plan::{Plan, Watch};
 use super::sample::{Fields, most};
-use super::titles::is_cut_grid;
-use crate::input::limits::refusal;
 use crate::input::notation::{Notation, Traces, Value};
 use crate::input::options::{Purpose, ReadOptions};
 
 /// With fewer cells than this, an id is now and then a grid, so one value proves nothing.
 const SMALL_GRID: usize = 36;
-
-/// The numbers of one clue, as in `r1c2=8`.
-const NUMBERS_IN_A_CLUE: usize = 3;
 
 pub(super) struct Unused<'a> {
     pub fields: &'a Fields<'a>,
@@ -52,141 +44,21 @@ pub(super) fn checked_grids<'a>(
 }
 
 impl Unused<'_> {
-    fn order(&self) -> usize {
+    pub fn order(&self) -> usize {
         self.notation.shape.order()
     }
 
     /// Whether most values pass a test, which sees the checked grids of their record too.
-    fn most(&self, column: &Column<'_>, test: impl Fn(&[u8], &[&[u8]]) -> bool) -> bool {
+    pub fn most(&self, column: &Column<'_>, test: impl Fn(&[u8], &[&[u8]]) -> bool) -> bool {
         most(
             column.values.iter().zip(&self.checked),
             |(value, checked)| value.as_deref().is_some_and(|text| test(text, checked)),
         )
     }
 
-    fn repeats(&self, column: &Column<'_>) -> bool {
+    pub fn repeats(&self, column: &Column<'_>) -> bool {
         self.most(column, |text, checked| {
             clues::repeats(text, checked, self.notation)
-        })
-    }
-
-    /// Solutions pass for puzzles where the real ones are in a form that is not read.
-    pub fn refuse_hidden_puzzles(&self) -> io::Result<()> {
-        let is_cell = |column: &&&Column<'_>| {
-            let field = &self.fields.all[column.fields.start];
-            column.name.contains(|mark: char| mark.is_ascii_digit())
-                && holds_cells(field, self.fields.all.len())
-                && column.texts().next().is_some()
-        };
-        let is_nested = self
-            .columns
-            .iter()
-            .filter(is_cell)
-            .any(|column| column.name.contains('.'));
-        let min_cells = if is_nested {
-            clues::min_clues(self.order())
-        } else {
-            self.notation.shape.cell_count().max(16)
-        };
-        let place = match self
-            .columns
-            .iter()
-            .find_map(|column| self.place_of_puzzles(column))
-        {
-            Some(place) => place,
-            None if self.columns.iter().filter(is_cell).count() >= min_cells => {
-                format!("in {}s of one cell each", self.fields.noun())
-            }
-            None => return Ok(()),
-        };
-        let chosen = self.fields.label(self.chosen.fields.start);
-        Err(refusal(format_args!(
-            "{chosen} seems to hold solutions, and the puzzles to stand {place}, where they are not read; give them \
-             a column of their own, or check the solutions alone with --column {chosen}"
-        )))
-    }
-
-    fn place_of_puzzles(&self, column: &Column<'_>) -> Option<String> {
-        let (notation, order, name) = (self.notation, self.order(), column.name);
-        let (label, whole) = (
-            self.fields.label(column.fields.start),
-            names::grid_field(name),
-        );
-        let is_solution = |name| names::as_prediction(name) != Rank::Unknown;
-        let is_own_part = |whole: &str| self.chosen.name.starts_with(&format!("{whole}."));
-        let has_clues = |count| {
-            !column.is_constant()
-                && column.most_values(|text| clues::count_clues(text, order) >= count)
-        };
-        match column.content(order) {
-            _ if clues::has_grid(name.as_bytes(), &[], notation) => Some("in the keys".to_owned()),
-            _ if names::as_puzzle(name) != Rank::Unknown && is_solution(self.chosen.name) => {
-                Some(format!("within other text in {label}"))
-            }
-            _ if is_solution(name) || column.texts().all(is_vacant) => None,
-            _ if column.has_grids(order) => column.has_blanks(order).then(|| format!("in {label}")),
-            _ if whole.is_some() => whole
-                .filter(|whole| !is_solution(whole) && !is_own_part(whole))
-                .map(|whole| format!("in parts in {whole}")),
-            _ if column.most_values(|text| clues::has_odd_blanks(text, notation)) => {
-                Some(format!("with an unknown blank in {label}"))
-            }
-            _ if column.most_values(|text| is_cut_grid(text) && !text.starts_with(b"0")) => {
-                Some(format!("cut short in {label}"))
-            }
-            _ if self.most(column, |text, checked| {
-                clues::has_grid(text, checked, notation)
-            }) =>
-            {
-                Some(format!("within other text in {label}"))
-            }
-            Content::Other if !self.repeats(column) => {
-                let is_map = |text: &[u8]| {
-                    text.len() == notation.shape.cell_count() && !text.contains(&b' ')
-                };
-                let is_hinted = names::hints_at_puzzle(name) && !names::is_metadata(name);
-                (has_clues(clues::min_clues(order))
-                    || (is_hinted && (has_clues(NUMBERS_IN_A_CLUE) || column.most_values(is_map))))
-                .then(|| format!("within other text in {label}"))
-            }
-            _ => None,
-        }
-    }
-
-    /// A solver's output often has the answer key beside its own answers, which may be any text.
-    pub fn refuse_hidden_answers(&self) -> io::Result<()> {
-        let is_rival = |column: &&&Column<'_>| {
-            let (name, order) = (column.name, self.order());
-            let is_number = |text: &[u8]| {
-                text.len() < 16
-                    && matches!(
-                        text,
-                        [b'-' | b'0'..=b'9', ..] | b"true" | b"false" | b"True" | b"False"
-                    )
-            };
-            let is_puzzle = names::as_puzzle(name) != Rank::Unknown
-                || names::hints_at_puzzle(name) && !names::hints_at_prediction(name)
-                || (name.is_empty() && column.has_blanks(order));
-            let is_text = |text: &[u8]| {
-                word_count(text) > 2 || text.len() >= Traces::min_length(self.notation.shape)
-            };
-            match () {
-                () if is_puzzle => false,
-                () if column.has_grids(order) => true,
-                () if names::hints_at_prediction(name) => !column.most_values(is_number),
-                () => {
-                    !names::is_metadata(name)
-                        && column.texts().any(is_text)
-                        && !self.repeats(column)
-                }
-            }
-        };
-        self.columns.iter().find(is_rival).map_or(Ok(()), |rival| {
-            let [chosen, rival] =
-                [self.chosen, rival].map(|column| self.fields.label(column.fields.start));
-            Err(refusal(format_args!(
-                "both {chosen} and {rival} may hold the answers; name one with --prediction-column"
-            )))
         })
     }
 
@@ -194,15 +66,20 @@ impl Unused<'_> {
     pub fn account(&self, plan: &mut Plan, is_puzzle_given: bool, options: &ReadOptions) {
         for column in &self.columns {
             let (name, order) = (column.name, self.order());
-            let is_solution = names::as_solution(name) != Rank::Unknown
-                || (column.has_grids(order) && !column.has_blanks(order));
+            let is_solved = column.has_grids(order) && !column.has_blanks(order);
+            let is_solution = is_solved || names::as_solution(name) != Rank::Unknown;
             let is_settled = is_puzzle_given
                 || match options.purpose {
-                    Purpose::Solutions(_) => true,
-                    Purpose::Answers(_) => names::as_prediction(name) != Rank::Exact,
+                    Purpose::Solutions(_) => !is_solved,
+                    Purpose::Answers(_) if names::is_prediction(self.chosen.name) => {
+                        !names::is_prediction(name)
+                    }
+                    Purpose::Answers(_) => !is_solved || names::hints_at_key(name),
                     _ => {
                         plan.has_settled_solutions
-                            && (is_solution || names::hints_at_prediction(name))
+                            && (is_solution
+                                || names::hints_at_prediction(name)
+                                || self.repeats(column))
                     }
                 };
             let outcome = match self.outcome(column) {
@@ -216,7 +93,9 @@ impl Unused<'_> {
                     plan.watch_of_late(name)
                 }
                 _ if is_settled || column.is_run() => Watch::Never,
-                Content::Grids if !column.is_mask(order) => Watch::Suspect,
+                Content::Grids if !column.is_mask(order) && !names::is_metadata(name) => {
+                    Watch::Suspect
+                }
                 _ if self.notation.shape.cell_count() < SMALL_GRID => Watch::Never,
                 _ if column.most_values(|text| text.len() >= plan.min_length(Watch::Long)) => {
                     Watch::Never
@@ -229,10 +108,15 @@ impl Unused<'_> {
             if outcome != Outcome::Ordinary {
                 let whole = names::rules_field(name)
                     .or(names::grid_field(name).filter(|_| !column.has_grids(order)));
-                let place = whole.map_or_else(
-                    || self.fields.place(&column.fields),
-                    |whole| format!("{} {whole}", self.fields.noun()),
-                );
+                let place = match whole {
+                    Some(whole) => format!("{} {whole}", self.fields.noun()),
+                    None if column.is_run() => format!(
+                        "the run of cells from {}",
+                        self.fields
+                            .place(&(column.fields.start..column.fields.start + 1))
+                    ),
+                    None => self.fields.place(&column.fields),
+                };
                 plan.leftovers.add_field(place, outcome);
             }
         }
@@ -270,6 +154,23 @@ impl Unused<'_> {
             }
             _ => 0,
         };
+        // Only with dots, since an id or a list of counts can look like a small grid.
+        let has_other_order = || {
+            let other = column.order(4).filter(|&order| order != self.order());
+            other.is_some_and(|order| column.content(order) == Content::Grids)
+                && column.most_values(|text| {
+                    text.iter().filter(|&&byte| byte == b'.').count() > 3 && !text.contains(&b',')
+                })
+        };
+        // Full grids, with so many faults that they were taken for other numbers.
+        let has_wrong_answers = || {
+            let order = self.order();
+            order * order >= SMALL_GRID
+                && column.has_grids(order)
+                && column.content(order) == Content::Grids
+                && !column.has_blanks(order)
+                && !self.repeats(column)
+        };
         // The same worked example in every prompt is part of the instructions.
         let is_example = || {
             let mut others = values().map(|(text, checked)| {
@@ -280,23 +181,20 @@ impl Unused<'_> {
             let first = others.next().filter(|cells| !cells.is_empty());
             column.content(self.order()) == Content::Other
                 && values().nth(1).is_some()
-                && column.most_values(|text| {
-                    word_count(text) > 2 && text.iter().any(u8::is_ascii_lowercase)
-                })
+                && column.most_values(is_prose)
                 && first.is_some_and(|first| others.all(|cells| cells == first))
         };
         match outcomes
             .filter(|&outcome| outcome != Outcome::Ordinary)
             .nth(needed)
         {
-            Some(Outcome::Grids) if is_example() => Outcome::Note,
+            Some(Outcome::Grids)
+                if is_example() || (names::is_working(name) && !column.has_grids(self.order())) =>
+            {
+                Outcome::Note
+            }
+            None if has_other_order() || has_wrong_answers() => Outcome::Grids,
             outcome => outcome.unwrap_or(Outcome::Ordinary),
         }
     }
-}
-
-fn word_count(text: &[u8]) -> usize {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|word| !word.is_empty())
-        .count()
 }

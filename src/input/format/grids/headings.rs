@@ -1,10 +1,10 @@
 //! Learns from the sample what stands between the grids, so that the reader can tell what is odd.
 
-use super::reader::{Grids, LineKind};
+use super::reader::{Grids, LineKind, is_numbers};
 use crate::grid::parse_integer;
 use crate::input::format::sample::Sample;
 use crate::input::schema::states_size;
-use crate::input::text::trim;
+use crate::input::text::{trim, words};
 
 /// Settles where the file has its titles, and which numbers are usual there.
 pub(super) fn with_titles(sample: &Sample<'_>, reader: Grids) -> Grids {
@@ -17,8 +17,8 @@ pub(super) fn with_titles(sample: &Sample<'_>, reader: Grids) -> Grids {
         let kind = reader.kind_of(line, &mut Vec::new());
         match kind {
             Rule | Filler => continue,
-            Title => {}
-            Fragment => numbers.push(trim(line)),
+            Title if !is_numbers(line) => {}
+            Title | Fragment => numbers.push(trim(line)),
             Row | EmptyRow => {
                 let above = std::mem::take(&mut numbers);
                 headings.extend(
@@ -53,11 +53,18 @@ pub(super) fn with_titles(sample: &Sample<'_>, reader: Grids) -> Grids {
         );
         number.is_some_and(|number| number == grids || (number > grids && !sample.has_all_lines()))
     };
+    // Where the rows have gaps between their cells, `20240315` at the top is no piece of one.
+    let has_gaps = sample
+        .lines
+        .iter()
+        .any(|line| words(line).count() >= reader.notation.shape.order().max(3));
+    let is_top_number =
+        |text: &[u8]| has_gaps && parse_integer(text).is_some() && text == trim(sample.lines[0]);
     let first = headings.first().map_or(&[][..], Vec::as_slice);
     let opening = &first[..first.len().saturating_sub(usual_numbers)];
     let is_known = opening
         .iter()
-        .all(|text| is_count(text) || states_size(text, &reader.notation));
+        .all(|text| is_count(text) || is_top_number(text) || states_size(text, &reader.notation));
     let mut rest = kinds.iter();
     Grids {
         has_captions: rest.next() == Some(&Row)

@@ -76,7 +76,7 @@ impl Offset {
 #[derive(Clone, Copy)]
 struct Title<'a> {
     text: &'a [u8],
-    is_number: bool,
+    is_fragment: bool,
     end: Offset,
 }
 
@@ -282,7 +282,7 @@ impl Grids {
             };
             if is_title {
                 titles.push(Title {
-                    is_number: kind == LineKind::Fragment,
+                    is_fragment: kind == LineKind::Fragment,
                     text: trim(line.content),
                     end: after,
                 });
@@ -294,7 +294,7 @@ impl Grids {
         }
         match titles.first() {
             Some(_) if cursor.after == After::MoreText => {}
-            Some(&title) if !self.has_captions || titles.iter().any(|title| title.is_number) => {
+            Some(&title) if !self.has_captions || titles.iter().any(|title| title.is_fragment) => {
                 self.take_stray_line(title, cursor, batch)
             }
             _ => {
@@ -352,9 +352,9 @@ impl Grids {
 
     fn leave_titles(&self, titles: &[Title<'_>], cursor: &mut Cursor<'_>) {
         let is_opening = |text: &[u8]| self.opening_numbers.iter().any(|number| number == text);
-        let numbers = titles
-            .iter()
-            .filter(|title| title.is_number && !is_opening(title.text));
+        let numbers = titles.iter().filter(|title| {
+            (title.is_fragment || is_numbers(title.text)) && !is_opening(title.text)
+        });
         let are_usual = (1..=self.usual_numbers).contains(&numbers.count());
         let line = |title: &Title<'_>| cursor.line + title.end.lines - 1;
         let titles: Vec<_> = titles
@@ -369,6 +369,16 @@ impl Grids {
                     is_usual_number,
                 },
                 Some(line),
+                &self.notation,
+            );
+        }
+        for pair in titles
+            .windows(2)
+            .filter(|pair| are_namesakes(pair[0].1, pair[1].1))
+        {
+            cursor.leftovers.add(
+                Leftover::LoneTitle(pair[0].1),
+                Some(pair[0].0),
                 &self.notation,
             );
         }
@@ -429,4 +439,20 @@ impl Reader for Grids {
         self.read_item(cursor, batch);
         Ok(())
     }
+}
+
+/// `17` or `1 7.2 26`, whether or not those are symbols.
+pub(super) fn is_numbers(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit) && !text.iter().any(u8::is_ascii_alphabetic)
+}
+
+/// `Grid 9` and `Grid 10`.
+fn are_namesakes(left: &[u8], right: &[u8]) -> bool {
+    let word = |text: &[u8]| {
+        text.iter()
+            .rposition(|byte| !byte.is_ascii_digit())
+            .filter(|last| last + 1 < text.len())
+    };
+    word(left).is_some_and(|last| word(right) == Some(last) && left[..=last] == right[..=last])
+        && !is_numbers(left)
 }

@@ -25,8 +25,8 @@ use selector::{Selector, Step, dotted};
 use shell::Shell;
 use syntax::{Fault, Key, Scanner, content};
 
-/// Fields beyond this get no role, and are judged as if they had come late.
-const MAX_FIELDS: usize = 512;
+/// The most values in the sample. The fields beyond get no role, and are judged as if they had come late.
+const MAX_VALUES: usize = 1 << 19;
 
 /// The lines that tell JSON Lines from other text, and the items that tell an array of records.
 const TRIED_LINES: usize = 100;
@@ -234,13 +234,16 @@ fn settle(
     format: InputFormat,
 ) -> io::Result<(Selector, Description)> {
     let (mut paths, mut fields) = (Vec::<Vec<Step>>::new(), Vec::<Field<'_>>::new());
+    let (max_fields, mut next) = (MAX_LEAVES.min(MAX_VALUES / records.len().max(1)), 0);
     for (row, record) in records.iter().enumerate() {
         for (path, value) in leaves(&sample.sketcher, record, MAX_LEAVES) {
-            let index = paths
-                .iter()
-                .position(|known| *known == path)
+            // Records mostly have their fields in one order.
+            let index = (next..paths.len())
+                .chain(0..next)
+                .find(|&index| paths[index] == path)
                 .unwrap_or(paths.len());
-            if index == paths.len() && index < MAX_FIELDS {
+            next = paths.len().min(index + 1);
+            if index == paths.len() && index < max_fields {
                 fields.push(Field {
                     name: dotted(&path),
                     values: vec![None; records.len()],

@@ -5,7 +5,7 @@ use super::rows::{Row, has_known_name, is_data, is_numbering};
 use crate::input::format::sample::Sample;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_TITLES};
 use crate::input::schema::{commonest, is_cut_grid, names};
-use crate::input::text::{is_null_word, trim};
+use crate::input::text::{is_null_word, is_spreadsheet_error, trim};
 use crate::support::escape::text_of;
 
 /// The rows at the top, before the first that holds a grid.
@@ -95,7 +95,12 @@ impl<'a> Top<'a> {
 
     /// `p1,6.3....19,easy`, or `p1,,easy` and `p1` above `p2,...`.
     fn is_damaged(&self, row: &Row<'_>) -> bool {
+        let is_no_name = |field: &[u8]| {
+            is_spreadsheet_error(field)
+                || field.iter().filter(|byte| byte.is_ascii_digit()).count() > MAX_NUMBER_LENGTH
+        };
         row.fields.iter().any(|field| is_cut_grid(field))
+            || self.at_grids(row).any(is_no_name)
             || (self.recurs(row, has_letter) && !self.at_grids(row).all(has_letter))
     }
 
