@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::samples::{Folder, SOLUTION};
+use crate::samples::{Folder, SOLUTION, rows};
 
 /// `joined` and `key` each lost a line end, which left a grid in a remark.
 fn folder() -> Folder {
@@ -111,6 +111,27 @@ fn only_check_ignores_findings() {
     ] {
         let outcome = folder().run(&format!("{command} --ignore row-conflict"));
         outcome.assert_error("row-conflict is a finding");
+    }
+}
+
+#[test]
+fn answers_among_marks_are_unread_and_not_just_wrong() {
+    let numbered = rows(SOLUTION, |row| format!("1. {row}")).concat();
+    let bold = SOLUTION.replace("", "** **");
+    for answer in [
+        "```\n{S}\n```",
+        "`{S}`",
+        "{S}</s>",
+        "{S}.",
+        &numbered,
+        &bold,
+    ] {
+        let answers = json!({"response": answer}).to_string();
+        let folder = Folder::with(&[("puzzles", "{P}\n"), ("answers", &answers)]);
+        let scores = folder
+            .run("score puzzles --predictions answers --format json")
+            .json();
+        assert_eq!(warnings(&scores), ["answers unread-answers"], "{answer}");
     }
 }
 

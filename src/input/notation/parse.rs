@@ -8,8 +8,11 @@ use super::traces::Traces;
 use crate::finding::Code;
 use crate::grid::{Alphabet, Coding, Shape, square_side};
 use crate::input::limits::MAX_RECORD_BYTES;
-use crate::input::text::{character_count, characters, is_cell_mark, trim};
+use crate::input::text::{GAPS, character_count, characters, is_cell_mark, trim};
 use crate::simd::{Backend, ByteSet, Scan, dispatch};
+
+/// Enough for `np.int64(5), `. A longer text may be reasoning, with every digit in it.
+const MAX_BYTES_A_CELL: usize = 16;
 
 /// A well-formed grid in its notation's coding, or why there is none.
 pub(crate) type Parsed<'a> = Result<&'a [u8], Defect>;
@@ -121,15 +124,33 @@ impl Notation {
         }
     }
 
+    /// Whether there is a grid among words or marks: in a code fence, in bold, with numbered rows.
     fn wraps_grid(&self, text: &[u8]) -> bool {
-        let (count, coding) = (self.shape.cell_count(), self.alphabet.coding());
-        let is_word = |pair: &[u8]| {
-            pair.iter()
-                .all(|&byte| byte.is_ascii_alphabetic() && !coding.knows(byte))
+        let (order, coding) = (self.shape.order(), self.alphabet.coding());
+        let is_own = |byte: &u8| {
+            byte.is_ascii_digit()
+                || byte.is_ascii_whitespace()
+                || GAPS.contains(byte)
+                || b"-+".contains(byte)
         };
-        text.len() > count
-            && text.windows(2).any(is_word)
-            && Traces::find(text, self.shape, &self.alphabet).has_cells(count)
+        let has_other = |is_cell: &dyn Fn(u8) -> bool| {
+            text.iter()
+                .any(|byte| byte.is_ascii() && !is_own(byte) && !is_cell(*byte))
+        };
+        // Marks between the cells hide them from `Traces`, but a full grid has each symbol so often.
+        let has_all_symbols = || {
+            let count = |value| {
+                text.iter()
+                    .filter(|&&byte| coding.value(byte) == value)
+                    .count()
+            };
+            text.len() <= MAX_BYTES_A_CELL * order * order
+                && (1..=order as u8).all(|value| count(value) >= order)
+        };
+        text.len() > order * order
+            && ((has_other(&|byte| coding.knows(byte))
+                && Traces::find(text, self.shape, &self.alphabet).has_cells(order * order))
+                || (has_other(&|byte| coding.value(byte) > 0) && has_all_symbols()))
     }
 
     fn parse_separated<'a>(&self, text: &[u8], arena: &'a Bump) -> Parsed<'a> {

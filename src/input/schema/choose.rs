@@ -195,8 +195,8 @@ impl<'a> Table<'a> {
         let (columns, order, noun) = (&self.columns, self.order, self.fields.noun());
         let found = match purpose {
             _ if columns.len() == 1 => Some(0),
-            Purpose::Solutions(_) => roles::partner(columns, order, names::as_solution),
-            Purpose::Answers(_) => roles::partner(columns, order, names::as_prediction),
+            Purpose::Solutions(_) => roles::partner(columns, order, false),
+            Purpose::Answers(_) => roles::partner(columns, order, true),
             _ => roles::puzzle(columns, order, self.solution),
         };
         let found = found.or_else(|| {

@@ -18,6 +18,9 @@ const PLAIN_RULES: &str = "false no classic standard normal regular vanilla orig
     row rows column columns box boxes block blocks grid cell cells digit digits number numbers fill place each every \
     exactly once contains contain must the a an and with in into from to so that of";
 
+/// Files of data whose start does not show what they hold.
+const UNSEEN_DATA: &str = "npz arrow feather h5 hdf5 xlsx tar tgz xz bz2 7z rar";
+
 /// A README or a script may show this many grids as examples.
 const MAX_EXAMPLES: usize = 4;
 
@@ -83,6 +86,7 @@ pub(crate) fn judge(leftover: Leftover<'_>, notation: &Notation) -> Outcome {
             Outcome::Note
         }
         Leftover::Title { text, .. } if is_damaged_record(text, notation) => Outcome::Record,
+        Leftover::Title { text, .. } if announces_rules(text) => Outcome::Rules,
         Leftover::Title {
             text,
             is_usual_number,
@@ -151,6 +155,14 @@ pub(super) fn is_vacant(text: &[u8]) -> bool {
     matches!(trim(text), b"" | b"[]" | b"{}") || is_null_word(text)
 }
 
+/// `Variant: diagonal`, or `Cages:`.
+fn announces_rules(title: &[u8]) -> bool {
+    let title = String::from_utf8_lossy(title);
+    title.split_once(':').is_some_and(|(name, value)| {
+        name.eq_ignore_ascii_case("cages") || names::tells_of_rules(name, value.as_bytes())
+    })
+}
+
 fn is_no_rule(text: &[u8]) -> bool {
     let text = String::from_utf8_lossy(text);
     let mut words = text
@@ -180,7 +192,9 @@ fn is_data_file(name: &str, start: &[u8], notation: &Notation) -> bool {
             && notation.cell_share(word) >= if word.len() > 36 { 0.5 } else { 1.0 }
     };
     matches!(Signature::of(start), Signature::Parquet | Signature::Npy)
-        || has_extension("npz arrow feather")
+        || start.starts_with(b"SQLite")
+        || name.ends_with(".tar.gz")
+        || has_extension(UNSEEN_DATA)
         || cells.has_cells(min_cells.max(start.len() / 4))
         || most(lines(start), is_grid)
 }

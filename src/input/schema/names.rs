@@ -17,23 +17,29 @@ const PREDICTIONS: &str = "prediction predictions predicted pred";
 const REPLIES: &str = "response completion";
 
 // These parts of names give no role. They only raise a doubt about the field that has it.
-const PUZZLE_HINTS: &str = "puzzle quiz question input board grid problem prompt given clue hint unsolved initial start mask mission cage";
+const PUZZLE_HINTS: &str =
+    "puzzle quiz question input problem prompt given clue hint unsolved initial start mask cage";
+// An answer may have these too: `userGrid`, `final_board`, `submission`.
+const GRID_HINTS: &str = "board grid mission";
 const PREDICTION_HINTS: &str =
     "pred generat respon resps complet output answer guess attempt reply";
 
-const KEY_HINTS: &str = "solution truth gold expected reference correct target label key";
+const KEY_HINTS: &str = "solution correct target label key";
+const KEYS: &str = "truth gold expected reference";
+// Words that only say what form a value has.
+const FORMS: &str = "text grid board content message raw str string value json";
 
 // Matched against the last word of a name, as in `killer_cages`.
 const RULES: &str = "cages regions sums rules ruleset variant variants constraints thermo thermos thermometer thermometers \
-    arrows kropki sandwich inequalities jigsaw killer diagonal diagonals windoku knight antiknight consecutive";
+    arrows kropki sandwich inequalities jigsaw killer diagonal diagonals windoku knight antiknight king consecutive renban whispers";
 
 // A field whose name ends in one of `KINDS` has rules if its value names one of `VARIANTS`.
-const KINDS: &str = "type kind mode";
+const KINDS: &str = "type kind mode category tags variant";
 const VARIANTS: &str = "killer jigsaw irregular diagonal windoku hyper thermo kropki sandwich antiknight antiking knight";
 
 // Matched against any word of a name.
 const COUNTS: &str = "n num number count total";
-const METADATA: &str = "id name title version method strategy source author url license date time created timestamp \
+const METADATA: &str = "id name title version hash sha md config stdout stderr agent judge feedback method strategy source author url license date time created timestamp \
     difficulty level category type split status reason error note notes comment description system instruction instructions role";
 
 // Only as the last word: `model` is a name, but `model_output` is not.
@@ -101,6 +107,12 @@ pub(super) fn is_prediction(name: &str) -> bool {
 pub(super) fn hints_at_key(name: &str) -> bool {
     (as_solution(name) != Rank::Unknown && !last_step(name).starts_with("output"))
         || has_part(KEY_HINTS, name)
+        || is_key(name)
+}
+
+/// Whether the field can only be an answer key.
+pub(super) fn is_key(name: &str) -> bool {
+    has_part(KEYS, name)
 }
 
 pub(crate) fn is_known(name: &str) -> bool {
@@ -121,15 +133,12 @@ fn is_kind(name: &str) -> bool {
 
 /// Whether a value tells of rules, though its name does not: `type: killer`, or cages within JSON.
 pub(super) fn tells_of_rules(name: &str, text: &[u8]) -> bool {
-    let has_word = |names| words(&String::from_utf8_lossy(text)).any(|word| is_among(names, word));
-    match text {
-        [b'{' | b'[', ..] => mentions_cages(text),
-        _ => {
-            is_kind(name)
-                && (has_word(VARIANTS)
-                    || has_part("x-sudoku sudoku-x", &String::from_utf8_lossy(text)))
-        }
-    }
+    let names_variant = || {
+        let text = String::from_utf8_lossy(text);
+        words(&text).any(|word| is_among(VARIANTS, word)) || has_part("x-sudoku sudoku-x", &text)
+    };
+    (matches!(text, [b'{' | b'[', ..]) && mentions_cages(text))
+        || (is_kind(name) && names_variant())
 }
 
 pub(super) fn mentions_cages(text: &[u8]) -> bool {
@@ -138,11 +147,17 @@ pub(super) fn mentions_cages(text: &[u8]) -> bool {
 }
 
 pub(super) fn hints_at_puzzle(name: &str) -> bool {
+    hints_at_question(name) || has_part(GRID_HINTS, last_step(name))
+}
+
+pub(super) fn hints_at_question(name: &str) -> bool {
     has_part(PUZZLE_HINTS, last_step(name))
 }
 
+/// `model_output` and `generated_text`, but neither `generated_at` nor `output_path`.
 pub(super) fn hints_at_prediction(name: &str) -> bool {
-    has_part(PREDICTION_HINTS, name) && !is_metadata(name)
+    let head = words(name).rfind(|word| !is_among(FORMS, word));
+    head.is_some_and(|word| has_part(PREDICTION_HINTS, word)) && !is_metadata(name)
 }
 
 pub(super) fn is_metadata(name: &str) -> bool {

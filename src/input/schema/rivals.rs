@@ -117,20 +117,30 @@ impl Unused<'_> {
 
     /// A solver's output often has the answer key beside its own answers, which may be any text.
     pub fn refuse_hidden_answers(&self) -> io::Result<()> {
-        self.columns.iter().find(|column| self.may_be_answers(column)).map_or(Ok(()), |rival| {
-            let [chosen, rival] =
-                [self.chosen, rival].map(|column| self.fields.label(column.fields.start));
-            Err(refusal(format_args!(
-                "both {chosen} and {rival} may hold the answers; name one with --prediction-column"
-            )))
-        })
+        let chosen = self.fields.label(self.chosen.fields.start);
+        match self
+            .columns
+            .iter()
+            .find(|column| self.may_be_answers(column))
+        {
+            Some(rival) => Err(refusal(format_args!(
+                "both {chosen} and {} may hold the answers; name one with --prediction-column",
+                self.fields.label(rival.fields.start)
+            ))),
+            None if names::is_key(self.chosen.name) => Err(refusal(format_args!(
+                "{chosen} seems to be the answer key; name the answers with --prediction-column"
+            ))),
+            None => Ok(()),
+        }
     }
 
     fn may_be_answers(&self, column: &Column<'_>) -> bool {
         let (name, order, notation) = (column.name, self.order(), self.notation);
-        let is_puzzle = names::as_puzzle(name) != Rank::Unknown
-            || names::hints_at_puzzle(name) && !names::hints_at_prediction(name)
-            || (name.is_empty() && column.has_blanks(order));
+        let is_solved = column.has_grids(order) && !column.has_blanks(order);
+        let is_puzzle = !is_solved
+            && (names::as_puzzle(name) != Rank::Unknown
+                || (names::hints_at_question(name) && !names::hints_at_prediction(name))
+                || (name.is_empty() && column.has_blanks(order)));
         let is_figure = |text: &[u8]| {
             let text = String::from_utf8_lossy(text).to_lowercase();
             text.len() <= MAX_FIGURE
@@ -138,11 +148,18 @@ impl Unused<'_> {
         };
         let is_answer = |text: &[u8]| {
             is_prose(text)
-                || (text.len() > MAX_FIGURE && notation.cell_share(text) == 1.0)
+                || (text.len() > MAX_FIGURE
+                    && text
+                        .iter()
+                        .all(|&byte| byte.is_ascii_digit() || byte == b'.'))
                 || clues::has_grid(text, &[], notation)
                 || clues::count_clues(text, order) >= clues::min_clues(order)
         };
-        let is_reply = names::as_prediction(self.chosen.name) == Rank::Exact;
+        let (chosen, rank) = (self.chosen.name, names::as_prediction(self.chosen.name));
+        let is_reply = rank == Rank::Exact
+            || (rank == Rank::Unknown
+                && names::hints_at_prediction(chosen)
+                && !names::hints_at_key(chosen));
         // Then both earn the same grade. If only most agree, they may be the right answers and their key.
         let agrees = || {
             let mut rows = (column.values.iter().zip(&self.checked))
@@ -156,17 +173,26 @@ impl Unused<'_> {
                 })
         };
         match () {
-            () if is_puzzle => false,
+            () if is_puzzle || (rank == Rank::Unknown && names::is_key(name)) => false,
             // A `response` is seldom the key, so only a name as good raises the doubt.
-            () if is_reply && (names::hints_at_key(name) || !names::hints_at_prediction(name)) => {
+            () if is_reply
+                && (names::hints_at_key(name)
+                    || names::as_solution(name) != Rank::Unknown
+                    || !names::hints_at_prediction(name)) =>
+            {
                 false
             }
             () if column.has_grids(order) => !(is_reply && agrees()),
             () if agrees() => false,
             () if names::hints_at_prediction(name) => !column.most_values(is_figure),
-            () if names::is_metadata(name) || names::is_working(name) => column
-                .texts()
-                .any(|text| clues::has_solved_grid(text, notation)),
+            () if names::is_metadata(name)
+                || names::is_working(name)
+                || names::rules_field(name).is_some() =>
+            {
+                column
+                    .texts()
+                    .any(|text| clues::has_solved_grid(text, notation))
+            }
             () => column.texts().any(is_answer),
         }
     }

@@ -98,13 +98,14 @@ pub(super) fn solution(columns: &[Column<'_>], order: usize, puzzle: usize) -> O
     })
 }
 
-/// The column of a file of solutions or answers, by `rank`. The last grid is the one that follows a
+/// The column of a file of solutions or answers. The last grid is the one that follows a
 /// repeated puzzle.
-pub(super) fn partner(
-    columns: &[Column<'_>],
-    order: usize,
-    rank: fn(&str) -> Rank,
-) -> Option<usize> {
+pub(super) fn partner(columns: &[Column<'_>], order: usize, is_for_answers: bool) -> Option<usize> {
+    let rank = if is_for_answers {
+        names::as_prediction
+    } else {
+        names::as_solution
+    };
     best(columns, |index, column| {
         let (rank, has_grids) = (rank(column.name), column.has_grids(order));
         let is_puzzle = names::as_puzzle(column.name) != Rank::Unknown;
@@ -113,6 +114,7 @@ pub(super) fn partner(
             rank,
             !names::is_prediction(column.name),
             is_puzzle,
+            is_for_answers && names::is_key(column.name),
             !has_grids,
             has_blanks,
             Reverse(index),

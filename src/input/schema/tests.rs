@@ -108,9 +108,11 @@ fn titles() {
                     "The first, of which we are fond, is {most}",
                 ],
             ),
+            (Outcome::Rules, &["Variant: diagonal", "Cages:"]),
             (
                 Outcome::Note,
                 &[
+                    "Variant: classic",
                     "Grid 01",
                     "17,000 puzzles",
                     "Set 1, 2, 3, 4, 5, 6",
@@ -342,21 +344,26 @@ fn an_answer_key_never_stands_in_for_answers() {
         "generation=no",
         "text=I give up.",
         "x=<answer>{O}</answer>",
-        "mine={S}",
+        "submission={T}",
+        "final_board={T}",
+        "prediction.grid={T}",
         "model_output=<answer>{O}</answer>",
         "gpt={half}",
         "reasoning=So it is {T}",
     ] {
         for key in ["solution", "ground_truth"] {
-            let error = answers(&format!("{key}={{S}} & {rival}"));
+            let outcome = answers(&format!("{key}={{S}} & {rival}"));
+            // Beside a name that can only be the key's, other grids are the answers.
+            let is_chosen = key == "ground_truth" && rival.starts_with(&format!("{outcome}="));
             assert!(
-                error.contains("--prediction-column"),
-                "{rival} beside {key}: {error}"
+                is_chosen || outcome.contains("--prediction-column"),
+                "{rival} beside {key}: {outcome}"
             );
         }
     }
     for table in [
         "completion={S} & generation={T}",
+        "expected={S} & actual=timeout",
         "answer={S}|{S}|{T} & text=It is {S}|It is {S}|I give up.",
     ] {
         assert!(answers(table).contains("--prediction-column"), "{table}");
@@ -369,6 +376,11 @@ fn an_answer_key_never_stands_in_for_answers() {
         ),
         ("={P} & ={S}", "2"),
         ("response={S} & prediction=no", "prediction"),
+        ("model_answer={T} & ground_truth={S}", "model_answer"),
+        (
+            "answer={S} & generated_at=2024-01-15T10:00:00Z & response_format=text & stdout=solved in 3 ms",
+            "answer",
+        ),
         ("response={S} & ground_truth={T}", "response"),
         (
             "answer={S} & raw_response=I think it is {S} & reasoning=Row 1 must have a 6 & t=1710498151.123456",

@@ -74,7 +74,14 @@ impl Unused<'_> {
                     Purpose::Answers(_) if names::is_prediction(self.chosen.name) => {
                         !names::is_prediction(name)
                     }
-                    Purpose::Answers(_) => !is_solved || names::hints_at_key(name),
+                    Purpose::Answers(_) => {
+                        names::hints_at_key(name)
+                            || names::hints_at_question(name)
+                            || !(is_solved
+                                || column.most_values(|text| {
+                                    clues::has_solved_grid(text, self.notation)
+                                }))
+                    }
                     _ => {
                         plan.has_settled_solutions
                             && (is_solution
