@@ -41,7 +41,7 @@ def test_files_get_the_commands_report(line, monkeypatch):
 
 
 def test_every_option_of_the_command_is_a_keyword():
-    words = command("check", "--help").stdout.split()
+    words = command("check", "--help").stdout.replace("[=", " ").split()
     options = {word[2:].replace("-", "_") for word in words if word.startswith("--")}
     options = {name for name in options if name.isidentifier()}
     assert options - CheckOptions.__annotations__.keys() == {"format", "quiet", "color", "help"}

@@ -66,8 +66,10 @@ def test_score_agrees_with_the_command_and_with_itself(corpus):
         "score", corpus.path, "--prediction-column=solution", "--group-by=level", "--format=json"
     )
     expected = json.loads(run.stdout) | {"notes": None}
-    by_column = sudokulint.score(corpus.columns, prediction_column="solution", group_by="level")
-    paired = sudokulint.score(corpus.columns, corpus.columns["solution"], group_by="level")
+    expected["warnings"][0] |= {"path": "(data)", "line": None}
+    with pytest.warns(sudokulint.InputWarning, match="unread-puzzles"):
+        by_column = sudokulint.score(corpus.columns, prediction_column="solution", group_by="level")
+        paired = sudokulint.score(corpus.columns, corpus.columns["solution"], group_by="level")
     for score in (by_column, paired):
         assert score.to_dict() | {"notes": None} == expected
         assert 0 < score.is_solved.sum() == score.solved < score.records == len(score.is_solved)
