@@ -47,8 +47,18 @@ CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
     cargo test --locked --lib --no-default-features --target $arm --target-dir target/cross \
     -- "${each_kernel[@]}" rules:: solve::
 
+# Nothing is linked, so the dependencies' C and assembly need no real tools. For Windows, the archive
+# is copied afterwards, so it must exist.
+tools=$PWD/target/cross/tools
+mkdir -p "$tools"
+ln -sf "$(type -P true)" "$tools/ml64.exe"
+cat > "$tools/empty-archive" << 'END'
+#!/bin/sh
+for argument; do case $argument in *.a) touch "${argument#-out:}" ;; esac; done
+END
+chmod +x "$tools/empty-archive"
+export TARGET_CC=true TARGET_AR=$tools/empty-archive PATH=$tools:$PATH
 for target in "${other_systems[@]}"; do
     echo "== clippy for $target"
-    # Nothing is linked, so the dependencies' C code needs no real compiler.
-    TARGET_CC=true TARGET_AR=true cargo clippy --locked --target "$target" --target-dir target/cross -- -D warnings
+    cargo clippy --locked --target "$target" --target-dir target/cross -- -D warnings
 done

@@ -69,6 +69,7 @@ def test_score_agrees_with_the_command_and_with_itself(corpus):
     expected["warnings"][0] |= {"path": "(data)", "line": None}
     with pytest.warns(sudokulint.InputWarning, match="unread-puzzles"):
         by_column = sudokulint.score(corpus.columns, prediction_column="solution", group_by="level")
+    with pytest.warns(sudokulint.InputWarning, match="unread-puzzles"):
         paired = sudokulint.score(corpus.columns, corpus.columns["solution"], group_by="level")
     for score in (by_column, paired):
         assert score.to_dict() | {"notes": None} == expected
