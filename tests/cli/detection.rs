@@ -50,9 +50,16 @@ fn numbers_and_titles_between_grids_warn_only_if_they_are_odd() {
         ("1 7.2 26\n{G}2 8.0 24\n{G}", 0),
         ("{G}0.486\n\n{G}0.512\n\n{G}", 0),
         ("9\n{G}5\n9\n{G}9\n{G}", 1),
+        ("{G}Time: 1 ms {G1}\n{G}", 1),
         ("Grid 1\nGrid 2\n{G}Grid 3\n{G}", 1),
     ] {
-        let report = check(&[], &template.replace("{G}", &grid)).json();
+        let report = check(
+            &[],
+            &template
+                .replace("{G}", &grid)
+                .replace("{G1}", &cells(PUZZLE, " ")),
+        )
+        .json();
         let found = report["warnings"].as_array().unwrap().len();
         assert_eq!(
             (&report["passed"], found),

@@ -406,21 +406,19 @@ impl Grids {
     /// Moves the cursor on, and hands over the comments that it passes.
     fn take<'a>(&self, end: Offset, cursor: &mut Cursor<'a>) -> &'a [u8] {
         let (first, raw) = (cursor.line, cursor.advance(end.bytes, end.lines));
-        if memchr::memchr(b'#', raw).is_some() {
-            for (text, line) in lines(raw)
-                .map(|line| trim(line.content))
-                .zip(first..)
-                .filter(|(text, _)| is_filler(text))
-            {
-                cursor.leave(
-                    Leftover::Comment {
-                        text,
-                        is_row: false,
-                    },
-                    line,
-                    &self.notation,
-                );
-            }
+        for (text, line) in lines(raw)
+            .map(|line| trim(line.content))
+            .zip(first..)
+            .filter(|(text, _)| is_filler(text))
+        {
+            cursor.leave(
+                Leftover::Comment {
+                    text,
+                    is_row: false,
+                },
+                line,
+                &self.notation,
+            );
         }
         raw
     }
