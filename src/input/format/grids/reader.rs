@@ -406,6 +406,10 @@ impl Grids {
     /// Moves the cursor on, and hands over the comments that it passes.
     fn take<'a>(&self, end: Offset, cursor: &mut Cursor<'a>) -> &'a [u8] {
         let (first, raw) = (cursor.line, cursor.advance(end.bytes, end.lines));
+        // Each comment has one of these, even qqwing's: `Time: 0.1`, `Number of`, `1 puzzle solved`.
+        if memchr::memchr3(b'#', b':', b'u', raw).is_none() {
+            return raw;
+        }
         for (text, line) in lines(raw)
             .map(|line| trim(line.content))
             .zip(first..)

@@ -3,12 +3,13 @@
 use std::io;
 use std::sync::Arc;
 
+use super::fields::split_line;
 use super::reader::Table;
 use crate::finding::Code;
 use crate::input::batch::{Batch, Record};
 use crate::input::notation::{Defect, Notation};
 use crate::input::split::{After, Cursor, Reader};
-use crate::input::text::{line_end_length, trim};
+use crate::input::text::{first_line, line_end_length, trim};
 use crate::simd::{Scan, dispatch};
 
 impl Reader for Table {
@@ -39,18 +40,13 @@ impl Table {
             self.plan.grids().all(|grid| grid.is_in_place()) && cursor.after != After::TheLimit;
 
         while has_fast_path && batch.room() > 0 {
-            let (text, mut is_watched) = (cursor.rest, false);
-            let Some(record) = self.plain_row(cpu, text, cursor.line, |_, _| is_watched = true)
-            else {
+            let Some((record, is_watched)) = self.plain_row(cpu, cursor.rest, cursor.line) else {
                 break;
             };
             cursor.advance(record.raw.len(), 1);
             batch.push(record);
-            // A second pass, so that the first has no calls in it.
             if is_watched {
-                self.plain_row(cpu, text, record.line, |index, field| {
-                    self.judge_field(index, field, &record, cursor)
-                });
+                self.judge_row(&record, cursor);
             }
             if let (2, None, Ok(puzzle), Some(Ok(solution))) =
                 (self.width, self.plan.group, record.puzzle, record.solution)
@@ -122,24 +118,31 @@ impl Table {
         );
     }
 
-    /// One line with plain grids, as many fields as it should have, and no escapes. The other
-    /// fields that must be judged go to `watch`.
+    /// Apart from the loop, so that the loop has no calls in it.
+    #[inline(never)]
+    fn judge_row(&self, record: &Record<'_>, cursor: &mut Cursor<'_>) {
+        let fields = split_line(first_line(record.raw).content, self.delimiter);
+        self.judge_fields(&fields.unwrap_or_default(), record, cursor);
+    }
+
+    /// One line with plain grids, as many fields as it should have, and no escapes. Also says whether
+    /// another of its fields must be judged.
     #[inline(always)]
     fn plain_row<'a>(
         &self,
         cpu: impl Scan,
         text: &'a [u8],
         line: u32,
-        mut watch: impl FnMut(usize, &'a [u8]),
-    ) -> Option<Record<'a>> {
+    ) -> Option<(Record<'a>, bool)> {
         let cell_count = self.plan.notation.shape.cell_count();
+        let puzzle_field = self.plan.puzzle.fields.start;
         let solution_field = self
             .plan
             .solution
             .as_ref()
             .map(|solution| solution.fields.start);
         let (mut puzzle, mut solution, mut group) = (&text[..0], None, None);
-        let mut rest = text;
+        let (mut rest, mut is_watched) = (text, false);
         for (index, &min_length) in self.min_lengths[..self.width].iter().enumerate() {
             if index > 0 {
                 rest = rest
@@ -147,37 +150,38 @@ impl Table {
                     .filter(|(byte, _)| self.delimiter.matches(**byte))?
                     .1;
             }
-            rest = &rest[self.delimiter.padding(rest)..];
-            let is_quoted = match rest.first()? {
-                b'#' if index == 0 => return None,
-                first => *first == b'"',
-            };
-            rest = &rest[usize::from(is_quoted)..];
-            let (is_puzzle, is_solution) = (
-                index == self.plan.puzzle.fields.start,
-                Some(index) == solution_field,
-            );
-            let length = match is_puzzle || is_solution {
-                true if cpu.starts_with_run(rest, cell_count, &self.plan.notation.marks) => {
-                    cell_count
-                }
-                true => return None,
-                false if is_quoted => cpu.find(rest, [b'"', b'\n', b'\r']),
-                false => cpu.find(rest, self.delimiter.field_ends()),
-            };
+            // Padding, a quote and `#` all come before `$`, so most fields take one test.
+            let mut is_quoted = false;
+            if *rest.first()? < b'$' {
+                rest = &rest[self.delimiter.padding(rest)..];
+                is_quoted = match rest.first()? {
+                    b'#' if index == 0 => return None,
+                    first => *first == b'"',
+                };
+                rest = &rest[usize::from(is_quoted)..];
+            }
             let field;
-            (field, rest) = rest.split_at(length);
+            if index == puzzle_field || Some(index) == solution_field {
+                if !cpu.starts_with_run(rest, cell_count, &self.plan.notation.marks) {
+                    return None;
+                }
+                (field, rest) = rest.split_at(cell_count);
+                if index == puzzle_field {
+                    puzzle = field;
+                }
+                if Some(index) == solution_field {
+                    solution = Some(field);
+                }
+            } else {
+                let length = match is_quoted {
+                    true => cpu.find(rest, [b'"', b'\n', b'\r']),
+                    false => cpu.find(rest, self.delimiter.field_ends()),
+                };
+                (field, rest) = rest.split_at(length);
+                is_watched |= length >= min_length;
+            }
             if is_quoted {
                 rest = rest.strip_prefix(b"\"")?;
-            }
-            if is_puzzle {
-                puzzle = field;
-            }
-            if is_solution {
-                solution = Some(field);
-            }
-            if length >= min_length {
-                watch(index, field);
             }
             if Some(index) == self.plan.group {
                 group = Some(trim(field));
@@ -191,12 +195,13 @@ impl Table {
         }
         let line_end = Some(line_end_length(rest)).filter(|&length| length > 0)?;
         let raw = &text[..text.len() - rest.len() + line_end];
-        Some(Record {
+        let record = Record {
             line,
             raw,
             puzzle: Ok(puzzle),
             solution: solution.map(Ok),
             group,
-        })
+        };
+        Some((record, is_watched))
     }
 }

@@ -83,33 +83,28 @@ impl Table {
             true => return cursor.leave(Leftover::EmptyRow, line, &self.plan.notation),
             false => batch.push(record),
         }
-        for (index, field) in fields.iter().enumerate() {
-            match self.min_lengths.get(index) {
-                Some(&min_length) if field.len() < min_length => {}
-                _ => self.judge_field(index, field, &record, cursor),
-            }
-        }
+        self.judge_fields(&fields, &record, cursor);
     }
 
-    pub fn judge_field(
-        &self,
-        index: usize,
-        text: &[u8],
-        record: &Record<'_>,
-        cursor: &mut Cursor<'_>,
-    ) {
-        let name = self
-            .plan
-            .labels
-            .get(index)
-            .map_or_else(|| Cow::from((index + 1).to_string()), Cow::from);
-        self.plan.judge_value(
-            &name,
-            trim(text),
-            record,
-            Some(record.line.into()),
-            &mut cursor.leftovers,
-        );
+    /// Hands over the watched fields, and any beyond the usual ones.
+    pub fn judge_fields(&self, fields: &[&[u8]], record: &Record<'_>, cursor: &mut Cursor<'_>) {
+        for (index, field) in fields.iter().enumerate() {
+            if self
+                .min_lengths
+                .get(index)
+                .is_none_or(|&min_length| field.len() >= min_length)
+            {
+                let label = self.plan.labels.get(index);
+                let name = label.map_or_else(|| Cow::from((index + 1).to_string()), Cow::from);
+                self.plan.judge_value(
+                    &name,
+                    trim(field),
+                    record,
+                    Some(record.line.into()),
+                    &mut cursor.leftovers,
+                );
+            }
+        }
     }
 
     fn record<'a>(
