@@ -45,6 +45,13 @@ const METADATA: &str = "id name title version hash sha md config stdout stderr a
 // Only as the last word: `model` is a name, but `model_output` is not.
 const MAKERS: &str = "model solver llm";
 
+// Only as the first word: `gpt-4o`, `Llama3_70b`.
+const MODELS: &str =
+    "gpt chatgpt claude gemini gemma llama qwen mistral mixtral deepseek grok phi kimi";
+
+// What a run writes in place of an answer, as the first word: `ERROR`, `timeout after 60 s`.
+const FAILURES: &str = "error timeout timed failed failure exception refused";
+
 // Matched against any word. A solver's working lists cells too, but is neither a puzzle nor an answer.
 const WORKING: &str = "step steps counts trace moves actions fill history log empty reasoning thinking thoughts rationale explanation";
 
@@ -158,6 +165,19 @@ pub(super) fn hints_at_question(name: &str) -> bool {
 pub(super) fn hints_at_prediction(name: &str) -> bool {
     let head = words(name).rfind(|word| !is_among(FORMS, word));
     head.is_some_and(|word| has_part(PREDICTION_HINTS, word)) && !is_metadata(name)
+}
+
+fn starts_with_one_of(known: &str, text: &str) -> bool {
+    words(text).next().is_some_and(|word| is_among(known, word))
+}
+
+/// Such a field has the model's answers, even if it gave none.
+pub(super) fn is_model(name: &str) -> bool {
+    starts_with_one_of(MODELS, last_step(name))
+}
+
+pub(super) fn is_failure(text: &[u8]) -> bool {
+    starts_with_one_of(FAILURES, &String::from_utf8_lossy(text))
 }
 
 pub(super) fn is_metadata(name: &str) -> bool {

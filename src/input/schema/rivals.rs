@@ -193,7 +193,8 @@ impl Unused<'_> {
                     .texts()
                     .any(|text| clues::has_solved_grid(text, notation))
             }
-            () => column.texts().any(is_answer),
+            () if names::is_model(name) => !column.most_values(is_figure),
+            () => column.most_values(names::is_failure) || column.texts().any(is_answer),
         }
     }
 }

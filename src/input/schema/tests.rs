@@ -349,6 +349,9 @@ fn an_answer_key_never_stands_in_for_answers() {
         "prediction.grid={T}",
         "model_output=<answer>{O}</answer>",
         "gpt={half}",
+        "gpt-4o=",
+        "Llama3_70b=no",
+        "run2=ERROR",
         "reasoning=So it is {T}",
     ] {
         for key in ["solution", "ground_truth"] {
@@ -372,6 +375,10 @@ fn an_answer_key_never_stands_in_for_answers() {
         ("solution={S} & prediction=no", "prediction"),
         (
             "prompt=Solve {P} & output={S} & output_tokens=90 & model=the new big one",
+            "output",
+        ),
+        (
+            "output={S} & gpt4_seconds=3.5 & gpt4_status=error & extra=",
             "output",
         ),
         ("={P} & ={S}", "2"),
