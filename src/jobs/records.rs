@@ -10,6 +10,7 @@ use crate::input::Input;
 use crate::output::{AnswerLines, Answered, Scores, ScoresBuilder};
 use crate::settings::Plan;
 use crate::support::error::{Error, Result};
+use crate::support::spares::Spares;
 
 /// `solve` and `canon`. Hands the lines to `write`, some at a time.
 pub(crate) fn answer(
@@ -19,11 +20,11 @@ pub(crate) fn answer(
     watcher: Watcher<'_>,
     mut write: impl FnMut(&[u8]) -> Result<()> + Send,
 ) -> Result<Answered> {
-    let mut answered = Answered::default();
+    let (mut answered, spares) = (Answered::default(), Spares::default());
     Corpus::new(plan, inputs, None)?.run(
         request,
         watcher,
-        |results, source| AnswerLines::new(request, &results, source),
+        |results, source| AnswerLines::new(request, &results, source, &spares),
         |event| answered.take(event, &mut write),
     )?;
     let accepted = plan.weigh(&mut answered.warnings);

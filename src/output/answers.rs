@@ -8,6 +8,7 @@ use crate::engine::{Ending, Event, Flow, Source};
 use crate::finding::{Code, Codes, Warning};
 use crate::grid::Alphabet;
 use crate::support::error::{Error, Result};
+use crate::support::spares::{Buffer, Spares};
 
 /// The column of grids that was asked for, and the symbols to write it in. Keys are compared
 /// across inputs, so they never take on an input's own.
@@ -30,17 +31,17 @@ pub(crate) fn grid_column<'r>(
 }
 
 /// The lines of one piece.
-#[derive(Default)]
 pub(crate) struct AnswerLines {
-    text: Vec<u8>,
+    text: Buffer,
     unanswered: u64,
 }
 
 impl AnswerLines {
     /// A count or a grid for each record, or else the code that stands in the way.
-    pub fn new(request: &Request, results: &Results, source: &Source) -> Self {
+    pub fn new(request: &Request, results: &Results, source: &Source, spares: &Spares) -> Self {
         let (grids, alphabet) = grid_column(request, results, source);
-        let (mut lines, mut grids) = (Self::default(), grids.iter());
+        let (mut text, mut unanswered, mut grids) = (spares.take(), 0, grids.iter());
+        text.clear();
         // A puzzle with a conflict has a number of solutions.
         let obstacles = match request.counts {
             Some(_) => !Codes::CONFLICTS,
@@ -48,16 +49,16 @@ impl AnswerLines {
         };
         for (index, &codes) in results.verdicts.codes.iter().enumerate() {
             match (grids.next().flatten(), (codes & obstacles).iter().next()) {
-                (Some(cells), _) => alphabet.write(cells, &mut lines.text),
-                (None, None) => drop(write!(lines.text, "{}", results.counts[index])),
+                (Some(cells), _) => alphabet.write(cells, &mut text),
+                (None, None) => drop(write!(text, "{}", results.counts[index])),
                 (None, Some(code)) => {
-                    lines.text.extend(code.name().as_bytes());
-                    lines.unanswered += 1;
+                    text.extend(code.name().as_bytes());
+                    unanswered += 1;
                 }
             }
-            lines.text.push(b'\n');
+            text.push(b'\n');
         }
-        lines
+        Self { text, unanswered }
     }
 }
 
