@@ -21,3 +21,16 @@ pub(super) const MAX_NUMBER_LENGTH: usize = 12;
 pub(super) fn refusal(message: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, message.to_string())
 }
+
+/// The refusal of a sound file that holds something other than grids. A folder may have such files.
+pub(super) fn no_grids(message: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, NoGrids(message.to_string()))
+}
+
+pub(crate) fn is_no_grids(error: &io::Error) -> bool {
+    error.get_ref().is_some_and(|cause| cause.is::<NoGrids>())
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct NoGrids(String);

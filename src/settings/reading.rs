@@ -23,6 +23,14 @@ named_enum! {
         Parquet = "parquet",
         /// A NumPy array.
         Npy = "npy",
+        /// NumPy arrays in one archive.
+        Npz = "npz",
+        /// An Arrow IPC file or stream, which Feather is too.
+        Arrow = "arrow",
+        /// XML with a grid in each of its elements, as OpenSudoku writes.
+        Xml = "xml",
+        /// An SQLite database.
+        Sqlite = "sqlite",
     }
 }
 

@@ -14,7 +14,7 @@ use super::sample::Fields;
 use super::sketch::Sketcher;
 use super::symbols::Census;
 use super::unused::{Unused, checked_grids};
-use crate::input::limits::refusal;
+use crate::input::limits::{no_grids, refusal};
 use crate::input::notation::Style;
 use crate::input::options::{Purpose, ReadOptions};
 use crate::settings::SolutionColumn;
@@ -209,7 +209,7 @@ impl<'a> Table<'a> {
             Some(count) => refusal(format_args!(
                 "{count} {noun}s hold cells, which is no grid; name the first cell's {noun} with {option}, and give --size"
             )),
-            None => refusal(format_args!(
+            None => no_grids(format_args!(
                 "no {noun} plainly holds the {}s; name one with {option} (there are {})",
                 purpose.role(),
                 self.fields.labels()

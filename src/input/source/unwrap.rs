@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -28,10 +28,11 @@ const START_BYTES: usize = 1 << 12;
 /// An input's bytes.
 pub(crate) struct Content<'a> {
     pub feed: Feed<'a>,
-    /// Once unwrapped: `Text`, `Parquet` or `Npy`.
+    /// Once unwrapped, that of a format.
     pub signature: Signature,
     /// The regular file that holds exactly these bytes, if there is one.
     pub file: Option<File>,
+    pub path: Option<PathBuf>,
     pub size: Option<u64>,
     pub utf16: Option<ByteOrder>,
     pub notes: Vec<String>,
@@ -58,6 +59,7 @@ impl<'a> Content<'a> {
             feed,
             signature: Signature::Text,
             file: None,
+            path: None,
             size,
             utf16: None,
             notes: Vec::new(),
@@ -91,6 +93,7 @@ impl<'a> Content<'a> {
         // Opened again, since a duplicate would share the feed's position.
         Ok(Self {
             file: Some(File::open(path)?),
+            path: Some(path.to_owned()),
             ..Self::of(feed, Some(metadata.len()))
         })
     }
@@ -129,14 +132,6 @@ fn unwrap_layers(mut content: Content<'_>, enters_archives: bool) -> io::Result<
         let signature = Signature::of(content.feed.window(Signature::LENGTH)?.bytes);
         let (mut notes, mut utf16) = (std::mem::take(&mut content.notes), content.utf16);
         let (name, inner): (_, Box<dyn Read + Send>) = match signature {
-            Signature::Text | Signature::Parquet | Signature::Npy => {
-                return Ok(Content {
-                    signature,
-                    notes,
-                    skipped,
-                    ..content
-                });
-            }
             Signature::Unsupported(advice) => {
                 return Err(refusal(format_args!("this is {advice}")));
             }
@@ -180,6 +175,14 @@ fn unwrap_layers(mut content: Content<'_>, enters_archives: bool) -> io::Result<
                             .build(content.feed),
                     ),
                 )
+            }
+            _ => {
+                return Ok(Content {
+                    signature,
+                    notes,
+                    skipped,
+                    ..content
+                });
             }
         };
         notes.push(format!("decoded from {name}"));
