@@ -1,6 +1,8 @@
 //! Black-box tests of the command: one module per command or concern.
 
 mod answers;
+mod arrays;
+mod banks;
 mod binary_formats;
 mod cases;
 mod check;
@@ -10,6 +12,7 @@ mod construct;
 mod detection;
 #[cfg(unix)]
 mod faults;
+mod folders;
 mod generate;
 mod keep;
 mod layers;
@@ -20,6 +23,7 @@ mod round_trip;
 mod samples;
 #[cfg(unix)]
 mod signals;
+mod stores;
 mod support;
 mod tables;
 mod warnings;

@@ -1,0 +1,1 @@
+//! Arrays: one-hot, floats, pairs and strings.

@@ -1,0 +1,1 @@
+//! JSON banks: records within levels, ids and other records.

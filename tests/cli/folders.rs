@@ -1,0 +1,1 @@
+//! Folders and archives, as training pipelines and Spark leave them.

@@ -1,0 +1,1 @@
+//! Arrow, SQLite and XML.
