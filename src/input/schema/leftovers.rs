@@ -22,6 +22,8 @@ enum Kind {
     Field(String),
     /// The end of a file that grew.
     Growth,
+    /// The end of a stream that its writer has not closed.
+    OpenEnd,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -130,6 +132,13 @@ impl Leftovers {
         leftovers
     }
 
+    #[cfg(feature = "parquet")]
+    pub(in crate::input) fn of_open_end() -> Self {
+        let mut leftovers = Self::default();
+        leftovers.enter(Kind::OpenEnd, Outcome::Grids, None, None);
+        leftovers
+    }
+
     fn enter(&mut self, kind: Kind, outcome: Outcome, line: Option<u64>, text: Option<&[u8]>) {
         let entry = Entry {
             kind,
@@ -193,7 +202,7 @@ impl Leftovers {
             path: Arc::clone(path),
             line: entry.line.map(|line| line + 1),
             code: match (&entry.kind, entry.outcome) {
-                (Kind::Growth, _) => WarningCode::ChangedFile,
+                (Kind::Growth | Kind::OpenEnd, _) => WarningCode::ChangedFile,
                 (_, Outcome::Rules) => WarningCode::UncheckedRules,
                 _ => WarningCode::UncheckedGrids,
             },
@@ -207,6 +216,10 @@ impl Entry {
         let noun = match (&self.kind, self.outcome) {
             (Kind::Growth, _) => {
                 return "the file grew while it was read, so its end may not have been checked"
+                    .to_owned();
+            }
+            (Kind::OpenEnd, _) => {
+                return "the stream has no end marker, so it may be cut off or still being written"
                     .to_owned();
             }
             (Kind::Field(place), Outcome::Rules) => {
