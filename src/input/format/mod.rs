@@ -4,6 +4,8 @@ mod array;
 #[cfg(feature = "parquet")]
 mod arrow;
 mod grids;
+#[cfg(feature = "parquet")]
+mod ipc;
 mod json;
 mod lines;
 #[cfg(feature = "embed")]
@@ -28,9 +30,12 @@ use sample::{Reading, Sample};
 /// Known by their first bytes.
 type Open = for<'a> fn(Content<'a>, &ReadOptions) -> io::Result<Opened<'a>>;
 
-const BINARY: [(Signature, InputFormat, Open); 2] = [
+const BINARY: &[(Signature, InputFormat, Open)] = &[
     (Signature::Npy, InputFormat::Npy, array::open_npy),
+    #[cfg(feature = "parquet")]
     (Signature::Parquet, InputFormat::Parquet, parquet::open),
+    #[cfg(feature = "parquet")]
+    (Signature::Arrow, InputFormat::Arrow, ipc::open),
 ];
 
 /// `None` if the sample is not of this format.
@@ -47,16 +52,11 @@ const TEXT: [(InputFormat, Detect); 7] = [
     (InputFormat::Lines, lines::detect),
 ];
 
-#[cfg(not(feature = "parquet"))]
-mod parquet {
-    use super::*;
-
-    pub(super) fn open<'a>(_: Content<'a>, _: &ReadOptions) -> io::Result<Opened<'a>> {
-        Err(refusal(
-            "this is Parquet, and this build lacks the parquet feature",
-        ))
-    }
-}
+/// The formats that a build may be without, each with its name and its feature.
+const OPTIONAL: &[(Signature, &str, &str)] = &[
+    (Signature::Parquet, "Parquet", "parquet"),
+    (Signature::Arrow, "Arrow", "parquet"),
+];
 
 pub(super) fn open<'a>(content: Content<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
     let is_allowed = |format| [InputFormat::Auto, format].contains(&options.format);
@@ -64,17 +64,21 @@ pub(super) fn open<'a>(content: Content<'a>, options: &ReadOptions) -> io::Resul
         .iter()
         .filter(|(format, _)| is_allowed(*format))
         .map(|(_, detect)| detect);
-    match BINARY
-        .iter()
-        .find(|(signature, ..)| *signature == content.signature)
-    {
-        Some(&(_, format, open)) if is_allowed(format) => open(content, options),
-        None if detectors.clone().next().is_some() => text::open(content, options, |sample| {
-            detectors
-                .filter_map(|detect| detect(sample).transpose())
-                .next()
-                .transpose()
-        }),
+    let binary = (BINARY.iter()).find(|(signature, ..)| *signature == content.signature);
+    let optional = (OPTIONAL.iter()).find(|(signature, ..)| *signature == content.signature);
+    match (binary, optional) {
+        (Some(&(_, format, open)), _) if is_allowed(format) => open(content, options),
+        (None, Some((_, name, feature))) => Err(refusal(format_args!(
+            "this is {name}, and this build lacks the {feature} feature"
+        ))),
+        (None, None) if detectors.clone().next().is_some() => {
+            text::open(content, options, |sample| {
+                detectors
+                    .filter_map(|detect| detect(sample).transpose())
+                    .next()
+                    .transpose()
+            })
+        }
         _ => Err(refusal(format_args!(
             "this is not {}, as --input-format says",
             options.format

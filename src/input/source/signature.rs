@@ -9,6 +9,7 @@ pub(crate) enum Signature {
     Zip,
     Parquet,
     Npy,
+    Arrow,
     Utf16(ByteOrder),
     /// What the input is, and what to do about it.
     Unsupported(&'static str),
@@ -28,6 +29,10 @@ impl Signature {
             [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Self::Zstd,
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
             [b'P', b'A', b'R', b'1', ..] => Self::Parquet,
+            // A stream starts with a marker and the length of its schema.
+            [b'A', b'R', b'R', b'O', b'W', b'1', ..] | [0xFF, 0xFF, 0xFF, 0xFF, _, _, _, 0, ..] => {
+                Self::Arrow
+            }
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::Npy,
             [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
                 Self::Unsupported("UTF-32 text, which is not read; save it as UTF-8")
@@ -76,8 +81,8 @@ fn unsupported(start: &[u8]) -> Option<&'static str> {
         (0, b"\xD0\xCF\x11\xE0", SPREADSHEET),
         (
             0,
-            b"ARROW1",
-            "an Arrow or Feather file, which is not read; write it as Parquet, or use the Python package",
+            b"FEA1",
+            "a Feather file of version 1, which is not read; write it again with pyarrow.feather.write_feather",
         ),
         (
             0,

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{ByteArrayType, ByteViewType};
 use arrow_array::{
-    Array, ArrayRef, ArrowPrimitiveType, ListArray, OffsetSizeTrait, PrimitiveArray,
-    downcast_dictionary_array, downcast_integer_array, downcast_temporal_array, make_array,
+    Array, ArrayRef, ArrowPrimitiveType, FixedSizeBinaryArray, GenericByteArray, ListArray,
+    OffsetSizeTrait, PrimitiveArray, downcast_dictionary_array, downcast_integer_array,
+    downcast_temporal_array, make_array,
 };
+use arrow_buffer::ArrowNativeType;
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{DataType, Field};
 
@@ -112,12 +114,12 @@ fn scalars(array: &ArrayRef, extension: Option<&str>) -> Column {
         DataType::Utf8View => views::<StringViewType>(array),
         DataType::BinaryView => views::<BinaryViewType>(array),
         DataType::FixedSizeBinary(width) => {
+            let values = array.as_fixed_size_binary().clone();
             let read: fn(&[u8]) -> Value<'_> = match (extension, width) {
                 (Some(UUID), 16) => uuid,
                 (Some(INTERVAL), 12) => interval,
-                _ => |bytes| Value::Text(bytes.into()),
+                _ => return Arc::new(values),
             };
-            let values = array.as_fixed_size_binary().clone();
             column(array, values, move |values, row| read(values.value(row)))
         }
         DataType::Dictionary(..) => downcast_dictionary_array!(
@@ -171,9 +173,43 @@ fn column<T: Send + Sync + 'static>(
 }
 
 fn bytes<T: ByteArrayType>(array: &ArrayRef) -> Column {
-    column(array, array.as_bytes::<T>().clone(), |values, row| {
-        Value::Text(AsRef::<[u8]>::as_ref(values.value(row)).into())
-    })
+    Arc::new(array.as_bytes::<T>().clone())
+}
+
+fn has_nulls(array: &impl Array, mut range: Range<usize>) -> bool {
+    array.null_count() > 0 && range.any(|index| array.is_null(index))
+}
+
+impl<T: ByteArrayType> Values for GenericByteArray<T> {
+    fn get(&self, index: usize) -> Value<'_> {
+        match self.is_null(index) {
+            true => Value::Null,
+            false => Value::Text(AsRef::<[u8]>::as_ref(self.value(index)).into()),
+        }
+    }
+
+    fn adjacent_texts(&self, range: Range<usize>, length: usize) -> Option<&[u8]> {
+        let offsets = &self.value_offsets()[range.start..=range.end];
+        let is_even = (offsets.iter().zip(&offsets[1..])).fold(true, |all, (&start, &end)| {
+            all & ((end - start).as_usize() == length)
+        });
+        (is_even && !has_nulls(self, range.clone()))
+            .then(|| &self.value_data()[offsets[0].as_usize()..][..range.len() * length])
+    }
+}
+
+impl Values for FixedSizeBinaryArray {
+    fn get(&self, index: usize) -> Value<'_> {
+        match self.is_null(index) {
+            true => Value::Null,
+            false => Value::Text(self.value(index).into()),
+        }
+    }
+
+    fn adjacent_texts(&self, range: Range<usize>, length: usize) -> Option<&[u8]> {
+        (self.value_length() as usize == length && !has_nulls(self, range.clone()))
+            .then(|| &self.value_data()[range.start * length..range.end * length])
+    }
 }
 
 fn views<T: ByteViewType>(array: &ArrayRef) -> Column {
@@ -210,7 +246,7 @@ impl<T: ArrowPrimitiveType<Native: Into<i128>>> Values for Integers<T> {
     }
 
     fn append_integers(&self, range: Range<usize>, numbers: &mut Vec<i64>) -> bool {
-        if self.0.null_count() > 0 && range.clone().any(|index| self.0.is_null(index)) {
+        if has_nulls(&self.0, range.clone()) {
             return false;
         }
         let narrow = |&number: &T::Native| i64::try_from(number.into()).unwrap_or(i64::MAX);

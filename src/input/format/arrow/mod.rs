@@ -1,4 +1,4 @@
-//! Tables that are stored by column: Parquet files, and another language's data.
+//! Tables that are stored by column: Parquet, Arrow IPC, and another language's data.
 //!
 //! ```text
 //! table     names its leaf columns, and decodes any set of them   -> chunks
@@ -14,8 +14,12 @@ pub(super) mod table;
 pub(super) mod value;
 
 use std::io;
+use std::iter;
+use std::sync::Arc;
 
 use crate::input::description::Description;
+use crate::input::limits::is_no_grids;
+use crate::input::notation::Notation;
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
 use crate::input::schema::{self, Field, Fields, Plan};
@@ -28,16 +32,30 @@ pub(super) fn plan(table: &dyn Table, rows: usize, options: &ReadOptions) -> io:
     let all = names
         .zip(sample::sample(table, rows)?)
         .map(|(name, values)| Field { name, values });
-    schema::choose(
-        &Fields {
-            all: all.collect(),
-            are_columns: true,
-        },
-        options,
-    )
+    let fields = Fields {
+        all: all.collect(),
+        are_columns: true,
+    };
+    match schema::choose(&fields, options) {
+        // Spark writes a part for each task, also for those whose rows were all filtered out.
+        Err(error) if is_no_grids(&error) && table.row_groups().iter().all(|it| it.rows == 0) => {
+            Ok(Plan::of_grids(Notation::classic().into()))
+        }
+        plan => plan,
+    }
 }
 
 pub(super) fn open<'a>(table: impl Table + 'static, plan: Plan, format: InputFormat) -> Opened<'a> {
+    open_in_parts(table, iter::empty(), plan, format)
+}
+
+/// For an input that is read in order. `rest` are its further rows, in tables of the same columns.
+pub(super) fn open_in_parts<'a>(
+    table: impl Table + 'static,
+    rest: impl Iterator<Item = io::Result<Box<dyn Table>>> + Send + 'a,
+    plan: Plan,
+    format: InputFormat,
+) -> Opened<'a> {
     let mut description = Description::new(format, &plan);
     description.size = (table.row_groups().iter())
         .try_fold(0, |size, group| Some(group.bytes?.saturating_add(size)));
@@ -48,6 +66,6 @@ pub(super) fn open<'a>(table: impl Table + 'static, plan: Plan, format: InputFor
     }
     Opened {
         description,
-        pieces: reader::pieces(Box::new(table), plan),
+        pieces: reader::pieces(Arc::new(table), Box::new(rest), plan),
     }
 }

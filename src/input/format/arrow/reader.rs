@@ -13,17 +13,23 @@ use csv::{QuoteStyle, WriterBuilder};
 use super::table::{Chunk, Chunks, Request, Table};
 use crate::input::batch::{Batch, BatchSpec, Record};
 use crate::input::notation::Value;
-use crate::input::piece::{Extent, Piece, Pieces};
+use crate::input::piece::{Decoded, Extent, Piece, Pieces};
 use crate::input::schema::{Leftovers, Plan, Watch};
+use crate::simd::{Scan, dispatch};
 
 /// About the most bytes that are decoded at once. A job that asks for less is a slow one.
 const CHUNK_BYTES: usize = 1 << 18;
+
+/// Other columns may be far longer than the grids.
+const MAX_CHUNK_ROWS: usize = 2048;
+
+/// The bytes of plain grids that are verified in one go.
+const CHECKED_AT_ONCE: usize = 512;
 
 /// The most columns that are decoded only to be judged.
 const MAX_WATCHED: usize = 32;
 
 struct Source {
-    table: Box<dyn Table>,
     plan: Plan,
     /// The leaves without a role whose values are judged, with the length from which they are.
     watched: Vec<(usize, usize)>,
@@ -54,9 +60,55 @@ impl Source {
         }
         record
     }
+
+    /// Adds these rows at once, if they have nothing but plain grids that lie side by side.
+    fn push_plain<'a>(&self, chunk: &'a Chunk, rows: Range<usize>, batch: &mut Batch<'a>) -> bool {
+        let (plan, notation) = (&self.plan, &self.plan.notation);
+        let cells = notation.shape.cell_count();
+        if batch.spec.raw || plan.group.is_some() || !self.watched.is_empty() {
+            return false;
+        }
+        let mut texts = plan.grids().map(|grid| {
+            let text = (grid.is_in_place())
+                .then(|| chunk.adjacent_texts(grid.fields.start, rows.clone(), cells))??;
+            // In steps, since a run is looked at from its end, and memory is quicker forwards.
+            let is_plain = dispatch!(notation.backend, |cpu| {
+                let mut is_plain = true;
+                for step in text.chunks(CHECKED_AT_ONCE) {
+                    is_plain &= cpu.starts_with_run(step, step.len(), &notation.marks);
+                }
+                is_plain
+            });
+            is_plain.then_some(text)
+        });
+        let (Some(Some(puzzles)), solutions @ (None | Some(Some(_)))) =
+            (texts.next(), texts.next())
+        else {
+            return false;
+        };
+        batch.push_run(puzzles, cells, 0);
+        let solutions = solutions.flatten().unwrap_or_default();
+        batch.solutions.extend(solutions.chunks_exact(cells));
+        true
+    }
+
+    /// The puzzles of the rows that come next, where they lie side by side.
+    fn upcoming<'a>(&self, chunk: &'a Chunk, rows: Range<usize>) -> &'a [u8] {
+        let (leaf, cells) = (
+            self.plan.puzzle.fields.start,
+            self.plan.notation.shape.cell_count(),
+        );
+        (chunk.adjacent_texts(leaf, rows, cells)).unwrap_or_default()
+    }
 }
 
-pub(super) fn pieces<'a>(table: Box<dyn Table>, plan: Plan) -> Box<dyn Pieces<'a>> {
+type Tables<'a> = Box<dyn Iterator<Item = io::Result<Box<dyn Table>>> + Send + 'a>;
+
+pub(super) fn pieces<'a>(
+    table: Arc<dyn Table>,
+    rest: Tables<'a>,
+    plan: Plan,
+) -> Box<dyn Pieces<'a> + 'a> {
     // Only a column that is likely to change is worth decoding.
     let watches = plan
         .watches
@@ -70,22 +122,23 @@ pub(super) fn pieces<'a>(table: Box<dyn Table>, plan: Plan) -> Box<dyn Pieces<'a
     watched.truncate(MAX_WATCHED);
     Box::new(Cutter {
         row_groups: 0..table.row_groups().len(),
-        source: Arc::new(Source {
-            table,
-            plan,
-            watched,
-        }),
+        source: Arc::new(Source { plan, watched }),
+        table: Some(table),
+        rest,
         cursor: None,
     })
 }
 
-struct Cutter {
+struct Cutter<'a> {
     source: Arc<Source>,
+    /// `None` once all tables have been handed out.
+    table: Option<Arc<dyn Table>>,
+    rest: Tables<'a>,
     row_groups: Range<usize>,
     cursor: Option<Cursor>,
 }
 
-impl<'a> Pieces<'a> for Cutter {
+impl<'a> Pieces<'a> for Cutter<'a> {
     fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
         loop {
             if let Some(cursor) = &mut self.cursor
@@ -94,27 +147,42 @@ impl<'a> Pieces<'a> for Cutter {
                 return Ok(Some(Box::new(rows)));
             }
             self.cursor = None;
-            let Some(index) = self.row_groups.next() else {
+            let Some(table) = self.table.clone() else {
                 return Ok(None);
             };
+            let Some(index) = self.row_groups.next() else {
+                self.table = self.rest.next().transpose()?.map(Arc::from);
+                self.row_groups = 0..self.table.as_ref().map_or(0, |it| it.row_groups().len());
+                if self.table.is_some() {
+                    continue;
+                }
+                let mut end = Decoded::new(&self.source.plan.notation);
+                end.extent.leftovers = table.leftovers();
+                return Ok(Some(Box::new(end)));
+            };
             let source = Arc::clone(&self.source);
-            let is_stored = source.table.row_groups()[index].bytes.is_some();
+            let is_stored = table.row_groups()[index].bytes.is_some();
             if is_stored && size >= CHUNK_BYTES && !spec.raw {
-                return Ok(Some(Box::new(WholeGroup { source, index })));
+                return Ok(Some(Box::new(WholeGroup {
+                    source,
+                    table,
+                    index,
+                })));
             }
-            self.cursor = Some(Cursor::new(source, index, spec)?);
+            self.cursor = Some(Cursor::new(source, &*table, index, spec)?);
         }
     }
 }
 
 struct WholeGroup {
     source: Arc<Source>,
+    table: Arc<dyn Table>,
     index: usize,
 }
 
 impl Piece for WholeGroup {
     fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
-        let mut cursor = Cursor::new(Arc::clone(&self.source), self.index, spec)?;
+        let mut cursor = Cursor::new(Arc::clone(&self.source), &*self.table, self.index, spec)?;
         let mut extent = Extent::default();
         while let Some(rows) = cursor.take(cursor.chunk_rows)? {
             let part = rows.read(spec, visit)?;
@@ -139,8 +207,13 @@ struct Cursor {
 }
 
 impl Cursor {
-    fn new(source: Arc<Source>, index: usize, spec: BatchSpec) -> io::Result<Self> {
-        let (table, plan) = (&source.table, &source.plan);
+    fn new(
+        source: Arc<Source>,
+        table: &dyn Table,
+        index: usize,
+        spec: BatchSpec,
+    ) -> io::Result<Self> {
+        let plan = &source.plan;
         let (group, cells) = (
             table.row_groups()[index],
             plan.notation.shape.cell_count() * plan.grids().count(),
@@ -153,7 +226,7 @@ impl Cursor {
         } else {
             cells
         };
-        let chunk_rows = CHUNK_BYTES.div_ceil(row_bytes).min(spec.capacity);
+        let chunk_rows = CHUNK_BYTES.div_ceil(row_bytes).min(MAX_CHUNK_ROWS);
 
         let mut leaves: Vec<_> = plan
             .fields()
@@ -224,14 +297,24 @@ impl Piece for Rows {
             Leftovers::default(),
         );
         for (chunk, rows) in &self.parts {
-            for row in rows.clone() {
-                let mut record = self.source.record(chunk, row, arena, &mut leftovers);
-                if spec.raw {
-                    let texts = chunk.written.iter().map(|slice| slice.get(row).text());
-                    let fields: Vec<_> = texts.map(Option::unwrap_or_default).collect();
-                    record.raw = arena.alloc_slice_copy(&csv_line(&fields));
+            let mut rest = rows.clone();
+            while !rest.is_empty() {
+                let rows = rest.start..rest.end.min(rest.start + batch.room());
+                rest.start = rows.end;
+                if self.source.push_plain(chunk, rows.clone(), &mut batch) {
+                    let next = rest.start..rest.end.min(rest.start + spec.capacity);
+                    batch.upcoming = self.source.upcoming(chunk, next);
+                } else {
+                    for row in rows {
+                        let mut record = self.source.record(chunk, row, arena, &mut leftovers);
+                        if spec.raw {
+                            let texts = chunk.written.iter().map(|slice| slice.get(row).text());
+                            let fields: Vec<_> = texts.map(Option::unwrap_or_default).collect();
+                            record.raw = arena.alloc_slice_copy(&csv_line(&fields));
+                        }
+                        batch.push(record);
+                    }
                 }
-                batch.push(record);
                 if batch.room() == 0 {
                     visit(&batch);
                     batch.clear();

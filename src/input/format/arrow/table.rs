@@ -1,9 +1,11 @@
 //! A table that is stored by column, and the rows that it decodes.
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::value::{Value, Values};
+use crate::input::schema::Leftovers;
 
 pub(crate) trait Table: Send + Sync {
     fn names(&self) -> &Names;
@@ -12,6 +14,11 @@ pub(crate) trait Table: Send + Sync {
 
     /// All rows of a row group, in order.
     fn decode(&self, row_group: usize, request: Request<'_>) -> io::Result<Chunks>;
+
+    /// What the input has after this table's rows.
+    fn leftovers(&self) -> Leftovers {
+        Leftovers::default()
+    }
 }
 
 /// The fields of a struct are columns of their own, with dotted names.
@@ -26,7 +33,8 @@ pub(crate) struct Names {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct RowGroup {
     pub rows: usize,
-    /// The size of all columns, without compression. `None` if they are in memory already.
+    /// The size of all columns, without compression. `None` if they are in memory already, or if
+    /// the rows are too many for one piece.
     pub bytes: Option<u64>,
 }
 
@@ -83,7 +91,17 @@ impl Chunk {
 
     #[inline]
     pub fn value(&self, leaf: usize, row: usize) -> Value<'_> {
-        let slice = self.leaves[leaf].as_ref();
-        slice.expect("the leaf was asked for").get(row)
+        self.leaf(leaf).get(row)
+    }
+
+    /// See [`Values::adjacent_texts`].
+    pub fn adjacent_texts(&self, leaf: usize, rows: Range<usize>, length: usize) -> Option<&[u8]> {
+        let Slice { values, start } = self.leaf(leaf);
+        values.adjacent_texts(start + rows.start..start + rows.end, length)
+    }
+
+    #[inline]
+    fn leaf(&self, leaf: usize) -> &Slice {
+        self.leaves[leaf].as_ref().expect("the leaf was asked for")
     }
 }

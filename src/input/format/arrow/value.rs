@@ -16,6 +16,11 @@ pub trait Values: Send + Sync {
     fn append_integers(&self, _range: Range<usize>, _numbers: &mut Vec<i64>) -> bool {
         false
     }
+
+    /// The values in a range as one slice, if all are texts of this length and lie side by side.
+    fn adjacent_texts(&self, _range: Range<usize>, _length: usize) -> Option<&[u8]> {
+        None
+    }
 }
 
 /// What a column holds for one record.
