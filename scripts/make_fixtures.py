@@ -84,9 +84,11 @@ def write_types(puzzle: str) -> None:
     pq.write_table(pa.table({"puzzle": [puzzle] * 2, **columns}), OUT / "types.parquet")
 
 
-def write_npy(puzzles: list[str]) -> None:
+def write_npy(puzzles: list[str], solutions: list[str]) -> None:
     flat = numbers(puzzles)
     square = flat.reshape(-1, 9, 9)
+    one_hot = square[..., None] == np.arange(10)
+    pairs = np.stack([square, numbers(solutions).reshape(-1, 9, 9)], axis=1).astype("uint8")
     arrays = {
         "uint8": flat.astype("uint8"),
         "int64": square.astype("int64"),
@@ -94,7 +96,16 @@ def write_npy(puzzles: list[str]) -> None:
         "fortran": np.asfortranarray(square.astype("int32")),
         "plus-one": (flat + 1).astype("uint8"),
         "one-board": square[2].astype("int8"),
-        "float": flat[:1].astype("float32"),
+        "float": np.where(flat == 0, np.nan, flat).astype("float32"),
+        "half": square[:, None].astype(">f2"),
+        "normalised": (flat[:2] / 9).astype("float32"),
+        "one-hot": one_hot[..., 1:],
+        "channels-first": np.asfortranarray(one_hot[:4].transpose(0, 3, 1, 2), "float16"),
+        "pairs": pairs,
+        "strings": np.array(puzzles[:5]),
+        "string-pairs": np.array([puzzles, solutions], "S").T,
+        "characters": np.array([list(puzzle) for puzzle in puzzles[:5]], ">U1"),
+        "objects": np.array(puzzles[:2], object),
     }
     for name, array in arrays.items():
         np.save(OUT / f"{name}.npy", array)
@@ -107,7 +118,7 @@ def main() -> None:
     solutions[4] = solutions[5]
     write_parquet(puzzles, solutions)
     write_types(puzzles[0])
-    write_npy(puzzles)
+    write_npy(puzzles, solutions)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use sudokulint::embed::{Frame, Integers, Source};
+use sudokulint::embed::{Dense, Frame, Source};
 
 use crate::arrow;
 use crate::objects::Objects;
@@ -16,9 +16,9 @@ pub enum Data {
     Paths(Vec<PathBuf>),
     Array {
         buffer: PyBuffer<u8>,
-        width: usize,
-        is_signed: bool,
+        dtype: String,
         dimensions: Vec<u64>,
+        is_batch: bool,
     },
     Table(Frame),
     Splits(Vec<(String, Data)>),
@@ -50,7 +50,7 @@ impl Data {
             }
             return Ok(Self::Table(frame));
         }
-        let (bytes, width, is_signed, dimensions): (Bound<'_, PyAny>, _, _, _) =
+        let (bytes, dtype, dimensions, is_batch): (Bound<'_, PyAny>, _, _, _) =
             source.call_method0("layout")?.extract()?;
         let buffer = PyBuffer::get(&bytes)?;
         if !buffer.is_c_contiguous() {
@@ -58,9 +58,9 @@ impl Data {
         }
         Ok(Self::Array {
             buffer,
-            width,
-            is_signed,
+            dtype,
             dimensions,
+            is_batch,
         })
     }
 
@@ -69,13 +69,15 @@ impl Data {
             Self::Paths(paths) => Source::Paths(paths),
             Self::Array {
                 buffer,
-                width,
-                is_signed,
+                dtype,
                 dimensions,
-            } => Source::Array(
-                Integers::new(bytes_of(buffer), *width, *is_signed),
+                is_batch,
+            } => Source::Array(Dense {
+                bytes: bytes_of(buffer),
+                dtype,
                 dimensions,
-            ),
+                is_batch: *is_batch,
+            }),
             Self::Table(frame) => Source::Table(frame.clone()),
             Self::Splits(splits) => {
                 let splits = splits.iter().map(|(name, split)| (&**name, split.source()));

@@ -44,11 +44,10 @@ class Table:
 class Array:
     numbers: NDArray[Any]
 
-    def layout(self) -> tuple[NDArray[np.uint8], int, bool, tuple[int, ...]]:
-        """Return the bytes in row order, the width, whether it is signed, and the shape."""
-        dtype = self.numbers.dtype.newbyteorder("=")
-        flat = np.ascontiguousarray(self.numbers, dtype).reshape(-1)
-        return flat.view(np.uint8), dtype.itemsize, dtype.kind == "i", self.numbers.shape
+    def layout(self) -> tuple[NDArray[np.uint8], str, tuple[int, ...], bool]:
+        """Return the bytes in row order, their type, the shape, and whether it must be a batch."""
+        flat = np.ascontiguousarray(self.numbers).reshape(-1)
+        return flat.view(np.uint8), flat.dtype.str, self.numbers.shape, False
 
     def as_records(self, kind: str | None) -> "Array":
         """Return the array as (N, n, n), a shape that cannot be taken for one grid."""

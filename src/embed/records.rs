@@ -29,12 +29,12 @@ pub struct Grids {
 
 impl Grids {
     fn new(request: &Request, results: &Results, source: &engine::Source, is_text: bool) -> Self {
-        let ((column, mut write), mut grids) =
+        let ((column, alphabet), mut grids) =
             (grid_column(request, results, source), Self::default());
         for cells in column.iter() {
             let start = grids.bytes.len();
             match cells {
-                Some(cells) if is_text => write(cells, &mut grids.bytes),
+                Some(cells) if is_text => alphabet.write(cells, &mut grids.bytes),
                 cells => grids.bytes.extend_from_slice(cells.unwrap_or_default()),
             }
             grids.lengths.push((grids.bytes.len() - start) as u32);
@@ -141,10 +141,10 @@ pub fn count_solutions(
     Ok((counts, summary.warnings))
 }
 
-/// A solution for each record: as cell values for an array, and else as a line in its symbols.
+/// A solution for each record: as cell values for an array of numbers, and else as a line.
 pub fn solve(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Warned<Grids> {
     let plan = options.plan_for_each(Job::Solve)?;
-    let is_text = !matches!(source, Source::Array(..));
+    let is_text = !matches!(source, Source::Array(array) if array.holds_numbers());
     grids(source, &plan, &Request::solutions(&plan), is_text, stop)
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::records::read_only;
 use super::{Options, Warned};
 use crate::engine::read_options;
-use crate::input::memory::{Frame, Integers};
+use crate::input::memory::{Dense, Frame};
 use crate::input::{Input, Origin, Purpose};
 use crate::settings::{Job, Plan};
 use crate::support::error::Error;
@@ -17,8 +17,8 @@ const TABLE: &str = "(data)";
 pub enum Source<'a> {
     /// Files and folders.
     Paths(&'a [PathBuf]),
-    /// A dense array in row order, with its dimensions.
-    Array(Integers<'a>, &'a [u64]),
+    /// A dense array of numbers or strings.
+    Array(Dense<'a>),
     /// A table, or one column.
     Table(Frame),
     /// Arrays or tables that are inputs of their own, with their names.
@@ -40,9 +40,9 @@ impl<'a> Source<'a> {
                 };
                 return splits.into_iter().flat_map(inputs_of).collect();
             }
-            Self::Array(numbers, dimensions) => (
+            Self::Array(array) => (
                 "(array)",
-                Origin::Records(Box::new(move |options| numbers.open(dimensions, options))),
+                Origin::Records(Box::new(move |options| array.open(options))),
             ),
             Self::Table(frame) => (
                 TABLE,

@@ -1,5 +1,7 @@
 //! Lines and white space, in bytes that need not be UTF-8.
 
+use csv::{QuoteStyle, WriterBuilder};
+
 pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// The marks that are blank only in a file that uses them so.
@@ -229,4 +231,19 @@ pub(super) fn character_count(text: &[u8]) -> usize {
     } else {
         characters(text).count()
     }
+}
+
+/// Quotes keep `#1,...` from reading back as a comment, and `,` as an empty row.
+pub(super) fn csv_line(fields: &[impl AsRef<[u8]>]) -> Vec<u8> {
+    let quotes = match fields.iter().all(|field| field.as_ref().is_empty()) {
+        true => QuoteStyle::Always,
+        false => QuoteStyle::Necessary,
+    };
+    let mut line = Vec::new();
+    (WriterBuilder::new().quote_style(quotes).comment(Some(b'#')))
+        .buffer_capacity(512)
+        .from_writer(&mut line)
+        .write_record(fields)
+        .expect("memory takes any write");
+    line
 }

@@ -20,6 +20,12 @@ impl Prefetch {
         }
     }
 
+    /// The same walk, so many bytes further on, for a reader that follows close behind.
+    pub fn ahead_by(self, bytes: usize) -> Self {
+        let next = self.next.wrapping_add(bytes);
+        Self { next, ..self }
+    }
+
     #[inline(always)]
     pub fn step(&mut self) {
         #[cfg(target_arch = "x86_64")]

@@ -54,6 +54,8 @@ pub(crate) trait Scan: Copy {
     fn find<const N: usize>(self, text: &[u8], needles: [u8; N]) -> usize;
     /// Replaces each byte, which must be ASCII, by the table's entry for its low nibble.
     fn translate(self, bytes: &mut [u8], table: &[u8; 16]);
+    /// Bit `i` is byte `i`, if every byte is 0 or 1.
+    fn flags(self, bytes: &[u8; 64]) -> Option<u64>;
 }
 
 impl Scan for Scalar {
@@ -75,6 +77,18 @@ impl Scan for Scalar {
         bytes
             .iter_mut()
             .for_each(|byte| *byte = table[usize::from(*byte & 15)]);
+    }
+
+    #[inline]
+    fn flags(self, bytes: &[u8; 64]) -> Option<u64> {
+        let (mut flags, mut all) = (0, 0);
+        for (index, &word) in bytes.as_chunks().0.iter().enumerate() {
+            let word = u64::from_le_bytes(word);
+            // The product has the lowest bit of each byte in its top byte.
+            flags |= word.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
+            all |= word;
+        }
+        (all & 0xFEFE_FEFE_FEFE_FEFE == 0).then_some(flags)
     }
 }
 
@@ -119,6 +133,17 @@ impl<S: Simd> Scan for S {
             self.store(self.shuffle(self.table(table), self.load(vector)), vector);
         }
         Scalar.translate(vectors.into_remainder(), table);
+    }
+
+    #[inline(always)]
+    fn flags(self, bytes: &[u8; 64]) -> Option<u64> {
+        let (one, mut all, mut flags) = (self.splat(1), self.splat(1), 0);
+        for index in 0..64 / S::LANES {
+            let vector = self.load(&bytes[index * S::LANES..]);
+            flags |= self.equal_lanes(vector, one) << (index * S::LANES);
+            all = self.or(all, vector);
+        }
+        (self.equal_lanes(all, one) == u64::MAX >> (64 - S::LANES)).then_some(flags)
     }
 }
 

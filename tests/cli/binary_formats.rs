@@ -44,7 +44,7 @@ fn numpy_headers_from_python_2_and_nested_ones() {
         )
     };
     assert_eq!(npy("(1L, 81L)").status, 0);
-    npy(&format!("{}1{}", "(".repeat(2000), ")".repeat(2000))).assert_error("not integers");
+    npy(&format!("{}1{}", "(".repeat(2000), ")".repeat(2000))).assert_error("named fields");
 }
 
 #[test]
@@ -57,6 +57,34 @@ fn numpy_arrays_of_any_integer_type_and_layout() {
         ["row-conflict@3"]
     );
     assert_eq!(fixture("one-board.npy", &[]), ["row-conflict@1"]);
+}
+
+#[test]
+fn numpy_arrays_of_floats_marks_strings_and_pairs() {
+    for name in [
+        "float",
+        "half",
+        "one-hot",
+        "channels-first",
+        "strings",
+        "characters",
+    ] {
+        assert_eq!(
+            fixture(&format!("{name}.npy"), &[]),
+            ["row-conflict@3"],
+            "{name}"
+        );
+    }
+    for name in ["pairs.npy", "string-pairs.npy"] {
+        let expected = [
+            "row-conflict@3",
+            "solution-mismatch@3",
+            "solution-mismatch@5",
+        ];
+        assert_eq!(fixture(name, &[]), expected, "{name}");
+    }
+    run(&["check", "tests/fixtures/normalised.npy"]).assert_error("normalised values");
+    run(&["check", "tests/fixtures/objects.npy"]).assert_error("allow_pickle");
 }
 
 #[cfg(feature = "parquet")]
@@ -132,6 +160,11 @@ fn no_part_of_a_binary_file_passes() {
         zstd::encode_all(text.as_bytes(), 1).unwrap(),
         archive.finish().unwrap().into_inner(),
         read("uint8.npy"),
+        read("float.npy"),
+        read("one-hot.npy"),
+        read("channels-first.npy"),
+        read("pairs.npy"),
+        read("strings.npy"),
         read("snappy.parquet"),
     ];
     let folder = Folder::with(&[]);

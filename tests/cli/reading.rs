@@ -210,7 +210,6 @@ fn forms_that_are_not_read_are_named() {
         fill("<?xml version=\"1.0\"?>\n<game data=\"{P}\"/>\n"),
     )
     .assert_error("XML");
-    run(&["check", "tests/fixtures/float.npy"]).assert_error("astype");
 }
 
 #[test]

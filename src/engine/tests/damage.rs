@@ -232,12 +232,11 @@ impl Writer {
             .iter()
             .map(|form| Self::of_form(form, order))
             .collect();
-        let spaced = FORMS.iter().find(|form| form.name == "spaced").unwrap();
-        all.push(Self {
-            name: "npy".into(),
-            encode: Some(forms::npy),
-            ..Self::of_form(spaced, order)
-        });
+        all.extend(npy::ARRAYS.map(|(name, text, encode)| Self {
+            name: format!("npy of {name}"),
+            encode: Some(encode),
+            ..Self::of_form(FORMS.iter().find(|form| form.name == text).unwrap(), order)
+        }));
         for &syntax in SYNTAXES {
             for names in NAMES {
                 all.extend(COLUMNS.map(|columns| Self::of_table(syntax, names, columns, order)));

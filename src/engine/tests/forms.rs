@@ -302,24 +302,6 @@ pub fn wrap(text: &str, choice: usize) -> Vec<u8> {
     }
 }
 
-/// The lines of numbers as an array, or as a cut-off one if they are ragged.
-pub fn npy(text: &str) -> Vec<u8> {
-    let widths = text.lines().map(|line| line.split(' ').count());
-    let shape = (text.lines().count(), widths.max().unwrap());
-    let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape:?}, }}\n");
-    let numbers: Vec<u8> = text
-        .split_whitespace()
-        .map(|number| number.parse().unwrap())
-        .collect();
-    [
-        b"\x93NUMPY\x01\0",
-        &[header.len() as u8, 0][..],
-        header.as_bytes(),
-        &numbers,
-    ]
-    .concat()
-}
-
 /// A table of comma-separated lines as Parquet.
 #[cfg(feature = "parquet")]
 pub fn parquet(text: &str) -> Vec<u8> {

@@ -3,6 +3,7 @@
 
 mod damage;
 mod forms;
+mod npy;
 
 use std::io::Read;
 

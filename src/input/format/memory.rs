@@ -17,7 +17,6 @@ use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
 use crate::input::schema::Plan;
 use crate::input::source::Feed;
-use crate::input::text::ByteOrder;
 use crate::settings::{InputFormat, SolutionColumn};
 
 pub use super::arrow::value::{Value, Values};
@@ -25,33 +24,34 @@ pub use super::arrow::value::{Value, Values};
 const READ_AS_TEXT: &str = "a grid that is read as a number loses digits, so read it as text, \
     as with pandas.read_csv(path, dtype=str)";
 
-/// Integers of one width, side by side.
+/// A dense array in row order.
 #[derive(Clone, Copy)]
-pub struct Integers<'a> {
-    bytes: &'a [u8],
-    element: Element,
+pub struct Dense<'a> {
+    /// All values, side by side.
+    pub bytes: &'a [u8],
+    /// NumPy's name for their type, such as `<f4`.
+    pub dtype: &'a str,
+    /// The length of each axis.
+    pub dimensions: &'a [u64],
+    /// Whether the first axis counts records, whatever the shape.
+    pub is_batch: bool,
 }
 
-impl<'a> Integers<'a> {
-    /// Integers of 1, 2, 4 or 8 bytes, in this machine's byte order.
-    pub fn new(bytes: &'a [u8], width: usize, is_signed: bool) -> Self {
-        let element = Element {
-            bytes: width,
-            is_signed,
-            order: match cfg!(target_endian = "big") {
-                true => ByteOrder::Big,
-                false => ByteOrder::Little,
-            },
-        };
-        Self { bytes, element }
+impl<'a> Dense<'a> {
+    fn element(self) -> io::Result<Element> {
+        Element::new(&self.dtype.parse().map_err(refusal)?)
     }
 
-    /// Opens them as an array in row order.
-    pub(crate) fn open(self, dimensions: &[u64], options: &ReadOptions) -> io::Result<Opened<'a>> {
+    pub(crate) fn holds_numbers(self) -> bool {
+        self.element().is_ok_and(|element| !element.is_text())
+    }
+
+    pub(crate) fn open(self, options: &ReadOptions) -> io::Result<Opened<'a>> {
         let array = Array {
             feed: Feed::Borrowed(self.bytes),
-            element: self.element,
-            dimensions: dimensions.to_vec(),
+            element: self.element()?,
+            dimensions: self.dimensions.to_vec(),
+            is_batch: self.is_batch,
         };
         array::open(array, options)
     }

@@ -7,7 +7,6 @@ use bumpalo::Bump;
 
 use super::cells;
 use super::column::{Column, Content};
-use super::mixed::choose_mixed;
 use super::names;
 use super::plan::{GridFields, Plan, Watch};
 use super::roles;
@@ -30,13 +29,6 @@ struct Table<'a> {
 }
 
 pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
-    match options.grid.is_mixed {
-        true => choose_mixed(fields, options, choose_for_one_order),
-        false => choose_for_one_order(fields, options),
-    }
-}
-
-fn choose_for_one_order(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
     let (sketcher, purpose) = (Sketcher::new(options), &options.purpose);
     let table = match purpose {
         Purpose::References => reference_table(fields, &sketcher, options)?,
@@ -278,7 +270,6 @@ impl<'a> Table<'a> {
                     column.style(order)
                 },
                 own_notation: None,
-                has_stated_size: false,
             })
         };
         plan.puzzle = grid(puzzle, purpose.counts_every_line())?;

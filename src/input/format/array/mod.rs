@@ -1,128 +1,122 @@
-//! Dense arrays of integers.
+//! Dense arrays, from a .npy file or from another language's memory.
+//!
+//! ```text
+//! npy       reads a file's header                              -> an array
+//! element   reads its values
+//! layout    lists the ways in which its axes can hold grids
+//! survey    chooses one for numbers, or says what else they are
+//! channels  chooses among the one-hot ones
+//! symbols   has the schema settle the notation and the roles   -> a plan
+//! numbers   reads records of numbers, through `one_hot`        -> batches
+//! strings   does all that for strings
+//! ```
 
+mod channels;
+mod element;
+mod layout;
 mod npy;
 mod numbers;
+mod one_hot;
+mod strings;
+mod survey;
+mod symbols;
 
 use std::io;
 use std::sync::Arc;
 
-use crate::grid::{MAX_ORDER, square_side};
 use crate::input::description::Description;
-use crate::input::limits::{SAMPLE_BYTES, SAMPLE_RECORDS, refusal};
-use crate::input::notation::Notation;
+use crate::input::limits::{MAX_RECORD_BYTES, SAMPLE_BYTES, no_grids, refusal};
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
-use crate::input::schema::{Census, Plan, order};
+use crate::input::schema::Plan;
 use crate::input::source::Content;
-use crate::input::split::Splitter;
+use crate::input::split::{Reader, Splitter};
 use crate::settings::InputFormat;
+use layout::Axes;
 use numbers::Numbers;
+use strings::{Joining, Strings};
+use survey::Survey;
 
+pub(super) use element::Element;
 pub(super) use npy::Array;
-#[cfg(feature = "embed")]
-pub(super) use numbers::Element;
 
 pub(super) fn open_npy<'a>(content: Content<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
     open(npy::open(content)?, options)
 }
 
 pub(super) fn open<'a>(mut array: Array<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
-    options.refuse_columns("an array")?;
     let (element, size) = (array.element, array.bytes());
-    let sample = array.feed.window(SAMPLE_BYTES)?.bytes;
-    let order =
-        order_of(&array.dimensions, element.numbers(sample), options)?.ok_or_else(|| {
-            let expected = options
-                .order()
-                .map_or("(N, n*n) or (N, n, n)".to_owned(), |order| {
-                    format!("(N, {}) or (N, {order}, {order})", order * order)
-                });
-            let found = array
-                .dimensions
-                .iter()
-                .map(u64::to_string)
-                .collect::<Vec<_>>()
-                .join(", ");
-            refusal(format_args!(
-                "the array has the shape ({found}), expected {expected}"
-            ))
+    let axes = Axes::new(&array.dimensions, array.is_batch);
+    let lengths: Vec<_> = array.dimensions.iter().map(u64::to_string).collect();
+    let shape = format!("({})", lengths.join(", "));
+    let window = array.feed.window(SAMPLE_BYTES)?;
+    let is_broken = window.is_broken;
+    let (mut description, reader) =
+        settle(&axes, &shape, element, window.bytes, options).map_err(|error| {
+            if is_broken {
+                array.feed.failure()
+            } else {
+                error
+            }
         })?;
-
-    let mut census = Census::new(order);
-    let digits: Vec<String> = (0..=MAX_ORDER + 1)
-        .map(|number| number.to_string())
-        .collect();
-    let token = |number: i64| {
-        if number == -1 {
-            ""
-        } else {
-            usize::try_from(number)
-                .ok()
-                .and_then(|index| digits.get(index))
-                .map_or("no cell", String::as_str)
-        }
-    };
-    for grid in sample
-        .chunks_exact(order * order * element.bytes)
-        .take(SAMPLE_RECORDS)
-    {
-        census.add_puzzle(
-            &element
-                .numbers(grid)
-                .map(|number| token(number).as_bytes())
-                .collect::<Vec<_>>(),
-        );
-    }
-    let notation = Arc::new(Notation::clone(&*census.for_numbers().settle(options)?).for_numbers());
-    let mut description = Description {
-        size,
-        ..Description::new(InputFormat::Npy, &Plan::of_grids(Arc::clone(&notation)))
-    };
-    if description.notation.alphabet.is_bytewise() {
-        description.framing.form = InputFormat::Lines.to_string();
-    }
-    let pieces = Box::new(Splitter::new(
-        array.feed,
-        Arc::new(Numbers::new(notation, element)),
-    ));
+    description.size = size;
     Ok(Opened {
         description,
-        pieces,
+        pieces: Box::new(Splitter::new(array.feed, reader)),
     })
 }
 
-/// A square array is one grid, unless its numbers are those of smaller grids, one a row.
-fn order_of(
-    dimensions: &[u64],
-    mut numbers: impl Iterator<Item = i64>,
+fn settle(
+    axes: &Axes,
+    shape: &str,
+    mut element: Element,
+    sample: &[u8],
     options: &ReadOptions,
-) -> io::Result<Option<usize>> {
-    let mut is_one_grid = |width: usize| match options.order() {
-        Some(given) => Ok(given == width),
-        None if square_side(width).is_none() => Ok(true),
-        None => {
-            let clue = |number| {
-                usize::try_from(number)
-                    .ok()
-                    .filter(|rank| (1..=width).contains(rank))
-            };
-            let rows: Vec<Vec<_>> = (0..width)
-                .map(|_| numbers.by_ref().take(width).filter_map(clue).collect())
-                .collect();
-            order::weigh(width, &rows, options.grid.kind, false).are_rows(width)
+) -> io::Result<(Description, Arc<dyn Reader>)> {
+    if !element.is_text() {
+        let survey = Survey::new(axes, element, sample, options);
+        if !survey.is_text() {
+            let layout = survey.layout(shape)?;
+            refuse_long_records(layout.record_length() * element.bytes)?;
+            let (plan, roles) = symbols::settle(layout, element, sample, options)?;
+            let reader = Numbers::new(element, layout, roles);
+            return Ok((describe(&plan, layout.grids), Arc::new(reader)));
         }
-    };
-    let order = match *dimensions
-        .iter()
-        .map(|&length| length as usize)
-        .collect::<Vec<_>>()
-    {
-        [rows, columns] if rows == columns && rows <= MAX_ORDER && is_one_grid(rows)? => Some(rows),
-        [cells] | [_, cells] => square_side(cells),
-        [_, rows, columns] if rows == columns => Some(rows),
-        _ => None,
-    };
-    Ok(order.filter(|&order| {
-        (1..=MAX_ORDER).contains(&order) && options.order().is_none_or(|given| given == order)
-    }))
+        element = element.as_text();
+    }
+    match axes.record_length().saturating_mul(element.bytes) {
+        0 => {
+            return Err(no_grids(format_args!(
+                "the array has the shape {shape}, and so no grids"
+            )));
+        }
+        bytes => refuse_long_records(bytes)?,
+    }
+    let joining = Joining::new(axes, element, sample, options);
+    refuse_long_records(joining.record_bytes())?;
+    let plan = joining.plan(sample, options)?;
+    Ok((
+        describe(&plan, joining.fields),
+        Arc::new(Strings::new(joining, plan)),
+    ))
+}
+
+fn refuse_long_records(bytes: usize) -> io::Result<()> {
+    match bytes {
+        ..=MAX_RECORD_BYTES => Ok(()),
+        _ => Err(refusal(format_args!(
+            "a record of the array takes {bytes} bytes, which is more than the limit of 1 MiB"
+        ))),
+    }
+}
+
+/// Records are written out as lines, or as CSV without a header.
+fn describe(plan: &Plan, fields: usize) -> Description {
+    let mut description = Description::new(InputFormat::Npy, plan);
+    if fields > 1 {
+        description.framing.form = format!("{} with {fields} columns", InputFormat::Npy);
+    } else if plan.notation.alphabet.is_bytewise() {
+        description.framing.form = InputFormat::Lines.to_string();
+    }
+    description
 }

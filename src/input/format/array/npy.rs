@@ -1,22 +1,24 @@
-//! NumPy's .npy files: a header that describes an array, then its numbers.
+//! NumPy's .npy files: a header that describes an array, then its values.
 
 use std::io::{self, Read};
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use npyz::{DType, NpyHeader, Order};
 
-use super::numbers::Element;
-use crate::input::limits::refusal;
+use super::element::Element;
+use crate::input::limits::{SAMPLE_BYTES, refusal};
 use crate::input::source::{Content, Feed};
-use crate::input::text::{ByteOrder, first_line};
+use crate::input::text::first_line;
 use crate::support::shared_file::SharedFile;
 
 const MAX_HEADER: usize = 1 << 16;
 
-/// A dense array of integers, with its numbers in row order.
+/// A dense array, with its values in row order.
 pub(crate) struct Array<'a> {
     pub feed: Feed<'a>,
     pub element: Element,
     pub dimensions: Vec<u64>,
+    /// Whether the first axis is known to count records, so that (9, 9) is never one grid.
+    pub is_batch: bool,
 }
 
 impl Array<'_> {
@@ -31,22 +33,25 @@ impl Array<'_> {
 
 pub(crate) fn open(mut content: Content<'_>) -> io::Result<Array<'_>> {
     let (header, data_start) = header(content.feed.window(MAX_HEADER)?.bytes)?;
-    let (element, dimensions) = (element(&header.dtype())?, header.shape().to_vec());
+    let DType::Plain(name) = header.dtype() else {
+        return Err(structured());
+    };
     let mut array = Array {
         feed: Feed::Borrowed(&[]),
-        element,
-        dimensions,
+        element: Element::new(&name)?,
+        dimensions: header.shape().to_vec(),
+        is_batch: false,
     };
     let bytes = array.bytes().ok_or_else(corrupt)?;
     let expect = |size: u64| check_length(size.saturating_sub(data_start as u64), bytes);
     if header.order() == Order::Fortran && array.dimensions.len() > 1 && bytes > 0 {
         let file = content.into_file()?;
         expect(file.metadata()?.len())?;
-        array.feed = Feed::stream(Transposer::new(
-            SharedFile::new(file),
-            data_start as u64,
-            &array,
-        ));
+        // A row is put together in memory. Longer ones hold no record, as the shape will show.
+        if bytes / array.dimensions[0] <= SAMPLE_BYTES as u64 {
+            let rows = Transposer::new(SharedFile::new(file), data_start as u64, &array);
+            array.feed = Feed::stream(rows);
+        }
         return Ok(array);
     }
     content.feed.skip(data_start);
@@ -63,10 +68,10 @@ pub(crate) fn open(mut content: Content<'_>) -> io::Result<Array<'_>> {
 
 /// The header, and its length.
 fn header(start: &[u8]) -> io::Result<(NpyHeader, usize)> {
-    // The parser takes time that doubles with each nested bracket. Integers have one pair, the shape.
+    // The parser takes time that doubles with each nested bracket. A plain array has one pair, the shape.
     let text = first_line(start.get(12..).unwrap_or_default()).raw;
     if text.iter().filter(|byte| b"([{".contains(byte)).count() > 2 {
-        return Err(not_integers("records"));
+        return Err(structured());
     }
     let mut bytes = start[..start.len().min(12 + text.len())].to_vec();
     // Python 2 wrote the shape as `(10L, 81L)`.
@@ -83,31 +88,15 @@ fn header(start: &[u8]) -> io::Result<(NpyHeader, usize)> {
     Ok((header.ok_or_else(corrupt)?, bytes.len() - rest.len()))
 }
 
-fn element(dtype: &DType) -> io::Result<Element> {
-    match dtype {
-        DType::Plain(number) if matches!(number.type_char(), TypeChar::Int | TypeChar::Uint) => {
-            Ok(Element {
-                bytes: number.size_field() as usize,
-                is_signed: number.type_char() == TypeChar::Int,
-                order: if number.endianness() == Endianness::Big {
-                    ByteOrder::Big
-                } else {
-                    ByteOrder::Little
-                },
-            })
-        }
-        other => Err(not_integers(&other.descr())),
-    }
-}
-
 fn corrupt() -> io::Error {
     refusal("the .npy header is cut off or corrupt")
 }
 
-fn not_integers(found: &str) -> io::Error {
-    refusal(format_args!(
-        "the array holds {found}, not integers; save it with .astype(\"uint8\")"
-    ))
+fn structured() -> io::Error {
+    refusal(
+        "the array has named fields, which are not read; save the one with the grids, as in \
+         numpy.save(new, array[\"puzzle\"])",
+    )
 }
 
 fn check_length(found: u64, expected: u64) -> io::Result<()> {

@@ -1,100 +1,163 @@
-//! Grids stored as a dense array of integers.
+//! Grids stored as numbers: one a cell, or one-hot.
+//!
+//! A whole batch is first turned into a byte a cell, without a branch. Only a grid in which that
+//! leaves an unread cell is gone through again, number by number.
 
 use std::io;
 use std::sync::Arc;
 
 use bumpalo::Bump;
 
+use super::element::{Element, Number};
+use super::layout::Layout;
+use super::one_hot::{OneHot, UNREAD};
+use crate::grid::Alphabet;
 use crate::input::batch::{Batch, Record};
 use crate::input::limits::refusal;
-use crate::input::notation::{Notation, Parsed};
+use crate::input::notation::{Defect, Notation, Parsed, Snippet};
 use crate::input::split::{After, Cursor, Reader};
-use crate::input::text::ByteOrder;
-use crate::simd::dispatch;
+use crate::simd::{Scan, dispatch};
 
-/// How one integer is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Element {
-    /// 1, 2, 4 or 8.
-    pub bytes: usize,
-    pub is_signed: bool,
-    pub order: ByteOrder,
+/// Which grids of a record are checked, and in what symbols.
+pub(super) struct Roles {
+    /// One for numbers.
+    pub notation: Arc<Notation>,
+    pub puzzle: usize,
+    pub solution: Option<usize>,
+    /// Set for answers that have other symbols than their puzzles.
+    pub own_notation: Option<Arc<Notation>>,
 }
 
-impl Element {
-    pub fn numbers(self, bytes: &[u8]) -> impl ExactSizeIterator<Item = i64> {
-        bytes.chunks_exact(self.bytes).map(move |stored| {
-            let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-            let bits = match self.order {
-                ByteOrder::Little => stored.iter().rev().fold(0, append),
-                ByteOrder::Big => stored.iter().fold(0, append),
-            };
-            let unused = 64 - 8 * self.bytes;
-            match self.is_signed {
-                true => (bits << unused) as i64 >> unused,
-                false => i64::try_from(bits).unwrap_or(i64::MAX),
-            }
-        })
-    }
-}
-
-pub(crate) struct Numbers {
-    notation: Arc<Notation>,
+pub(super) struct Numbers {
     element: Element,
-    /// The largest number up to which each is its own cell value, as is usual.
-    own_values: Option<u8>,
+    layout: Layout,
+    roles: Roles,
+    one_hot: Option<OneHot>,
+    /// The cell value for each of the element's codes.
+    values: [u8; 256],
+    /// The codes up to the top symbol's are their own values, as is usual.
+    are_own_values: bool,
+}
+
+fn value_of(number: Number, alphabet: &Alphabet) -> Option<u8> {
+    match number {
+        Number::Whole(number) => alphabet.value_of_number(number),
+        Number::Nan => Some(0),
+        Number::Other(_) => None,
+    }
 }
 
 impl Numbers {
-    /// The notation must be one for numbers.
-    pub fn new(notation: Arc<Notation>, element: Element) -> Self {
-        let order = notation.shape.order() as u8;
-        let is_own_value =
-            |value: u8| notation.alphabet.value_of_number(value.into()) == Some(value);
-        let is_plain = (element.order == ByteOrder::Little || element.bytes == 1)
-            && (0..=order).all(is_own_value);
+    pub fn new(element: Element, layout: Layout, roles: Roles) -> Self {
+        let notation = &roles.notation;
+        let values: [u8; 256] = std::array::from_fn(|code| {
+            let number = element.number_of_code(code as u8);
+            (number.and_then(|number| value_of(number, &notation.alphabet))).unwrap_or(UNREAD)
+        });
         Self {
-            own_values: is_plain.then_some(order.min(if element.is_signed { 127 } else { 255 })),
-            notation,
             element,
+            layout,
+            one_hot: OneHot::new(layout, notation.backend),
+            are_own_values: (0..=layout.order).all(|code| usize::from(values[code]) == code),
+            values,
+            roles,
         }
     }
 
+    fn grid_bytes(&self) -> usize {
+        self.layout.grid_length() * self.element.bytes
+    }
+
     fn record_bytes(&self) -> usize {
-        self.notation.shape.cell_count() * self.element.bytes
+        self.layout.record_length() * self.element.bytes
     }
 
-    fn parse<'a>(&self, stored: &'a [u8], arena: &'a Bump) -> Parsed<'a> {
-        let narrowed = self.own_values.and_then(|top| match self.element.bytes {
-            1 => (self.notation.is_plain(stored) || stored.iter().all(|&value| value <= top))
-                .then_some(stored),
-            2 => narrow(stored, top, arena, u16::from_le_bytes),
-            4 => narrow(stored, top, arena, u32::from_le_bytes),
-            _ => narrow(stored, top, arena, u64::from_le_bytes),
-        });
-        narrowed.map_or_else(
-            || {
-                self.notation
-                    .parse_numbers(self.element.numbers(stored), arena)
+    fn largest(&self, bytes: &[u8]) -> u8 {
+        dispatch!(self.roles.notation.backend, |_cpu| largest(bytes))
+    }
+
+    /// The cells of whole records, and whether none of them is [`UNREAD`].
+    fn cells<'a>(&self, stored: &'a [u8], arena: &'a Bump) -> (&'a [u8], bool) {
+        let backend = self.roles.notation.backend;
+        let codes = self.element.codes(stored, backend, arena);
+        let cells = match &self.one_hot {
+            Some(one_hot) => one_hot.cells(codes, arena),
+            None => match (self.largest(codes), self.values.first_chunk()) {
+                (top, _) if self.are_own_values && usize::from(top) <= self.layout.order => {
+                    return (codes, top < UNREAD);
+                }
+                (..16, Some(table)) => {
+                    let cells = arena.alloc_slice_copy(codes);
+                    dispatch!(backend, |cpu| cpu.translate(cells, table));
+                    cells
+                }
+                _ => arena.alloc_slice_fill_iter(
+                    codes.iter().map(|&code| self.values[usize::from(code)]),
+                ),
             },
-            Ok,
-        )
+        };
+        (cells, self.largest(cells) < UNREAD)
     }
 
-    /// The record as a line of text. A malformed one keeps its numbers.
-    fn line<'a>(&self, stored: &[u8], grid: Parsed<'_>, arena: &'a Bump) -> &'a [u8] {
-        let mut line = Vec::new();
-        match grid {
-            Ok(grid) => self.notation.alphabet.write(grid, &mut line),
-            Err(_) => {
-                line = self
-                    .element
-                    .numbers(stored)
-                    .map(|number| number.to_string())
-                    .collect::<Vec<_>>()
-                    .join(" ")
-                    .into()
+    /// One cell of a stored grid, the slow way.
+    fn cell(&self, stored: &[u8], index: usize, notation: &Notation) -> Result<u8, Defect> {
+        if let Some(one_hot) = &self.one_hot {
+            return one_hot.cell(self.element, stored, index);
+        }
+        let number =
+            (self.element).number(&stored[index * self.element.bytes..][..self.element.bytes]);
+        value_of(number, &notation.alphabet).ok_or_else(|| Defect::Symbol {
+            index,
+            text: Snippet::new(number.to_string().as_bytes()),
+        })
+    }
+
+    /// One grid of a record, given what the quick way made of the record.
+    fn grid<'a>(
+        &self,
+        number: usize,
+        stored: &[u8],
+        cells: &'a [u8],
+        arena: &'a Bump,
+    ) -> Parsed<'a> {
+        let cells = &cells[number * self.layout.cell_count()..][..self.layout.cell_count()];
+        let own = (self.roles.own_notation.as_ref()).filter(|_| number != self.roles.puzzle);
+        if own.is_none() && !cells.contains(&UNREAD) {
+            return Ok(cells);
+        }
+        let (stored, grid) = (
+            &stored[number * self.grid_bytes()..],
+            arena.alloc_slice_copy(cells),
+        );
+        for (index, cell) in grid.iter_mut().enumerate() {
+            if own.is_some() || *cell == UNREAD {
+                *cell = self.cell(stored, index, own.unwrap_or(&self.roles.notation))?;
             }
+        }
+        Ok(grid)
+    }
+
+    /// The record as a line of text, with a comma between its grids. A malformed one keeps its
+    /// numbers, or has `?` for a cell that is not one-hot.
+    fn line<'a>(&self, stored: &[u8], cells: &[u8], arena: &'a Bump) -> &'a [u8] {
+        let (notation, mut line) = (&self.roles.notation, Vec::new());
+        for (number, own) in stored.chunks(self.grid_bytes()).enumerate() {
+            line.extend((number > 0).then_some(b','));
+            if let Ok(grid) = self.grid(number, stored, cells, arena) {
+                notation.alphabet.write(grid, &mut line);
+                continue;
+            }
+            let name = |index| {
+                self.cell(own, index, notation)
+                    .map_or("?", |it| notation.alphabet.name(it))
+            };
+            let names: Vec<_> = match self.one_hot {
+                Some(_) => (0..self.layout.cell_count())
+                    .map(|index| name(index).to_owned())
+                    .collect(),
+                None => self.element.numbers(own).map(|it| it.to_string()).collect(),
+            };
+            line.extend(names.join(" ").bytes());
         }
         line.push(b'\n');
         arena.alloc_slice_copy(&line)
@@ -110,24 +173,21 @@ fn largest(bytes: &[u8]) -> u8 {
     most
 }
 
-/// The low bytes, if no number is above `top`.
-fn narrow<'a, const N: usize, T: Into<u64>>(
-    stored: &[u8],
-    top: u8,
-    arena: &'a Bump,
-    read: impl Fn([u8; N]) -> T,
-) -> Option<&'a [u8]> {
-    let stored = stored.as_chunks::<N>().0;
-    let all_bits = stored
-        .iter()
-        .fold(0, |bits, &number| bits | read(number).into());
-    let grid = arena.alloc_slice_fill_iter(stored.iter().map(|number| number[0]));
-    (all_bits < 256 && grid.iter().fold(0, |most, &value| value.max(most)) <= top).then_some(grid)
+/// As many whole records of this length as the batch has room for.
+pub(super) fn take_records<'a>(
+    cursor: &mut Cursor<'a>,
+    length: usize,
+    room: usize,
+) -> io::Result<&'a [u8]> {
+    match cursor.rest.len() / length {
+        0 if cursor.after != After::MoreText => Err(refusal("the array is cut off")),
+        count => Ok(cursor.advance(count.min(room) * length, 0)),
+    }
 }
 
 impl Reader for Numbers {
     fn notation(&self) -> &Arc<Notation> {
-        &self.notation
+        &self.roles.notation
     }
 
     fn cut(&self, window: &[u8]) -> usize {
@@ -135,29 +195,38 @@ impl Reader for Numbers {
     }
 
     fn read<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) -> io::Result<()> {
-        let length = self.record_bytes();
-        if cursor.rest.len() < length && cursor.after != After::MoreText {
-            return Err(refusal("the array is cut off"));
+        let (roles, arena, cell_count) = (&self.roles, batch.arena, self.layout.cell_count());
+        let run = take_records(cursor, self.record_bytes(), batch.room())?;
+        let ((cells, is_read), stride) = (self.cells(run, arena), self.layout.grids * cell_count);
+        if is_read && !batch.spec.raw && roles.own_notation.is_none() {
+            match (roles.puzzle, roles.solution) {
+                (puzzle, Some(solution)) => {
+                    batch.push_pairs(
+                        cells,
+                        stride,
+                        0,
+                        [puzzle * cell_count, solution * cell_count],
+                    );
+                    return Ok(());
+                }
+                (0, None) => {
+                    batch.push_run(cells, stride, 0);
+                    return Ok(());
+                }
+                _ => {}
+            }
         }
-        // A run of bytes that are all cell values is taken where it lies.
-        let run = &cursor.rest[..self.cut(cursor.rest).min(batch.room() * length)];
-        let is_plain = |top: u8| {
-            self.element.bytes == 1
-                && !batch.spec.raw
-                && dispatch!(self.notation.backend, |_cpu| largest(run)) <= top
-        };
-        if self.own_values.is_some_and(is_plain) {
-            batch.push_run(cursor.advance(run.len(), 0), length, 0);
-        }
-        while cursor.rest.len() >= length && batch.room() > 0 {
-            let stored = cursor.advance(length, 0);
-            let puzzle = self.parse(stored, batch.arena);
+        for (stored, cells) in run.chunks(self.record_bytes()).zip(cells.chunks(stride)) {
+            let grid = |number| self.grid(number, stored, cells, arena);
             let raw = if batch.spec.raw {
-                self.line(stored, puzzle, batch.arena)
+                self.line(stored, cells, arena)
             } else {
                 &[]
             };
-            batch.push(Record::new(0, raw, puzzle));
+            batch.push(Record {
+                solution: roles.solution.map(grid),
+                ..Record::new(0, raw, grid(roles.puzzle))
+            });
         }
         Ok(())
     }

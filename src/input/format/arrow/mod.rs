@@ -23,6 +23,7 @@ use crate::input::notation::Notation;
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
 use crate::input::schema::{self, Field, Fields, Plan};
+use crate::input::text::csv_line;
 use crate::settings::InputFormat;
 use table::Table;
 
@@ -61,7 +62,7 @@ pub(super) fn open_in_parts<'a>(
         .try_fold(0, |size, group| Some(group.bytes?.saturating_add(size)));
     if format != InputFormat::Lines {
         let names = &table.names().written;
-        description.framing.header = reader::csv_line(names);
+        description.framing.header = csv_line(names);
         description.framing.form = format!("{format} with the columns {names:?}");
     }
     Opened {

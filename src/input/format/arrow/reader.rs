@@ -8,13 +8,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bumpalo::Bump;
-use csv::{QuoteStyle, WriterBuilder};
 
 use super::table::{Chunk, Chunks, Request, Table};
 use crate::input::batch::{Batch, BatchSpec, Record};
 use crate::input::notation::Value;
 use crate::input::piece::{Decoded, Extent, Piece, Pieces};
 use crate::input::schema::{Leftovers, Plan, Watch};
+use crate::input::text::csv_line;
 use crate::simd::{Scan, dispatch};
 
 /// About the most bytes that are decoded at once. A job that asks for less is a slow one.
@@ -330,19 +330,4 @@ impl Piece for Rows {
             ..Extent::default()
         })
     }
-}
-
-/// Quotes keep `#1,...` from reading back as a comment, and `,` as an empty row.
-pub(super) fn csv_line(fields: &[impl AsRef<[u8]>]) -> Vec<u8> {
-    let quotes = match fields.iter().all(|field| field.as_ref().is_empty()) {
-        true => QuoteStyle::Always,
-        false => QuoteStyle::Necessary,
-    };
-    let mut line = Vec::new();
-    (WriterBuilder::new().quote_style(quotes).comment(Some(b'#')))
-        .buffer_capacity(512)
-        .from_writer(&mut line)
-        .write_record(fields)
-        .expect("memory takes any write");
-    line
 }
