@@ -10,7 +10,7 @@ Match: TypeAlias = Literal["exact", "isomorphic", "solution"]
 
 class GridOptions(TypedDict, total=False):
     kind: Literal["sudoku", "latin", "row-latin", "column-latin"] | None
-    size: int | None
+    size: int | Literal["mixed"] | None
     box: str | tuple[int, int] | None
     symbols: str | range | None
     blank: str | int | None
@@ -21,6 +21,7 @@ class ReadOptions(GridOptions, total=False):
     input_format: str | None
     column: str | int | None
     glob: str | Iterable[str] | None
+    restore_zeros: bool
     allow_empty: bool
     style: Literal["plain", "separated"] | None
     strict: bool
@@ -70,6 +71,7 @@ class GenerateOptions(GridOptions, total=False):
 
 
 SWITCHES = {
+    "restore_zeros",
     "allow_empty",
     "complete",
     "solvable",

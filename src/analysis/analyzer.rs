@@ -237,8 +237,15 @@ impl Analyzer {
     fn add_keys(&mut self, batch: &Batch<'_>, start: usize, results: &mut Results) {
         let (selected, notation) = (&self.selected, batch.notation);
         if let Some(level) = self.request.matching {
-            let keys = (results.to_match)
-                .get_or_insert_with(|| Keys::new(level, notation.shape, notation.backend));
+            let all = &mut results.to_match;
+            let index = all
+                .iter()
+                .position(|keys| keys.shape() == notation.shape)
+                .unwrap_or(all.len());
+            all.extend(
+                (index == all.len()).then(|| Keys::new(level, notation.shape, notation.backend)),
+            );
+            let keys = &mut all[index];
             keys.reserve(selected.indices.len());
             let puzzles = selected.cells.chunks_exact(selected.cell_count);
             for (rank, (&index, cells)) in selected.indices.iter().zip(puzzles).enumerate() {

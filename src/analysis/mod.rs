@@ -10,6 +10,7 @@
 //! will be listed are written out.
 
 mod analyzer;
+mod by_order;
 mod explain;
 mod explain_match;
 mod request;
@@ -18,6 +19,7 @@ mod results;
 mod tests;
 
 pub(crate) use analyzer::Analyzer;
+pub(crate) use by_order::Analyzers;
 pub(crate) use explain_match::{explain_match, match_code};
 pub(crate) use request::Request;
 pub(crate) use results::{Explained, Grade, GridColumn, GroupColumn, NO_CLUES, Results};

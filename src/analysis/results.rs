@@ -30,8 +30,8 @@ pub(crate) struct Results {
     pub raw_ends: Vec<u32>,
     /// Counted from the start of the piece. Matches and grades need them.
     pub lines: Vec<u32>,
-    /// What the matcher takes, of the usable records only.
-    pub to_match: Option<Keys>,
+    /// What the matcher takes, of the usable records only, for each shape.
+    pub to_match: Vec<Keys>,
     /// The first findings, in order.
     pub findings: Vec<Explained>,
 }

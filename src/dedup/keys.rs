@@ -133,6 +133,10 @@ impl Keys {
         }
     }
 
+    pub fn shape(&self) -> Shape {
+        self.packing.shape
+    }
+
     pub fn len(&self) -> usize {
         self.records.len() / self.packing.record()
     }

@@ -29,12 +29,12 @@ pub struct Grids {
 
 impl Grids {
     fn new(request: &Request, results: &Results, source: &engine::Source, is_text: bool) -> Self {
-        let ((column, alphabet), mut grids) =
+        let ((column, mut write), mut grids) =
             (grid_column(request, results, source), Self::default());
         for cells in column.iter() {
             let start = grids.bytes.len();
             match cells {
-                Some(cells) if is_text => alphabet.write(cells, &mut grids.bytes),
+                Some(cells) if is_text => write(cells, &mut grids.bytes),
                 cells => grids.bytes.extend_from_slice(cells.unwrap_or_default()),
             }
             grids.lengths.push((grids.bytes.len() - start) as u32);

@@ -8,7 +8,7 @@ use super::{Ending, Event, Flow, Remarks, Source, Span, Watcher};
 use crate::analysis::{Explained, Request, Results, explain_match, match_code};
 use crate::dedup::{Found, Matcher, Matches, Origin};
 use crate::finding::Code;
-use crate::grid::{Alphabet, Shape};
+use crate::grid::Shape;
 use crate::rules::Verdicts;
 use crate::settings::{Match, Plan};
 use crate::support::error::{Error, Result};
@@ -32,7 +32,8 @@ pub(super) struct Matching<'p> {
 
 struct MatchedInput {
     source: Arc<Source>,
-    alphabet: Alphabet,
+    /// Those of its usable records.
+    shapes: Vec<Shape>,
     /// Records are numbered through all inputs.
     first_id: u64,
     /// Its records that are neither malformed nor have a conflict.
@@ -63,7 +64,7 @@ impl<'p> Matching<'p> {
             Event::Begin(source) => {
                 self.inputs.push(MatchedInput {
                     source: Arc::clone(&source),
-                    alphabet: source.description.notation.alphabet.dotted(),
+                    shapes: Vec::new(),
                     first_id: self.next_id,
                     usable: 0,
                     has_fault: false,
@@ -92,8 +93,11 @@ impl<'p> Matching<'p> {
 
     fn hold_piece(&mut self, mut results: Results, span: &Span) -> Result<Flow> {
         let input = self.inputs.last_mut().expect("a piece follows a beginning");
-        let (source, keys) = (&input.source, results.to_match.take());
-        if let Some(keys) = keys {
+        let source = &input.source;
+        for keys in results.to_match.drain(..) {
+            if keys.len() > 0 && !input.shapes.contains(&keys.shape()) {
+                input.shapes.push(keys.shape());
+            }
             input.usable += keys.len() as u64;
             let base = Origin {
                 id: self.next_id,
@@ -150,8 +154,8 @@ impl<'p> Matching<'p> {
         let shapes = |is_reference| -> Vec<Shape> {
             let inputs = self.inputs.iter();
             inputs
-                .filter(|input| input.usable > 0 && input.source.is_reference == is_reference)
-                .map(|input| input.source.description.notation.shape)
+                .filter(|input| input.source.is_reference == is_reference)
+                .flat_map(|input| input.shapes.clone())
                 .collect()
         };
         let (ours, theirs) = (shapes(false), shapes(true));
@@ -258,10 +262,14 @@ impl Replay<'_> {
             });
             let other = (theirs.source).place(found.other.id - theirs.first_id, found.other.line);
             let evidence = self.matches.evidence(&found)?;
+            let [own, theirs] = [own, theirs].map(|input| {
+                let notation = &input.source.description.notation;
+                notation.of_grid(&evidence.cells[0]).alphabet.dotted()
+            });
             results.findings.push(Explained {
                 index: index as u32,
                 line: results.lines[index],
-                entry: explain_match(&found, &evidence, other, [&own.alphabet, &theirs.alphabet]),
+                entry: explain_match(&found, &evidence, other, [&own, &theirs]),
             });
         }
         (results.findings).sort_by_key(|finding| (finding.index, finding.entry.code()));

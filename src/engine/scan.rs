@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::corpus::Task;
 use super::{Ending, Event, Flow, Progress, Remarks, Source, Span, Watcher};
-use crate::analysis::{Analyzer, Request, Results};
+use crate::analysis::{Analyzers, Request, Results};
 use crate::input::{BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Piece, Pieces};
 use crate::settings::Plan;
 use crate::simd::MAX_LANES;
@@ -143,7 +143,7 @@ impl Shared<'_> {
     /// The workers' side. Each keeps its analyzer for as long as the input stays the same.
     fn analyze<T>(
         &self,
-        cached: &mut Option<(Arc<Source>, Analyzer)>,
+        cached: &mut Option<(Arc<Source>, Analyzers)>,
         source: &Arc<Source>,
         piece: &dyn Piece,
         prepare: &dyn Fn(Results, &Source) -> T,
@@ -156,7 +156,7 @@ impl Shared<'_> {
                     true => self.request.for_references(),
                     false => self.request.clone(),
                 };
-                let analyzer = Analyzer::new(request, notation)
+                let analyzer = Analyzers::new(request, notation)
                     .map_err(|error| Error::input(&source.name, error))?;
                 &mut cached.insert((Arc::clone(source), analyzer)).1
             }
@@ -172,6 +172,7 @@ impl Shared<'_> {
             ..Results::default()
         };
         results.raw.clear();
+        let (mut padded, mut failure) = (0, None);
         let extent = piece.read(spec, &mut |batch| {
             records += batch.len() as u64;
             // One fault of a reference is enough to fail the run.
@@ -180,10 +181,18 @@ impl Shared<'_> {
             } else {
                 self.room.load(Relaxed)
             };
-            analyzer.analyze(batch, room, &mut results);
+            padded += batch.padded.len();
+            failure = failure
+                .take()
+                .or(analyzer.analyze(batch, room, &mut results).err());
         });
+        let mut extent = extent.map_err(|error| Error::input(&source.name, error))?;
+        if let Some(error) = failure {
+            return Err(Error::input(&source.name, error));
+        }
+        extent.leftovers.add_padded(padded);
         let analyzed = Analyzed {
-            extent: extent.map_err(|error| Error::input(&source.name, error))?,
+            extent,
             records,
             findings: results.findings.len(),
             prepared: prepare(results, source),

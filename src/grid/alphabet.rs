@@ -158,6 +158,13 @@ impl Alphabet {
         String::from_utf8_lossy(&line).into_owned()
     }
 
+    /// The same symbols, where a `0` is a fault unless it is one of them.
+    pub fn without_zero_blank(mut self) -> Self {
+        self.blanks.retain(|blank| blank != "0");
+        self.coding = single_byte_coding(&self.names, &self.blanks);
+        self
+    }
+
     /// The same symbols, written with `.` for a blank.
     pub fn dotted(&self) -> Self {
         Self::new(self.names.clone(), None).unwrap_or_else(|_| self.clone())

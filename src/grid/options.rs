@@ -8,6 +8,9 @@ use crate::support::error::{Error, Result};
 pub(crate) struct GridOptions {
     pub kind: Kind,
     pub size: Option<usize>,
+    /// Each record has its own order. The box and the symbols are then for the order that they fit.
+    pub is_mixed: bool,
+    pub restores_zeros: bool,
     pub box_size: Option<(usize, usize)>,
     pub symbols: Option<String>,
     pub blank: Option<String>,
@@ -35,6 +38,7 @@ impl GridOptions {
         Alphabet::new(symbols.unwrap_or_default(), self.blank.as_deref())?;
         let mut claims = claims
             .into_iter()
+            .filter(|_| !self.is_mixed)
             .filter_map(|(option, order)| Some((option, order?)));
         let Some((option, order)) = claims.next() else {
             return Ok(None);
@@ -45,6 +49,19 @@ impl GridOptions {
             )));
         }
         self.shape_of_order(order).map(Some)
+    }
+
+    /// The options for those records that have this order.
+    pub fn at_order(&self, order: usize) -> Self {
+        let fits = |other: usize| !self.is_mixed || other == order;
+        let count = |symbols: &str| parse_symbols(symbols).map_or(0, |names| names.len());
+        Self {
+            size: Some(order),
+            is_mixed: false,
+            box_size: (self.box_size).filter(|(rows, columns)| fits(rows.saturating_mul(*columns))),
+            symbols: self.symbols.clone().filter(|symbols| fits(count(symbols))),
+            ..self.clone()
+        }
     }
 
     pub fn shape_of_order(&self, order: usize) -> Result<Shape> {

@@ -24,6 +24,10 @@ pub(crate) struct Record<'a> {
     /// Set for all of an input's records, or for none. So is `group`.
     pub solution: Option<Parsed<'a>>,
     pub group: Option<&'a [u8]>,
+    /// With `--size mixed`, unless the cells give none.
+    pub order: Option<u8>,
+    /// Whether `--restore-zeros` has lengthened the puzzle.
+    pub is_padded: bool,
 }
 
 impl<'a> Record<'a> {
@@ -35,6 +39,16 @@ impl<'a> Record<'a> {
             puzzle,
             solution: None,
             group: None,
+            order: None,
+            is_padded: false,
+        }
+    }
+
+    /// Mends a malformed puzzle, if `--restore-zeros` applies to its text.
+    #[cold]
+    pub fn restore_zeros(&mut self, text: &[u8], notation: &Notation, arena: &'a Bump) {
+        if let Some(puzzle) = notation.with_zeros(text, arena) {
+            (self.puzzle, self.is_padded) = (puzzle, true);
         }
     }
 
@@ -59,6 +73,7 @@ pub(crate) struct Batch<'a> {
     /// By record index, rising.
     pub defects: Vec<(usize, Defect)>,
     pub solution_defects: Vec<(usize, Defect)>,
+    pub padded: Vec<usize>,
     /// The bytes that the next batch will come from, to be fetched meanwhile.
     pub upcoming: &'a [u8],
 }
@@ -76,6 +91,7 @@ impl<'a> Batch<'a> {
             groups: Vec::new(),
             defects: Vec::new(),
             solution_defects: Vec::new(),
+            padded: Vec::new(),
             upcoming: &[],
         }
     }
@@ -101,11 +117,16 @@ impl<'a> Batch<'a> {
         self.lines.clear();
         self.defects.clear();
         self.solution_defects.clear();
+        self.padded.clear();
     }
 
     #[inline(always)]
     pub fn push(&mut self, record: Record<'a>) {
-        let (index, notation) = (self.puzzles.len(), self.notation);
+        let own = (record.order).and_then(|order| self.notation.of_order(order.into()));
+        let (index, notation) = (self.puzzles.len(), own.map_or(self.notation, |own| own));
+        if record.is_padded {
+            self.padded.push(index);
+        }
         let grid_or_blank = |parsed: Parsed<'a>, defects: &mut Vec<_>| {
             parsed.unwrap_or_else(|defect| {
                 defects.push((index, defect));
@@ -179,7 +200,30 @@ impl<'a> Batch<'a> {
                 .get(index)
                 .map(|&grid| parsed(grid, &self.solution_defects)),
             group: self.groups.get(index).copied(),
+            order: (self.notation.is_mixed()).then(|| self.puzzles[index].len().isqrt() as u8),
+            is_padded: self.padded.binary_search(&index).is_ok(),
         }
+    }
+
+    /// Shows the runs of records that have one order, each as a batch in its own notation.
+    pub fn for_each_order<E>(
+        &self,
+        mut visit: impl FnMut(&Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if !self.notation.is_mixed() {
+            return visit(self);
+        }
+        let (mut run, mut indices) = (Self::new(self.notation, self.arena, self.spec), 0..);
+        for puzzles in self
+            .puzzles
+            .chunk_by(|left, right| left.len() == right.len())
+        {
+            run.clear();
+            run.notation = self.notation.of_grid(puzzles[0]);
+            (indices.by_ref().take(puzzles.len())).for_each(|index| run.push(self.record(index)));
+            visit(&run)?;
+        }
+        Ok(())
     }
 }
 

@@ -50,9 +50,24 @@ impl ReadOptions {
             })
     }
 
+    /// With `--size mixed`, the options for the records of one order.
+    pub(super) fn at_order(&self, order: usize) -> Self {
+        let own = |puzzles: &Arc<Notation>| Arc::clone(puzzles.of_order(order).unwrap_or(puzzles));
+        Self {
+            grid: self.grid.at_order(order),
+            purpose: match &self.purpose {
+                Purpose::Solutions(puzzles) => Purpose::Solutions(own(puzzles)),
+                Purpose::Answers(puzzles) => Purpose::Answers(own(puzzles)),
+                purpose => purpose.clone(),
+            },
+            ..self.clone()
+        }
+    }
+
     /// The order, where it is known before the input is seen.
     pub(super) fn order(&self) -> Option<usize> {
-        let shape = self.purpose.notation().map(|notation| notation.shape);
+        let puzzles = self.purpose.notation().filter(|_| !self.grid.is_mixed);
+        let shape = puzzles.map(|notation| notation.shape);
         shape
             .or_else(|| self.grid.shape().ok().flatten())
             .map(|shape| shape.order())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::batch::{BatchSpec, Record};
 use super::limits::refusal;
-use super::notation::{Defect, Notation};
+use super::notation::{Cause, Defect, Notation};
 use super::piece::{Decoded, Extent, Opened, Piece, Pieces};
 use super::schema::Leftovers;
 
@@ -125,10 +125,21 @@ impl<'a> Pieces<'a> for Pairs<'a> {
                     }
                     other => return failure = failure.take().or(other.err()),
                 };
+                let (ours, cells) = (
+                    self.notation.of_grid(batch.puzzles[index]),
+                    partner.unwrap_or_default(),
+                );
+                let partner = partner.and(match cells.len() {
+                    found if found == ours.shape.cell_count() => Ok(()),
+                    found => Err(Defect::Length {
+                        found,
+                        cause: Cause::Unknown,
+                    }),
+                });
                 grid.clear();
-                grid.extend(self.notation.recoded(partner.unwrap_or_default(), &theirs));
+                grid.extend(ours.recoded(cells, theirs.of_grid(cells)));
                 pairs.push(Record {
-                    solution: Some(partner.map(|_| &grid[..])),
+                    solution: Some(partner.map(|()| &grid[..])),
                     ..batch.record(index)
                 });
             }

@@ -59,6 +59,8 @@ struct StoredRecord {
     puzzle: Stored,
     solution: Option<Stored>,
     group: Option<Range<usize>>,
+    order: Option<u8>,
+    is_padded: bool,
 }
 
 /// Records that had to be read in order, copied so that another thread can check them.
@@ -99,6 +101,8 @@ impl Decoded {
             puzzle: record.puzzle.map(&mut store),
             solution: record.solution.map(|solution| solution.map(&mut store)),
             group: record.group.map(store),
+            order: record.order,
+            is_padded: record.is_padded,
         });
     }
 
@@ -116,6 +120,8 @@ impl Decoded {
             puzzle: record.puzzle.clone().map(load),
             solution: record.solution.clone().map(|solution| solution.map(load)),
             group: record.group.clone().map(load),
+            order: record.order,
+            is_padded: record.is_padded,
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::input::{Batch, BatchSpec, Input, Notation, Origin, Record};
 use crate::output::Report;
 use crate::output::report::Format;
 use crate::settings::values::{Bytes, Limit};
-use crate::settings::{InputFormat, Job, Match, Proof, Settings};
+use crate::settings::{InputFormat, Job, Match, Proof, Settings, Size};
 use crate::simd::Backend;
 use crate::support::error::Result;
 
@@ -77,7 +77,7 @@ impl Checker {
         /// Which units are judged. The default is Sudoku.
         fn kind(kind: Kind) { settings.kind = kind }
         /// The order, instead of detecting it.
-        fn size(order: usize) { settings.size = Some(order) }
+        fn size(order: usize) { settings.size = Some(Size::Order(order)) }
         /// The box, instead of the squarest one.
         fn box_size(rows: usize, columns: usize) { settings.box_size = Some((rows, columns)) }
         /// The symbols, as a string (`0123456789ABCDEF`) or a range (`2..10`).

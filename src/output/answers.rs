@@ -1,5 +1,6 @@
 //! `solve` and `canon`: one line of text for each record, in order.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::ops::ControlFlow;
 
@@ -10,24 +11,32 @@ use crate::grid::Alphabet;
 use crate::support::error::{Error, Result};
 use crate::support::spares::{Buffer, Spares};
 
-/// The column of grids that was asked for, and the symbols to write it in. Keys are compared
-/// across inputs, so they never take on an input's own.
+/// The column of grids that was asked for, and what writes one of them as a line. Keys are compared
+/// across inputs, so they never take on an input's own symbols.
 pub(crate) fn grid_column<'r>(
     request: &Request,
     results: &'r Results,
-    source: &Source,
-) -> (&'r GridColumn, Alphabet) {
-    let notation = &source.description.notation;
-    match request.keys {
-        Some(_) => {
-            let alphabet = Alphabet::from_options(notation.shape.order(), None, None);
-            (
-                &results.keys,
-                alphabet.expect("every order has default symbols"),
-            )
-        }
-        None => (&results.solutions, notation.alphabet.dotted()),
-    }
+    source: &'r Source,
+) -> (&'r GridColumn, impl FnMut(&[u8], &mut Vec<u8>) + use<'r>) {
+    let (are_keys, mut alphabets) = (request.keys.is_some(), BTreeMap::new());
+    let write = move |cells: &[u8], out: &mut Vec<u8>| {
+        let alphabet = alphabets
+            .entry(cells.len())
+            .or_insert_with(|| match are_keys {
+                true => Alphabet::from_options(cells.len().isqrt(), None, None)
+                    .expect("every order has default symbols"),
+                false => source.description.notation.of_grid(cells).alphabet.dotted(),
+            });
+        alphabet.write(cells, out);
+    };
+    (
+        if are_keys {
+            &results.keys
+        } else {
+            &results.solutions
+        },
+        write,
+    )
 }
 
 /// The lines of one piece.
@@ -39,7 +48,7 @@ pub(crate) struct AnswerLines {
 impl AnswerLines {
     /// A count or a grid for each record, or else the code that stands in the way.
     pub fn new(request: &Request, results: &Results, source: &Source, spares: &Spares) -> Self {
-        let (grids, alphabet) = grid_column(request, results, source);
+        let (grids, mut write_grid) = grid_column(request, results, source);
         let (mut text, mut unanswered, mut grids) = (spares.take(), 0, grids.iter());
         text.clear();
         // A puzzle with a conflict has a number of solutions.
@@ -49,7 +58,7 @@ impl AnswerLines {
         };
         for (index, &codes) in results.verdicts.codes.iter().enumerate() {
             match (grids.next().flatten(), (codes & obstacles).iter().next()) {
-                (Some(cells), _) => alphabet.write(cells, &mut text),
+                (Some(cells), _) => write_grid(cells, &mut text),
                 (None, None) => drop(write!(text, "{}", results.counts[index])),
                 (None, Some(code)) => {
                     text.extend(code.name().as_bytes());

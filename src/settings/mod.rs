@@ -24,3 +24,4 @@ pub(crate) use plan::Plan;
 pub use reading::InputFormat;
 pub(crate) use reading::{SolutionColumn, Style};
 pub(crate) use table::{Arity, Definition, Job};
+pub(crate) use values::Size;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::Job::{self, *};
 use super::table::options;
-use super::values::{Bytes, Field, Limit};
+use super::values::{Bytes, Field, Limit, Size};
 use super::{Definition, Ignored, InputFormat, Match, SolutionColumn, Style};
 use crate::generate::GenerateMode;
 use crate::grid::Kind;
@@ -28,8 +28,8 @@ options! {
     "Grid" {
         /// Which units may not hold a symbol twice
         kind: Kind = Kind::default(), "KIND" => ALL;
-        /// The order: rows, columns and symbols
-        size: Option<usize>, "N" => ALL;
+        /// The order: rows, columns and symbols; with `mixed`, each record has its own
+        size: Option<Size>, "N|mixed" => ALL;
         /// Boxes of R rows by C columns [default: the squarest, with R <= C]
         box_size as "box": Option<(usize, usize)>, "RxC" => ALL;
         /// The symbols, as a string (0123456789ABCDEF) or a range (2..10)
@@ -50,6 +50,8 @@ options! {
         prediction_column: Option<String>, "COLUMN" => &[Score];
         /// In folders, read the files that match instead of the usual data files; repeatable
         glob: Vec<String>, "PATTERN" => READERS;
+        /// Put back the zeros that a spreadsheet or pandas has dropped from the start of a puzzle
+        restore_zeros: bool => READERS;
         /// Accept an input without records
         allow_empty: bool => READERS;
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::{Job, Match, Proof, Settings, SolutionColumn};
+use super::{Job, Match, Proof, Settings, Size, SolutionColumn};
 use crate::finding::Warning;
 use crate::grid::GridOptions;
 use crate::support::error::{Error, Result};
@@ -32,12 +32,27 @@ impl Settings {
     pub fn resolve(mut self, job: Job) -> Result<Plan> {
         let grid = GridOptions {
             kind: self.kind,
-            size: self.size,
+            size: match self.size {
+                Some(Size::Order(order)) => Some(order),
+                Some(Size::Mixed) | None => None,
+            },
+            is_mixed: self.size == Some(Size::Mixed),
+            restores_zeros: self.restore_zeros,
             box_size: self.box_size,
             symbols: self.symbols.clone(),
             blank: self.blank.clone(),
         };
         grid.shape()?;
+        if grid.is_mixed && job == Job::Generate {
+            return Err(Error::invalid(
+                "--size mixed is for reading; give one order",
+            ));
+        }
+        if grid.is_mixed && grid.restores_zeros {
+            return Err(Error::invalid(
+                "--restore-zeros does not go with --size mixed, where the number of cells gives the order",
+            ));
+        }
         let is_matching = self.duplicates || !self.against.is_empty();
         if job == Job::Check && self.match_level.is_some() && !is_matching {
             return Err(Error::invalid("--match needs --duplicates or --against"));

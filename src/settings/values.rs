@@ -20,6 +20,13 @@ pub(crate) struct Bytes(pub usize);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limit(pub u64);
 
+/// An order, or `mixed`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Size {
+    Order(usize),
+    Mixed,
+}
+
 /// What one piece of text can stand for.
 pub(super) trait Value: Sized {
     fn parse(text: &OsStr) -> Result<Self>;
@@ -139,6 +146,10 @@ values! {
     (usize, usize) => parse_box,
     RangeInclusive<usize> => parse_clues,
     Backend => str::parse,
+    Size => |text| match text {
+        "mixed" => Ok(Size::Mixed),
+        _ => (text.parse().map(Size::Order)).map_err(|_| expected("a whole number or `mixed`", text)),
+    },
     Bytes => |text| parse_size(text).map(Bytes),
     Limit => |text| parse_max_findings(text).map(Limit),
 }

@@ -18,12 +18,8 @@ pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
         return Ok(None);
     }
     sample.options.refuse_columns("grids without line ends")?;
-    let mut options = sample.options.clone();
-    let cell_count = options
-        .grid
-        .size
-        .insert(sample.options.order().unwrap_or(9))
-        .pow(2);
+    let order = sample.options.order().unwrap_or(9);
+    let (options, cell_count) = (sample.options.at_order(order), order * order);
     let plan = schema::choose(
         &Fields::of_grids(sample.text.chunks(cell_count).take(SAMPLE_RECORDS)),
         &options,

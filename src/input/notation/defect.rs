@@ -21,10 +21,18 @@ pub(crate) enum Defect {
         found: usize,
         cause: Cause,
     },
+    /// With `--size mixed`: no grid has so many cells.
+    NoOrder {
+        found: usize,
+    },
+    /// The record's `size` field gives another order than its cells do.
+    StatedSize(Snippet),
     /// Words, with a grid somewhere among them.
     WithinText,
     RowCount {
         found: usize,
+        /// The cells in the first.
+        width: usize,
     },
     RowLength {
         row: usize,
@@ -54,6 +62,13 @@ pub(crate) enum Cause {
     Number(Snippet),
     CutOff,
     NotCells(Snippet),
+}
+
+impl Cause {
+    /// Whether a grid of a usual order has so many cells.
+    pub(super) fn is_other_order(cells: usize) -> bool {
+        square_side(cells).is_some_and(|order| order >= 4 && order != 8)
+    }
 }
 
 /// The first bytes of some text.
@@ -136,6 +151,8 @@ impl Defect {
             Self::Syntax(_) | Self::FieldCount { .. } | Self::Missing => Code::BadRecord,
             Self::TooLong(code) => *code,
             Self::Length { .. }
+            | Self::NoOrder { .. }
+            | Self::StatedSize(_)
             | Self::WithinText
             | Self::RowCount { .. }
             | Self::RowLength { .. } => Code::BadLength,
@@ -160,6 +177,14 @@ impl Defect {
     /// `subject` is "puzzle" or "solution".
     pub fn message(&self, subject: &str, shape: Shape, alphabet: &Alphabet) -> String {
         let (order, cells) = (shape.order(), shape.cell_count());
+        // A solution has the order of its puzzle in any case.
+        let mixed_hint = |other: Option<usize>| {
+            let is_shape = |&order: &usize| order > 2 && Shape::new(shape.kind(), order).is_ok();
+            match other.filter(is_shape) {
+                Some(_) if subject == "puzzle" => "; --size mixed reads a file of several orders",
+                _ => "",
+            }
+        };
         match self {
             Self::Syntax(cause) => (*cause).to_owned(),
             Self::FieldCount { found, expected } => {
@@ -189,18 +214,34 @@ impl Defect {
             Self::Length { found, cause } => {
                 let hint = match cause {
                     Cause::LostZeros => {
-                        "; a spreadsheet or pandas may have read it as a number and dropped its leading zeros"
+                        "; a spreadsheet or pandas may have read it as a number and dropped its leading zeros, which --restore-zeros puts back"
                     }
                     Cause::CutOff => "; the file seems to be cut off",
                     _ if found % cells == 0 => "; a line end may be missing",
                     _ => "",
                 };
-                format!("the {subject} has {found} cells, expected {cells}{hint}")
+                let mixed = mixed_hint(square_side(*found));
+                format!("the {subject} has {found} cells, expected {cells}{hint}{mixed}")
+            }
+            Self::NoOrder { found } => {
+                format!(
+                    "the {subject} has {found} cells, which is no {} grid of any order",
+                    shape.kind()
+                )
+            }
+            Self::StatedSize(size) => {
+                format!(
+                    "the {subject} has order {order}, but its size field says {}",
+                    size.quoted()
+                )
             }
             Self::WithinText => {
                 format!("the {subject} stands within other text, where it is not read")
             }
-            Self::RowCount { found } => format!("the {subject} has {found} rows, expected {order}"),
+            Self::RowCount { found, width } => {
+                let mixed = mixed_hint(Some(*found).filter(|_| found == width));
+                format!("the {subject} has {found} rows, expected {order}{mixed}")
+            }
             Self::RowLength { row, found } => {
                 format!(
                     "row {} of the {subject} has {found} cells, expected {order}",

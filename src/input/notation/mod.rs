@@ -1,6 +1,7 @@
 //! One value to cells, once an input's shape and symbols are settled.
 
 mod defect;
+mod orders;
 mod parse;
 pub(super) mod tokens;
 mod traces;

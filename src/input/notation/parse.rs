@@ -1,8 +1,11 @@
 //! Reads one grid from text or numbers, once a file's shape and symbols are settled.
 
+use std::sync::Arc;
+
 use bumpalo::Bump;
 
 use super::defect::{Cause, Defect, Snippet, is_spreadsheet_number};
+use super::orders::Orders;
 use super::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use super::traces::Traces;
 use crate::finding::Code;
@@ -31,6 +34,12 @@ pub(crate) struct Notation {
     pub backend: Backend,
     /// What was detected.
     pub notes: Vec<String>,
+    /// Whether the first records have `0` for a blank.
+    pub has_zero_blanks: bool,
+    /// Whether a short puzzle of digits has lost the zeros at its start.
+    pub restores_zeros: bool,
+    /// Set if other records have other orders.
+    pub(super) orders: Option<Arc<Orders>>,
     /// Stands in for a malformed grid, so that batches have no holes.
     blank_grid: Vec<u8>,
 }
@@ -53,6 +62,9 @@ impl Notation {
             marks,
             backend,
             notes,
+            has_zero_blanks: false,
+            restores_zeros: false,
+            orders: None,
             blank_grid,
         }
     }
@@ -124,6 +136,17 @@ impl Notation {
         }
     }
 
+    /// For `--restore-zeros`: the puzzle that has become this number, as `0069` becomes `69`.
+    pub fn with_zeros<'a>(&self, text: &[u8], arena: &'a Bump) -> Option<Parsed<'a>> {
+        let digits @ [b'1'..=b'9', ..] = trim(text) else {
+            return None;
+        };
+        let lost = self.shape.cell_count().checked_sub(digits.len())?;
+        let cells = std::iter::repeat_n(&b"0"[..], lost).chain(digits.chunks(1));
+        (self.restores_zeros && lost > 0 && digits.iter().all(u8::is_ascii_digit))
+            .then(|| self.parse_cells(cells, arena))
+    }
+
     /// Whether there is a grid among words or marks: in a code fence, in bold, with numbered rows.
     fn wraps_grid(&self, text: &[u8]) -> bool {
         let (order, coding) = (self.shape.order(), self.alphabet.coding());
@@ -176,7 +199,12 @@ impl Notation {
     pub fn parse_rows<'a>(&self, rows: &[&[u8]], arena: &'a Bump) -> Parsed<'a> {
         let order = self.shape.order();
         if rows.len() != order {
-            return Err(Defect::RowCount { found: rows.len() });
+            let first = rows.first().copied().unwrap_or_default();
+            let width = self.split_cells(first, rows.len(), &mut Vec::new()).err();
+            return Err(Defect::RowCount {
+                found: rows.len(),
+                width: width.unwrap_or(rows.len()),
+            });
         }
         if rows.iter().all(|row| self.is_plain_row(row)) {
             let grid = arena.alloc_slice_copy(&self.blank_grid);
@@ -312,7 +340,11 @@ impl Notation {
         let found = character_count(text);
         let is_number = matches!(text, [b'1'..=b'9', ..]) && text.iter().all(u8::is_ascii_digit);
         let cause = match text {
-            _ if is_number && found < self.shape.cell_count() && text.contains(&b'0') => {
+            _ if is_number
+                && found < self.shape.cell_count()
+                && text.contains(&b'0')
+                && !Cause::is_other_order(found) =>
+            {
                 Cause::LostZeros
             }
             _ if is_spreadsheet_number(text) => Cause::Number(Snippet::new(text)),

@@ -1,18 +1,23 @@
 //! Cuts a grid that is written with separators into rows and cells, whatever its symbols.
 
-use crate::input::text::{character_count, characters, trim};
+use crate::grid::parse_integer;
+use crate::input::text::{character_count, characters, first_line, lines, trim};
 
-/// The rows of a grid in one field: `[[1, 2], [2, 1]]`, `12/21`, `1 2; 2 1` or a row a line.
+/// `255 x 255` and a line end.
+const MAX_SIZE_LINE: usize = 11;
+
+/// The rows of a grid in one field: `[[1, 2], [2, 1]]`, `12/21`, `12\21`, `1 2; 2 1` or a row a line.
 pub(crate) fn rows(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let text = match text {
         [b'"', list @ .., b'"'] if matches!(list, [b'[' | b'(', ..]) => list,
         _ => text,
     };
+    let text = without_size_line(text);
     let is_list = matches!(text, [b'[' | b'(', ..]);
     let by_semicolon = text.contains(&b' ') || text.contains(&b',');
     let is_break = move |&byte: &u8| match byte {
         b']' | b')' => is_list,
-        b'\n' | b'\r' | b'/' => !is_list,
+        b'\n' | b'\r' | b'/' | b'\\' => !is_list,
         b';' => !is_list && by_semicolon,
         _ => false,
     };
@@ -21,6 +26,42 @@ pub(crate) fn rows(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         false => row,
     });
     rows.filter(|row| !row.iter().all(|&byte| byte == b' '))
+}
+
+/// Drops `9`, `9 9`, `9x9` or `3 3` from above rows of nine cells.
+fn without_size_line(text: &[u8]) -> &[u8] {
+    let line = first_line(&text[..text.len().min(MAX_SIZE_LINE)]);
+    if !line.has_end() {
+        return text;
+    }
+    let parts = line.content.split(|byte| b" x,".contains(byte));
+    let numbers: Vec<_> = parts
+        .filter(|part| !part.is_empty())
+        .map(parse_integer)
+        .collect();
+    let rest = &text[line.raw.len()..];
+    let Some(row) = lines(rest)
+        .map(|line| trim(line.content))
+        .find(|row| !is_rule(row) || row.starts_with(b"- "))
+    else {
+        return text;
+    };
+    let mut tokens = Vec::new();
+    split_row(row, &mut tokens);
+    let widths = [
+        tokens.len(),
+        tokens.iter().map(|token| character_count(token)).sum(),
+    ];
+    let is_width = |order: i64| order > 2 && widths.contains(&(order as usize));
+    match numbers[..] {
+        [Some(order)] if is_width(order) && line.content.len() < row.len() => rest,
+        [Some(rows @ 2..), Some(columns @ 2..)]
+            if (rows == columns && is_width(rows)) || is_width(rows * columns) =>
+        {
+            rest
+        }
+        _ => text,
+    }
 }
 
 enum Kind {

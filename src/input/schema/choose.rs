@@ -7,6 +7,7 @@ use bumpalo::Bump;
 
 use super::cells;
 use super::column::{Column, Content};
+use super::mixed::choose_mixed;
 use super::names;
 use super::plan::{GridFields, Plan, Watch};
 use super::roles;
@@ -29,6 +30,13 @@ struct Table<'a> {
 }
 
 pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
+    match options.grid.is_mixed {
+        true => choose_mixed(fields, options, choose_for_one_order),
+        false => choose_for_one_order(fields, options),
+    }
+}
+
+fn choose_for_one_order(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
     let (sketcher, purpose) = (Sketcher::new(options), &options.purpose);
     let table = match purpose {
         Purpose::References => reference_table(fields, &sketcher, options)?,
@@ -270,6 +278,7 @@ impl<'a> Table<'a> {
                     column.style(order)
                 },
                 own_notation: None,
+                has_stated_size: false,
             })
         };
         plan.puzzle = grid(puzzle, purpose.counts_every_line())?;

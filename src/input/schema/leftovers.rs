@@ -24,6 +24,8 @@ enum Kind {
     Growth,
     /// The end of a stream that its writer has not closed.
     OpenEnd,
+    /// No leftover, but counted as they are: a puzzle that `--restore-zeros` has lengthened.
+    Padded,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -139,6 +141,10 @@ impl Leftovers {
         leftovers
     }
 
+    pub fn add_padded(&mut self, count: usize) {
+        (0..count).for_each(|_| self.enter(Kind::Padded, Outcome::Note, None, None));
+    }
+
     fn enter(&mut self, kind: Kind, outcome: Outcome, line: Option<u64>, text: Option<&[u8]>) {
         let entry = Entry {
             kind,
@@ -221,6 +227,13 @@ impl Entry {
             (Kind::OpenEnd, _) => {
                 return "the stream has no end marker, so it may be cut off or still being written"
                     .to_owned();
+            }
+            (Kind::Padded, _) => {
+                let plural = if self.count == 1 { "" } else { "s" };
+                return format!(
+                    "restored the leading zeros of {} puzzle{plural}",
+                    self.count
+                );
             }
             (Kind::Field(place), Outcome::Rules) => {
                 return format!("{place} holds rules that were not applied");

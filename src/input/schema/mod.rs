@@ -9,6 +9,7 @@
 //! unused     weighs the other columns
 //! rivals     refuses a choice if one of those may be what was meant
 //! choose     puts these together                              -> a plan
+//! mixed      the same where each record has its own order
 //! plan       makes a record of a row's values
 //! judge      says what becomes of any text that is no record  -> leftovers
 //! clues      evidence for it: grids within any text
@@ -23,8 +24,10 @@ mod clues;
 mod column;
 mod judge;
 mod leftovers;
+mod mixed;
 pub(super) mod names;
 pub(super) mod order;
+mod own_order;
 mod plan;
 mod rivals;
 mod roles;
@@ -40,6 +43,7 @@ pub(super) use cells::MIN_CELLS;
 pub(super) use choose::choose;
 pub(super) use judge::{Leftover, Outcome, judge};
 pub(crate) use leftovers::Leftovers;
+pub(super) use own_order::notation_of;
 pub(crate) use plan::Plan;
 pub(super) use plan::Watch;
 pub(super) use sample::{Field, Fields, commonest, most};

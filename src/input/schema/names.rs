@@ -37,6 +37,9 @@ const RULES: &str = "cages regions sums rules ruleset variant variants constrain
 const KINDS: &str = "type kind mode category tags variant";
 const VARIANTS: &str = "killer jigsaw irregular diagonal windoku hyper thermo kropki sandwich antiknight antiking knight";
 
+// The record's order.
+const SIZES: &str = "size grid_size board_size puzzle_size gridsize boardsize";
+
 // Matched against any word of a name.
 const COUNTS: &str = "n num number count total";
 const METADATA: &str = "id name title version hash sha md config stdout stderr agent judge feedback method strategy source author url license date time created timestamp \
@@ -124,6 +127,10 @@ pub(super) fn is_key(name: &str) -> bool {
 
 pub(crate) fn is_known(name: &str) -> bool {
     as_puzzle(name).min(as_prediction(name)) != Rank::Unknown
+}
+
+pub(super) fn is_size(name: &str) -> bool {
+    is_among(SIZES, last_step(name))
 }
 
 /// Whether even a short value may be puzzle data under this name.

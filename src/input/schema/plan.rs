@@ -8,6 +8,7 @@ use bumpalo::Bump;
 use super::judge::Leftover;
 use super::leftovers::Leftovers;
 use super::names::{self, Rank};
+use super::own_order::{check_size, notation_of};
 use crate::input::batch::Record;
 use crate::input::notation::{Defect, Notation, Parsed, Style, Traces, Value};
 
@@ -20,12 +21,33 @@ pub(crate) struct GridFields {
     pub style: Style,
     /// Set for answers that have other symbols than their puzzles.
     pub own_notation: Option<Arc<Notation>>,
+    /// Another field gives the order, and must be read too.
+    pub has_stated_size: bool,
 }
 
 impl GridFields {
     /// Whether a plain grid in the first field can be judged where it lies.
     pub fn is_in_place(&self) -> bool {
-        self.fields.len() == 1 && self.own_notation.is_none()
+        self.fields.len() == 1 && self.own_notation.is_none() && !self.has_stated_size
+    }
+
+    #[inline]
+    fn read<'a>(
+        &self,
+        notation: &Notation,
+        value: impl Fn(usize) -> Value<'a>,
+        arena: &'a Bump,
+    ) -> Parsed<'a> {
+        let own = (self.own_notation.as_deref()).filter(|own| own.shape == notation.shape);
+        let written = own.unwrap_or(notation);
+        let cells = match self.fields.len() {
+            1 => value(self.fields.start).grid(written, self.style, arena)?,
+            _ => Value::grid_of_cells(self.cells.iter().copied().map(value), written, arena)?,
+        };
+        Ok(match own {
+            Some(own) => arena.alloc_slice_fill_iter(notation.recoded(cells, own)),
+            None => cells,
+        })
     }
 }
 
@@ -49,6 +71,8 @@ pub(crate) struct Plan {
     pub puzzle: GridFields,
     pub solution: Option<GridFields>,
     pub group: Option<usize>,
+    /// With `--size mixed`, the field that states each record's order.
+    pub size: Option<usize>,
     /// By field.
     pub watches: Vec<Watch>,
     pub labels: Vec<String>,
@@ -72,9 +96,11 @@ impl Plan {
                 cells: vec![0],
                 style: Style::Plain,
                 own_notation: None,
+                has_stated_size: false,
             },
             solution: None,
             group: None,
+            size: None,
             watches: Vec::new(),
             labels: Vec::new(),
             may_be_solutions: false,
@@ -94,37 +120,37 @@ impl Plan {
         self.grids()
             .flat_map(|grid| grid.fields.clone())
             .chain(self.group)
+            .chain(self.size)
     }
 
     /// The record of a row, given its value in each field. It has no line or bytes yet.
     #[inline]
     pub fn record<'a>(&self, value: impl Fn(usize) -> Value<'a>, arena: &'a Bump) -> Record<'a> {
-        Record {
-            solution: self
-                .solution
-                .as_ref()
-                .map(|grid| self.grid(grid, &value, arena)),
-            group: self.group.map(|field| value(field).text()),
-            ..Record::new(0, &[], self.grid(&self.puzzle, &value, arena))
-        }
-    }
-
-    #[inline]
-    pub fn grid<'a>(
-        &self,
-        grid: &GridFields,
-        value: impl Fn(usize) -> Value<'a>,
-        arena: &'a Bump,
-    ) -> Parsed<'a> {
-        let notation = grid.own_notation.as_ref().unwrap_or(&self.notation);
-        let cells = match grid.fields.len() {
-            1 => value(grid.fields.start).grid(notation, grid.style, arena)?,
-            _ => Value::grid_of_cells(grid.cells.iter().copied().map(value), notation, arena)?,
+        let group = self.group.map(|field| value(field).text());
+        let (first, is_mixed) = (self.puzzle.fields.start, self.notation.is_mixed());
+        let notation = match is_mixed.then(|| notation_of(&value(first), &self.notation)) {
+            None => &*self.notation,
+            Some(Ok(notation)) => notation,
+            Some(Err(defect)) => {
+                return Record {
+                    group,
+                    ..self.malformed(defect)
+                };
+            }
         };
-        Ok(match grid.own_notation {
-            Some(_) => arena.alloc_slice_fill_iter(self.notation.recoded(cells, notation)),
-            None => cells,
-        })
+        let mut record = Record {
+            solution: (self.solution.as_ref()).map(|grid| grid.read(notation, &value, arena)),
+            group,
+            order: is_mixed.then(|| notation.shape.order() as u8),
+            ..Record::new(0, &[], self.puzzle.read(notation, &value, arena))
+        };
+        if record.puzzle.is_err() && self.puzzle.fields.len() == 1 {
+            record.restore_zeros(value(first).text(), notation, arena);
+        }
+        if let (Some(field), Ok(grid)) = (self.size, record.puzzle) {
+            record.puzzle = check_size(value(field).text(), notation.shape).and(Ok(grid));
+        }
+        record
     }
 
     /// The record of a row that has no fields to tell apart.
@@ -170,7 +196,7 @@ impl Plan {
         };
         // A malformed record is a finding already, and its fields may have shifted.
         if record.puzzle.is_ok() && record.solution.is_none_or(|solution| solution.is_ok()) {
-            leftovers.add(leftover, line, &self.notation);
+            leftovers.add(leftover, line, self.notation.of_grid(record.grids()[0]));
         }
     }
 }

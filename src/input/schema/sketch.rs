@@ -5,7 +5,7 @@ use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES};
 use crate::input::notation::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use crate::input::notation::{Style, is_spreadsheet_number, without_text_guard};
 use crate::input::options::ReadOptions;
-use crate::input::text::{OWN_BLANKS, characters, is_cell_mark, trim};
+use crate::input::text::{OWN_BLANKS, characters, is_cell_mark, trim, words};
 
 /// The rank of a token that is no cell at any order.
 const NO_CELL: usize = MAX_ORDER + 1;
@@ -55,6 +55,7 @@ impl Sketch {
 }
 
 /// Makes sketches with what the options say about symbols.
+#[derive(Default)]
 pub(crate) struct Sketcher {
     symbols: Option<Alphabet>,
     blank: Option<Vec<u8>>,
@@ -70,6 +71,7 @@ impl Sketcher {
         let names = grid
             .symbols
             .as_deref()
+            .filter(|_| !grid.is_mixed)
             .and_then(|symbols| parse_symbols(symbols).ok());
         Self {
             symbols: names.and_then(|names| Alphabet::new(names, grid.blank.as_deref()).ok()),
@@ -161,7 +163,13 @@ impl Sketcher {
         }
         let (mut cells, mut tokens, mut parts) = (Vec::new(), Vec::new(), 0);
         let has_rows = rows(text).nth(1).is_some();
-        for row in rows(text).filter(|row| !(has_rows && is_rule(trim(row)))) {
+        // Where `-` is the blank, a row of them is not drawn.
+        let has_dashes = |row: &[u8]| !is_rule(trim(row)) && words(row).any(|word| word == b"-");
+        let is_drawn = |row: &[u8]| {
+            is_rule(trim(row))
+                && !(words(row).all(|word| word == b"-") && rows(text).any(has_dashes))
+        };
+        for row in rows(text).filter(|row| !(has_rows && is_drawn(row))) {
             split_row(row, &mut tokens);
             parts += tokens.len();
             if are_groups(&tokens) {

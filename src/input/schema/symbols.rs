@@ -30,6 +30,10 @@ pub(crate) struct Census {
     zero_crowded: usize,
     /// Puzzles that have zeros beside another blank, as in `[null, 0, 7]`.
     zero_mixed: usize,
+    /// Puzzles that have the number above the order.
+    above_order: usize,
+    /// Puzzles with more ones than a symbol can have.
+    ones_heavy: usize,
     /// The cells are stored as integers, so letters cannot be their symbols.
     is_numeric: bool,
 }
@@ -46,6 +50,8 @@ impl Census {
             zero_heavy: 0,
             zero_crowded: 0,
             zero_mixed: 0,
+            above_order: 0,
+            ones_heavy: 0,
             is_numeric: false,
         }
     }
@@ -64,7 +70,11 @@ impl Census {
             })
         };
         let (zeros, usual, blanks) = (self.count(b'0'), self.usual_blanks(), counts(self));
+        let above = (self.order + 1).to_string();
+        let (ones, high) = (self.count(b'1'), self.count_of(&above));
         self.add_solution(cells);
+        self.above_order += usize::from(self.count_of(&above) > high);
+        self.ones_heavy += usize::from(self.count(b'1') - ones > self.order);
         for (index, (before, after)) in blanks.into_iter().zip(counts(self)).enumerate() {
             self.holders[index] += usize::from(after > before);
         }
@@ -142,6 +152,17 @@ impl Census {
 
     fn has_zeros_like_a_symbol(&self) -> bool {
         self.zero_heavy * 2 <= self.puzzles || self.usual_blanks() > 0
+    }
+
+    /// Whether cells hold their value + 1, as the tokens of a model do: no grid has a usual blank, and
+    /// most have the number above the order.
+    fn is_value_plus_one(&self) -> bool {
+        let clues = self.coverage(&numbers(2, self.order));
+        self.above_order * 2 > self.puzzles
+            && self.usual_blanks() == 0
+            && self.is_stray("0", clues)
+            // Grids of 1 to 9 that each have a wrong cell use 1 as they use any symbol.
+            && (self.ones_heavy * 2 > self.puzzles || self.is_stray("1", clues))
     }
 
     /// A full grid that counts from 0 and has one 0 too many would pass with its zeros as blanks.
@@ -298,6 +319,9 @@ impl Census {
 
     /// The notation that the options and these counts come to.
     pub fn settle(&self, options: &ReadOptions) -> io::Result<Arc<Notation>> {
+        if options.grid.is_mixed {
+            return self.settle(&options.at_order(self.order));
+        }
         if let Some(puzzles) = options.purpose.notation() {
             let alike = || {
                 Notation::new(
@@ -331,6 +355,9 @@ impl Census {
             );
             (given, blank) = (None, None);
         }
+        if given.is_none() && blank.is_none() && self.is_value_plus_one() {
+            (given, blank) = (Some(numbers(2, self.order)), Some("1"));
+        }
         let is_detected = given.is_none() && blank.is_none();
         let names = given.unwrap_or_else(|| self.symbols(shape, blank == Some("0")));
         if is_detected {
@@ -351,11 +378,12 @@ impl Census {
         notes.extend(
             (self.puzzles > 0).then(|| format!("symbols {}, blank {blank}", alphabet.summary())),
         );
-        Ok(Arc::new(Notation::new(
-            shape,
-            alphabet,
-            options.backend,
-            notes,
-        )))
+        let mut notation = Notation::new(shape, alphabet, options.backend, notes);
+        notation.has_zero_blanks = zeros_are_blank && self.count(b'0') > self.count(b'.');
+        // No whole puzzle may be left to show the blank.
+        notation.restores_zeros = grid.restores_zeros
+            && (notation.has_zero_blanks
+                || (self.count(b'.') == 0 && notation.alphabet.value_of(b"0") == Some(0)));
+        Ok(Arc::new(notation))
     }
 }

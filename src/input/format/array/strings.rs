@@ -126,12 +126,8 @@ impl Joining {
 
         // One column is always taken for grids, though it may hold names or levels.
         let is_grid = |plan: &Plan, record| {
-            let grid = plan.grid(
-                &plan.puzzle,
-                |field| Value::Text(self.field(record, field, arena)),
-                arena,
-            );
-            grid.is_ok()
+            let value = |field| Value::Text(self.field(record, field, arena));
+            plan.record(value, arena).puzzle.is_ok()
         };
         let classic = Notation::classic();
         let is_data = |text: &[u8]| {

@@ -71,6 +71,12 @@ impl JsonLines {
         })
     }
 
+    /// Whether a pattern can be learnt from it: one reads only grids of the usual order, and no size.
+    fn is_like_the_others(&self, record: &Record<'_>) -> bool {
+        let plan = &self.selector.plan;
+        plan.size.is_none() && record.grids()[0].len() == plan.notation.shape.cell_count()
+    }
+
     #[inline(always)]
     fn read_with<'a>(&self, cpu: impl Scan, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
         let (mut pattern, mut found) = (None::<Pattern<'a>>, Found::default());
@@ -82,7 +88,7 @@ impl JsonLines {
                 batch.push(record);
             } else if let Some(record) = self.read_line(cursor, &mut found, batch.arena) {
                 // Once a batch, so that a file without a pattern pays little for the attempt.
-                if batch.len() == 0 {
+                if batch.len() == 0 && self.is_like_the_others(&record) {
                     pattern = Pattern::learn(&record, &found.watched);
                 }
                 batch.push(record);

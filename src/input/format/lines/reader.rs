@@ -9,8 +9,11 @@ use std::sync::Arc;
 use bumpalo::Bump;
 
 use crate::input::batch::{Batch, Record};
-use crate::input::notation::{Notation, Parsed, Style, Traces, is_spreadsheet_number};
-use crate::input::schema::Leftover;
+use crate::input::limits::MAX_NUMBER_LENGTH;
+use crate::input::notation::{
+    Defect, Notation, Parsed, Style, Traces, Value, is_spreadsheet_number,
+};
+use crate::input::schema::{Leftover, notation_of};
 use crate::input::split::{Cursor, Reader};
 use crate::input::text::{
     REMARK_STARTS, before_comment, before_remark, characters, is_filler, line_end_length, trim,
@@ -33,6 +36,8 @@ impl Lines {
     fn read_with<'a>(&self, cpu: impl Scan, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
         let (cell_count, marks) = (self.notation.shape.cell_count(), &self.notation.marks);
         let min_remark = Traces::min_length(self.notation.shape);
+        // With other orders about, what follows may be more cells.
+        let has_remarks = self.style == Style::Plain && !self.notation.is_mixed();
         while !cursor.rest.is_empty() && batch.room() > 0 {
             let (text, line) = (cursor.rest, cursor.line);
             let indent = text.iter().take_while(|&&byte| byte == b' ').count();
@@ -50,7 +55,7 @@ impl Lines {
                 [next, ..]
                     if is_plain
                         && (matches!(next, b'\r' | b'\n')
-                            || (self.style == Style::Plain && REMARK_STARTS.contains(next))) =>
+                            || (has_remarks && REMARK_STARTS.contains(next))) =>
                 {
                     let remark = cpu.find(after, [b'\n', b'\r']);
                     // Joining files that lack a last line end puts a record into another's remark.
@@ -100,7 +105,7 @@ impl Lines {
     /// `record` has the whole line in place of its puzzle.
     fn read_odd_line<'a>(
         &self,
-        record: Record<'a>,
+        mut record: Record<'a>,
         is_one_word: bool,
         cursor: &mut Cursor<'a>,
         batch: &mut Batch<'a>,
@@ -125,13 +130,21 @@ impl Lines {
         {
             return;
         }
-        let mut puzzle = match is_one_word && self.style == Style::Plain {
-            true => self.notation.parse(text, Style::Plain, batch.arena),
-            false => self.parse(text, batch.arena),
-        };
+        let notation = self.notation_of(text);
+        record.order = (notation.ok().filter(|_| self.notation.is_mixed()))
+            .map(|notation| notation.shape.order() as u8);
+        record.puzzle =
+            notation.and_then(|notation| match is_one_word && self.style == Style::Plain {
+                true => notation.parse(text, Style::Plain, batch.arena),
+                false => self.parse_in(notation, text, batch.arena),
+            });
+        let notation = notation.unwrap_or(&self.notation);
+        if record.puzzle.is_err() {
+            record.restore_zeros(before_remark(text), notation, batch.arena);
+        }
+        let mut puzzle = record.puzzle;
         if let Ok(grid) = puzzle {
-            let is_plain =
-                self.style == Style::Plain || self.notation.is_plain(before_remark(text));
+            let is_plain = self.style == Style::Plain || notation.is_plain(before_remark(text));
             let cells = if is_plain {
                 before_remark(text)
             } else {
@@ -141,18 +154,32 @@ impl Lines {
                 text: &text[cells.len()..],
                 checked: [grid, &[]],
             };
-            cursor.leave(remark, record.line, &self.notation);
+            cursor.leave(remark, record.line, notation);
         }
         if content.len() == record.raw.len() {
-            puzzle =
-                puzzle.map_err(|defect| defect.at_end_of_input(self.notation.shape.cell_count()));
+            puzzle = puzzle.map_err(|defect| defect.at_end_of_input(notation.shape.cell_count()));
         }
         batch.push(Record { puzzle, ..record });
     }
 
+    /// With `--size mixed`, the line's cells tell it, or else those before its remark.
+    fn notation_of(&self, line: &[u8]) -> Result<&Notation, Defect> {
+        let of = |cells| notation_of(&Value::Text(cells), &self.notation);
+        let (word, whole) = (before_remark(line), trim(before_comment(line)));
+        match self.style {
+            _ if !self.notation.is_mixed() => Ok(&self.notation),
+            Style::Plain => of(word),
+            Style::Separated if word.len() <= MAX_NUMBER_LENGTH => of(whole),
+            Style::Separated => of(whole).or_else(|_| of(word)),
+        }
+    }
+
     /// Reads a trimmed line.
     pub fn parse<'a>(&self, line: &'a [u8], arena: &'a Bump) -> Parsed<'a> {
-        let notation = &self.notation;
+        self.parse_in(self.notation_of(line)?, line, arena)
+    }
+
+    fn parse_in<'a>(&self, notation: &Notation, line: &'a [u8], arena: &'a Bump) -> Parsed<'a> {
         if self.style == Style::Separated {
             let word = before_remark(line);
             return notation.parse(

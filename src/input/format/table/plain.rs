@@ -196,11 +196,9 @@ impl Table {
         let line_end = Some(line_end_length(rest)).filter(|&length| length > 0)?;
         let raw = &text[..text.len() - rest.len() + line_end];
         let record = Record {
-            line,
-            raw,
-            puzzle: Ok(puzzle),
             solution: solution.map(Ok),
             group,
+            ..Record::new(line, raw, Ok(puzzle))
         };
         Some((record, is_watched))
     }

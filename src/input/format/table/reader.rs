@@ -11,7 +11,7 @@ use bumpalo::Bump;
 use super::fields::{Delimiter, OpenQuote, filled_width, split_line, split_row, unescaped};
 use crate::input::batch::{Batch, Record};
 use crate::input::notation::tokens::is_rule;
-use crate::input::notation::{Cause, Defect, Parsed, Value};
+use crate::input::notation::{Cause, Defect, Value};
 use crate::input::schema::{Leftover, Outcome, Plan, is_cut_grid, judge};
 use crate::input::split::{After, Cursor};
 use crate::input::text::{first_line, is_filler, trim, whole_lines};
@@ -118,12 +118,8 @@ impl Table {
             self.plan.notation.shape.cell_count(),
             &self.plan.puzzle.fields,
         );
-        let Record {
-            mut puzzle,
-            solution,
-            group,
-            ..
-        } = self.plan.record(|index| value(fields, index), arena);
+        let record = self.plan.record(|index| value(fields, index), arena);
+        let (mut puzzle, solution) = (record.puzzle, record.solution);
         if fields.len() <= places.end && !raw.ends_with(b"\n") && !raw.ends_with(b"\r") {
             puzzle = puzzle.map_err(|defect| defect.at_end_of_input(cell_count));
         }
@@ -142,19 +138,16 @@ impl Table {
                 },
             });
         }
-        let group = group.map(|group| &*arena.alloc_slice_copy(&unescaped(trim(group))));
+        let group = record
+            .group
+            .map(|group| &*arena.alloc_slice_copy(&unescaped(trim(group))));
         Record {
             line,
             raw,
             puzzle,
-            solution,
             group,
+            ..record
         }
-    }
-
-    fn puzzle<'a>(&self, fields: &[&'a [u8]], arena: &'a Bump) -> Parsed<'a> {
-        self.plan
-            .grid(&self.plan.puzzle, |index| value(fields, index), arena)
     }
 
     fn has_right_width(&self, fields: &[&[u8]]) -> bool {
@@ -179,7 +172,11 @@ impl Table {
                 || (!line.starts_with(b"\"")
                     && !up_to_puzzle.iter().any(|field| field.contains(&b'"'))))
                 && self.has_right_width(&fields)
-                && self.puzzle(&fields, &Bump::new()).is_ok()
+                && (self
+                    .plan
+                    .record(|index| value(&fields, index), &Bump::new())
+                    .puzzle)
+                    .is_ok()
         })
     }
 
