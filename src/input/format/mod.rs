@@ -1,7 +1,11 @@
 //! The formats, in one table. Each says whether it fits, cuts records and yields their fields.
 
 mod array;
-#[cfg(feature = "parquet")]
+#[cfg(any(feature = "parquet", feature = "sqlite"))]
+#[cfg_attr(
+    not(feature = "parquet"),
+    expect(dead_code, reason = "SQLite has only texts")
+)]
 mod arrow;
 mod grids;
 #[cfg(feature = "parquet")]
@@ -15,6 +19,10 @@ mod packed;
 mod parquet;
 mod preamble;
 mod sample;
+#[cfg(feature = "sqlite")]
+mod saved_game;
+#[cfg(feature = "sqlite")]
+mod sqlite;
 mod table;
 mod text;
 
@@ -36,6 +44,8 @@ const BINARY: &[(Signature, InputFormat, Open)] = &[
     (Signature::Parquet, InputFormat::Parquet, parquet::open),
     #[cfg(feature = "parquet")]
     (Signature::Arrow, InputFormat::Arrow, ipc::open),
+    #[cfg(feature = "sqlite")]
+    (Signature::Sqlite, InputFormat::Sqlite, sqlite::open),
 ];
 
 /// `None` if the sample is not of this format.
@@ -56,6 +66,7 @@ const TEXT: [(InputFormat, Detect); 7] = [
 const OPTIONAL: &[(Signature, &str, &str)] = &[
     (Signature::Parquet, "Parquet", "parquet"),
     (Signature::Arrow, "Arrow", "parquet"),
+    (Signature::Sqlite, "SQLite", "sqlite"),
 ];
 
 pub(super) fn open<'a>(content: Content<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {

@@ -124,7 +124,7 @@ impl Leftovers {
     }
 
     /// Enters a field whose values in the sample have been judged.
-    pub(super) fn add_field(&mut self, place: String, outcome: Outcome) {
+    pub(in crate::input) fn add_field(&mut self, place: String, outcome: Outcome) {
         self.enter(Kind::Field(place), outcome, None, None);
     }
 

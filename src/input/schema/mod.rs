@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! sample     named fields with their first values, from any format
+//! claim      says how surely these are the grids, where an input has several tables
 //! cells      joins the fields that hold one cell each         -> columns
 //! column     weighs each column's name and content
 //! roles      gives the columns their roles
@@ -20,6 +21,8 @@
 
 mod cells;
 mod choose;
+#[cfg(feature = "sqlite")]
+mod claim;
 mod clues;
 mod column;
 mod judge;
@@ -41,6 +44,8 @@ mod unused;
 
 pub(super) use cells::MIN_CELLS;
 pub(super) use choose::choose;
+#[cfg(feature = "sqlite")]
+pub(super) use claim::{Claim, claim};
 pub(super) use judge::{Leftover, Outcome, judge};
 pub(crate) use leftovers::Leftovers;
 pub(super) use own_order::notation_of;

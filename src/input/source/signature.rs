@@ -10,6 +10,7 @@ pub(crate) enum Signature {
     Parquet,
     Npy,
     Arrow,
+    Sqlite,
     Utf16(ByteOrder),
     /// What the input is, and what to do about it.
     Unsupported(&'static str),
@@ -39,6 +40,7 @@ impl Signature {
             }
             [0xFF, 0xFE, ..] => Self::Utf16(ByteOrder::Little),
             [0xFE, 0xFF, ..] => Self::Utf16(ByteOrder::Big),
+            _ if start.starts_with(b"SQLite format 3") => Self::Sqlite,
             _ => (unsupported(start).map(Self::Unsupported))
                 .or_else(|| unmarked_utf16(start).map(Self::Utf16))
                 .unwrap_or(Self::Text),
@@ -88,11 +90,6 @@ fn unsupported(start: &[u8]) -> Option<&'static str> {
             0,
             b"\x89HDF\r\n",
             "an HDF5 file, which is not read; write the array with numpy.save",
-        ),
-        (
-            0,
-            b"SQLite format 3\0",
-            "an SQLite database, which is not read; export the table as CSV",
         ),
         (
             0,

@@ -1,4 +1,5 @@
-//! Tables that are stored by column: Parquet, Arrow IPC, and another language's data.
+//! Tables that are stored by column: Parquet, Arrow IPC, and another language's data. SQLite's rows
+//! are handed over in the same way.
 //!
 //! ```text
 //! table     names its leaf columns, and decodes any set of them   -> chunks
@@ -7,6 +8,7 @@
 //! reader    cuts the rows into pieces                             -> batches
 //! ```
 
+#[cfg(feature = "parquet")]
 pub(super) mod decode;
 mod reader;
 mod sample;
@@ -27,17 +29,21 @@ use crate::input::text::csv_line;
 use crate::settings::InputFormat;
 use table::Table;
 
-/// Settles a table from so many of its rows. With none, only the names and the options decide.
-pub(super) fn plan(table: &dyn Table, rows: usize, options: &ReadOptions) -> io::Result<Plan> {
+/// So many of a table's first rows.
+pub(super) fn fields(table: &dyn Table, rows: usize) -> io::Result<Fields<'static>> {
     let names = table.names().leaves.iter().cloned();
     let all = names
         .zip(sample::sample(table, rows)?)
         .map(|(name, values)| Field { name, values });
-    let fields = Fields {
+    Ok(Fields {
         all: all.collect(),
         are_columns: true,
-    };
-    match schema::choose(&fields, options) {
+    })
+}
+
+/// Settles a table from so many of its rows. With none, only the names and the options decide.
+pub(super) fn plan(table: &dyn Table, rows: usize, options: &ReadOptions) -> io::Result<Plan> {
+    match schema::choose(&fields(table, rows)?, options) {
         // Spark writes a part for each task, also for those whose rows were all filtered out.
         Err(error) if is_no_grids(&error) && table.row_groups().iter().all(|it| it.rows == 0) => {
             Ok(Plan::of_grids(Notation::classic().into()))

@@ -202,8 +202,9 @@ struct Cursor {
     /// What a row counts as in the size of a piece.
     row_bytes: usize,
     chunk_rows: usize,
-    rows_left: u64,
-    bytes_left: u64,
+    /// Each row's share of the row group's bytes, and those that are left over.
+    share: u64,
+    remainder: u64,
 }
 
 impl Cursor {
@@ -218,9 +219,9 @@ impl Cursor {
             table.row_groups()[index],
             plan.notation.shape.cell_count() * plan.grids().count(),
         );
-        let bytes = group.bytes.unwrap_or(group.rows as u64 * cells as u64);
+        let share = (group.bytes).map_or(cells as u64, |bytes| bytes / group.rows.max(1) as u64);
         // A row that is written out holds all columns, each of which takes at least a word.
-        let whole_row = (bytes as usize / group.rows.max(1)).max(8 * table.names().leaves.len());
+        let whole_row = (share as usize).max(8 * table.names().leaves.len());
         let row_bytes = if spec.raw {
             cells.max(whole_row)
         } else {
@@ -245,8 +246,8 @@ impl Cursor {
             rest: None,
             row_bytes,
             chunk_rows,
-            rows_left: group.rows as u64,
-            bytes_left: bytes,
+            share,
+            remainder: (group.bytes).map_or(0, |bytes| bytes % group.rows.max(1) as u64),
         })
     }
 
@@ -266,17 +267,12 @@ impl Cursor {
             taken += end - rows.start;
             parts.push((chunk, rows.start..end));
         }
-        let bytes = match taken as u64 {
-            0 => return Ok(None),
-            taken if taken >= self.rows_left => self.bytes_left,
-            taken => self.bytes_left / self.rows_left * taken,
-        };
-        self.rows_left -= taken as u64;
-        self.bytes_left -= bytes;
-        Ok(Some(Rows {
+        let extra = self.remainder.min(taken as u64);
+        self.remainder -= extra;
+        Ok((taken > 0).then(|| Rows {
             source: Arc::clone(&self.source),
             parts,
-            bytes,
+            bytes: self.share * taken as u64 + extra,
         }))
     }
 }

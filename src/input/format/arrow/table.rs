@@ -38,6 +38,15 @@ pub(crate) struct RowGroup {
     pub bytes: Option<u64>,
 }
 
+impl RowGroup {
+    /// Rows that only reading them all would count.
+    #[cfg(feature = "sqlite")]
+    pub const UNCOUNTED: Self = Self {
+        rows: usize::MAX,
+        bytes: None,
+    };
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     /// Rising, and each once.
