@@ -87,6 +87,13 @@ pub(crate) struct GroupColumn {
 }
 
 impl GroupColumn {
+    pub fn constant(value: &[u8], records: usize) -> Self {
+        let mut column = Self::default();
+        column.extend(&[value]);
+        column.ids.resize(records, 0);
+        column
+    }
+
     pub(super) fn extend(&mut self, values: &[&[u8]]) {
         for value in values {
             let value = &value[..value.len().min(MAX_GROUP_BYTES)];

@@ -54,7 +54,7 @@ pub(super) fn run(args: BenchArgs, plan: &Plan) -> Result<Status> {
 
 /// A pipe can be read only once, so it is held in memory.
 fn measure(input: &Input<'_>, plan: &Plan) -> Result<(Rates, Vec<Warning>)> {
-    let path = input.file().unwrap_or(Path::new("-"));
+    let path = input.files().next().unwrap_or(Path::new("-"));
     let mut bytes = Vec::new();
     match path.as_os_str() == "-" {
         true => io::stdin().read_to_end(&mut bytes),

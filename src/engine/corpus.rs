@@ -1,5 +1,6 @@
 //! The inputs of a run, and the way to read each.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use super::matching::Matching;
 use super::scan::scan;
 use super::{Event, Flow, Remarks, Source, Watcher};
 use crate::analysis::{Request, Results};
-use crate::input::{self, Input, Pieces, Purpose, ReadOptions, Selection};
+use crate::input::{self, Input, Notation, Opening, Pieces, Purpose, ReadOptions, Selection};
 use crate::settings::{InputFormat, Job, Plan, SolutionColumn};
 use crate::support::error::{Error, Result};
 use crate::support::pool::Pool;
@@ -28,6 +29,8 @@ pub(super) struct Task<'a> {
     purpose: Purpose,
     /// A second file, with the solutions or answers.
     partner: Option<Input<'a>>,
+    /// Whether its records are taken by position, so that it may not turn out to be several splits.
+    is_positional: bool,
 }
 
 impl<'a, 'p> Corpus<'a, 'p> {
@@ -39,15 +42,20 @@ impl<'a, 'p> Corpus<'a, 'p> {
         partner: Option<Vec<Input<'a>>>,
     ) -> Result<Self> {
         let mut remarks = Remarks::default();
+        let has_partner = partner.is_some() || plan.solutions.is_some();
         let mut list = |inputs, globs: &[String], purpose: &Purpose| {
+            let options = read_options(plan, purpose.clone(), has_partner);
             let selection = Selection::new(globs)?;
             let Remarks { notes, warnings } = &mut remarks;
-            let files = input::expand(inputs, &selection, plan.allow_empty, notes, warnings);
-            let task = |input| Task {
-                input,
-                purpose: purpose.clone(),
-                partner: None,
-            };
+            let files = input::expand(
+                inputs,
+                &selection,
+                &options,
+                plan.allow_empty,
+                notes,
+                warnings,
+            );
+            let task = |input| Task::new(input, purpose.clone());
             Ok::<Vec<_>, Error>(files.into_iter().map(task).collect())
         };
         let (purpose, partner_option) = match plan.job {
@@ -65,13 +73,16 @@ impl<'a, 'p> Corpus<'a, 'p> {
                     "--solutions does not go with --solution-column",
                 ));
             }
-            let mut partners = list(partner, &[], &purpose)?;
+            // The puzzles' notation is not known yet, and a listing needs none.
+            let solutions = Purpose::Solutions(Arc::new(Notation::classic()));
+            let mut partners = list(partner, &[], &solutions)?;
             let ([task], 1) = (&mut checked[..], partners.len()) else {
                 return Err(Error::invalid(format!(
                     "{partner_option} is one file, and goes with exactly one input file"
                 )));
             };
             task.partner = partners.pop().map(|partner| partner.input);
+            task.is_positional = true;
         }
         tasks.append(&mut checked);
 
@@ -94,20 +105,19 @@ impl<'a, 'p> Corpus<'a, 'p> {
     }
 
     /// For results that are taken by position, which would not tell the files apart.
-    pub fn require_one_input(self) -> Result<Self> {
-        match self.tasks.len() {
-            1 => Ok(self),
-            count => Err(Error::invalid(format!(
-                "expected one file or split, not {count}: its records are taken by position"
-            ))),
+    pub fn require_one_input(mut self) -> Result<Self> {
+        match &mut self.tasks[..] {
+            [task] => task.is_positional = true,
+            tasks => return Err(Error::invalid(not_one_input(tasks.len()))),
         }
+        Ok(self)
     }
 
     /// Every path that will be read.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let inputs =
             (self.tasks.iter()).flat_map(|task| [Some(&task.input), task.partner.as_ref()]);
-        inputs.filter_map(|input| input?.file())
+        inputs.flatten().flat_map(Input::files)
     }
 
     pub fn has_partner(&self) -> bool {
@@ -157,11 +167,44 @@ impl<'a, 'p> Corpus<'a, 'p> {
     }
 }
 
+fn not_one_input(count: usize) -> String {
+    format!("expected one file or split, not {count}: its records are taken by position")
+}
+
 impl<'a> Task<'a> {
-    pub fn open(self, plan: &Plan) -> Result<(Source, Box<dyn Pieces<'a> + 'a>)> {
-        let open = |Input { name, origin }, options| match input::open(origin, &options) {
-            Ok(opened) => Ok((name, opened)),
-            Err(error) => Err(Error::input(&name, error)),
+    fn new(input: Input<'a>, purpose: Purpose) -> Self {
+        Self {
+            input,
+            purpose,
+            partner: None,
+            is_positional: false,
+        }
+    }
+
+    /// If the input is several splits, this opens the first, and puts the others before `later`.
+    pub fn open(
+        self,
+        plan: &Plan,
+        later: &mut VecDeque<Self>,
+    ) -> Result<(Source, Box<dyn Pieces<'a> + 'a>)> {
+        let mut open = |input: Input<'a>, options: ReadOptions| {
+            let path = Arc::clone(&input.name);
+            let Opening {
+                name,
+                opened,
+                other_splits,
+            } = input::open(input, &options).map_err(|error| Error::input(&path, error))?;
+            if self.is_positional && !other_splits.is_empty() {
+                let problem = not_one_input(other_splits.len() + 1);
+                return Err(Error::input(
+                    &path,
+                    format!("{problem}; name one with --column"),
+                ));
+            }
+            for split in other_splits.into_iter().rev() {
+                later.push_front(Self::new(split, options.purpose.clone()));
+            }
+            Ok((name, opened))
         };
         let is_reference = matches!(self.purpose, Purpose::References);
         let options = read_options(plan, self.purpose, self.partner.is_some());

@@ -1,5 +1,7 @@
 //! The one place where leftovers, all that was read and not checked, become notes and warnings.
 
+use std::mem::take;
+
 use super::Source;
 use crate::finding::Warning;
 use crate::input::Leftovers;
@@ -12,9 +14,13 @@ pub(crate) struct Remarks {
 
 impl Remarks {
     /// Of an input and its partner, given the leftovers of the pieces of each, merged in order.
-    pub(super) fn of(source: &Source, pieces: Leftovers, partner_pieces: Leftovers) -> Self {
+    pub(super) fn of(source: &Source, pieces: Leftovers, mut partner_pieces: Leftovers) -> Self {
         let mut leftovers = source.description.leftovers.clone();
         leftovers.merge(pieces);
+        // Two arrays that were found to be a pair are one input.
+        if source.partner.is_none() {
+            leftovers.merge(take(&mut partner_pieces));
+        }
         let mut remarks = Self {
             notes: leftovers.notes().collect(),
             warnings: leftovers.warnings(&source.name).collect(),

@@ -1,5 +1,6 @@
 //! Opens inputs in turn, shares their pieces among the workers, and merges the results in order.
 
+use std::collections::VecDeque;
 use std::mem::take;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::corpus::Task;
 use super::{Ending, Event, Flow, Progress, Remarks, Source, Span, Watcher};
-use crate::analysis::{Analyzers, Request, Results};
+use crate::analysis::{Analyzers, GroupColumn, Request, Results};
 use crate::input::{BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Piece, Pieces};
 use crate::settings::Plan;
 use crate::simd::MAX_LANES;
@@ -78,7 +79,7 @@ pub(super) fn scan<T: Send>(
     };
     let mut cutter = Cutter {
         shared,
-        tasks: tasks.into_iter(),
+        tasks: tasks.into(),
         current: None,
         first_size: plan.piece_size.unwrap_or(first_size),
     };
@@ -104,7 +105,7 @@ pub(super) fn scan<T: Send>(
 /// The serial side before the workers: opens inputs and cuts them into pieces.
 struct Cutter<'a, 's> {
     shared: &'s Shared<'s>,
-    tasks: std::vec::IntoIter<Task<'a>>,
+    tasks: VecDeque<Task<'a>>,
     current: Option<(Arc<Source>, Box<dyn Pieces<'a> + 'a>)>,
     first_size: usize,
 }
@@ -124,7 +125,7 @@ impl<'a> Iterator for Cutter<'a, '_> {
             self.current = None;
             return Some(Step::End(error));
         }
-        let opened = self.tasks.next()?.open(shared.plan);
+        let opened = self.tasks.pop_front()?.open(shared.plan, &mut self.tasks);
         Some(opened.map_or_else(Step::Unreadable, |(source, pieces)| {
             let source = Arc::new(source);
             shared.piece_size.store(self.first_size, Relaxed);
@@ -191,6 +192,9 @@ impl Shared<'_> {
             return Err(Error::input(&source.name, error));
         }
         extent.leftovers.add_padded(padded);
+        if let Some(group) = &source.description.group {
+            results.groups = GroupColumn::constant(group, records as usize);
+        }
         let analyzed = Analyzed {
             extent,
             records,

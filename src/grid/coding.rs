@@ -1,7 +1,7 @@
 //! Which byte stands for which cell value.
 
 /// A table from bytes to cell values, so that grids can be judged where they lie in a file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Coding {
     values: [u8; 256],
     known: [bool; 256],

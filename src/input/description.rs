@@ -12,6 +12,10 @@ pub(crate) struct Description {
     pub format: InputFormat,
     pub notation: Arc<Notation>,
     pub has_solutions: bool,
+    /// What the field or array of the puzzles is called.
+    pub puzzle_field: Option<String>,
+    /// Every record's value for `--group-by`, where that stands in the file's path.
+    pub group: Option<Vec<u8>>,
     /// The line where the first piece starts. None where there are no lines.
     pub first_line: Option<u64>,
     /// What a count line promises.
@@ -30,6 +34,8 @@ impl Description {
             format,
             notation: Arc::clone(&plan.notation),
             has_solutions: plan.solution.is_some(),
+            puzzle_field: plan.labels.get(plan.puzzle.fields.start).cloned(),
+            group: None,
             first_line: None,
             declared_count: None,
             size: None,

@@ -22,6 +22,19 @@ pub(super) fn refusal(message: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, message.to_string())
 }
 
+/// Of an array of puzzles and that of their solutions, each with its name.
+pub(super) fn unequal_lengths(puzzles: (&str, u64), solutions: (&str, u64)) -> io::Error {
+    let ((puzzles, count), (solutions, other)) = (puzzles, solutions);
+    refusal(format_args!(
+        "{puzzles} has {count} puzzles, but {solutions} has {other} solutions; --solution-column none checks the puzzles alone"
+    ))
+}
+
+/// The refusal of a file that may well be sound, in a form that is not read.
+pub(super) fn unread_form(message: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::Unsupported, message.to_string())
+}
+
 /// The refusal of a sound file that holds something other than grids. A folder may have such files.
 pub(super) fn no_grids(message: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, NoGrids(message.to_string()))

@@ -23,6 +23,16 @@ pub(crate) struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// For a look at what an input holds, whatever the options say of its format and columns.
+    pub(super) fn plain(&self) -> Self {
+        Self {
+            grid: self.grid.clone(),
+            map_files: self.map_files,
+            backend: self.backend,
+            ..Self::default()
+        }
+    }
+
     /// The options that name a column, with their values.
     pub(super) fn named_columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let is_reference = matches!(self.purpose, Purpose::References);

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::source::Member;
+use super::limits::refusal;
+use super::source::{Content, Feed, Member};
 #[cfg(feature = "embed")]
 use super::{options::ReadOptions, piece::Opened};
 use crate::support::escape::text_of;
@@ -26,10 +27,19 @@ pub(crate) enum Origin<'a> {
     Bytes(&'a [u8]),
     Reader(Box<dyn Read + Send + 'a>),
     Member(Member),
+    Arrays(Box<Arrays<'a>>),
     #[cfg(feature = "embed")]
     Records(Opener<'a>),
     /// Found to be unreadable while listing.
     Failed(io::Error),
+}
+
+/// Puzzles in one .npy, and perhaps their solutions in another.
+pub(crate) struct Arrays<'a> {
+    pub puzzles: Origin<'a>,
+    pub solutions: Option<Input<'a>>,
+    /// What the puzzles are called, if they are in an .npz.
+    pub npz_key: Option<String>,
 }
 
 impl Input<'_> {
@@ -40,12 +50,53 @@ impl Input<'_> {
         }
     }
 
-    /// The path that an output must not replace.
-    pub fn file(&self) -> Option<&Path> {
-        match &self.origin {
-            Origin::Path(path) => Some(path),
+    /// The paths that an output must not replace.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let origins = match &self.origin {
+            Origin::Arrays(arrays) => [
+                Some(&arrays.puzzles),
+                arrays.solutions.as_ref().map(|input| &input.origin),
+            ],
+            origin => [Some(origin), None],
+        };
+        origins.into_iter().filter_map(|origin| match origin? {
+            Origin::Path(path) => Some(path.as_path()),
             Origin::Member(member) => member.archive(),
             _ => None,
+        })
+    }
+
+    /// A copy of a file or a member, which can be read twice.
+    pub(super) fn again(&self) -> Option<Self> {
+        let origin = match &self.origin {
+            Origin::Path(path) if path.is_file() => Origin::Path(path.clone()),
+            Origin::Member(member) => Origin::Member(member.clone()),
+            _ => return None,
+        };
+        let name = Arc::clone(&self.name);
+        Some(Self { name, origin })
+    }
+
+    /// The room that a file or a member takes.
+    pub(super) fn stored_bytes(&self) -> Option<u64> {
+        match &self.origin {
+            Origin::Path(path) => Some(path.metadata().ok()?.len()),
+            Origin::Member(member) => Some(member.stored_bytes()),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Origin<'a> {
+    /// Its bytes, without mapping a file.
+    pub(super) fn into_content(self) -> io::Result<Content<'a>> {
+        match self {
+            Self::Path(path) => Content::of_path(&path, false),
+            Self::Bytes(bytes) => Ok(Content::of(Feed::Borrowed(bytes), Some(bytes.len() as u64))),
+            Self::Reader(reader) => Ok(Content::of(Feed::stream(reader), None)),
+            Self::Member(member) => Content::of_member(&member),
+            Self::Failed(error) => Err(error),
+            _ => Err(refusal("not a file")),
         }
     }
 }

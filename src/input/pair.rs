@@ -14,10 +14,25 @@ const MAX_PIECE: usize = 1 << 17;
 
 /// The puzzles, each with its partner's grid as its solution. The last piece gives the number of
 /// partners; puzzles beyond it have a missing solution.
-pub(crate) fn pair<'a>(
+pub(crate) fn pair<'a>(puzzles: Opened<'a>, partners: Opened<'a>, name: Arc<str>) -> Opened<'a> {
+    join(puzzles, partners, name, false)
+}
+
+/// The same for two arrays that are one input. Its records are written out as `puzzle,solution`.
+pub(super) fn pair_arrays<'a>(
+    mut puzzles: Opened<'a>,
+    solutions: Opened<'a>,
+    name: Arc<str>,
+) -> Opened<'a> {
+    puzzles.description.framing.form = "arrays of puzzles and solutions".to_owned();
+    join(puzzles, solutions, name, true)
+}
+
+fn join<'a>(
     mut puzzles: Opened<'a>,
     partners: Opened<'a>,
     partner_name: Arc<str>,
+    is_one_input: bool,
 ) -> Opened<'a> {
     puzzles.description.has_solutions = true;
     puzzles
@@ -43,6 +58,7 @@ pub(crate) fn pair<'a>(
         puzzles: puzzles.pieces,
         notation,
         partners,
+        is_one_input,
         is_finished: false,
     };
     Opened {
@@ -61,11 +77,8 @@ struct Partners<'a> {
 }
 
 impl Partners<'_> {
-    fn next(&mut self) -> io::Result<Option<Record<'_>>> {
-        let spec = BatchSpec {
-            capacity: 256,
-            raw: false,
-        };
+    fn next(&mut self, raw: bool) -> io::Result<Option<Record<'_>>> {
+        let spec = BatchSpec { capacity: 256, raw };
         let named = |error| refusal(format_args!("{}: {error}", self.name));
         while self.position == self.current.len() {
             let Some(piece) = self.opened.pieces.next(MAX_PIECE, spec).map_err(named)? else {
@@ -85,7 +98,7 @@ impl Partners<'_> {
     /// The number of partners, without empty lines after the last puzzle's.
     fn finish(&mut self) -> io::Result<u64> {
         let mut count = self.count;
-        while let Some(record) = self.next()? {
+        while let Some(record) = self.next(false)? {
             if !matches!(record.puzzle, Err(Defect::Length { found: 0, .. })) {
                 count = self.count;
             }
@@ -98,6 +111,7 @@ struct Pairs<'a> {
     puzzles: Box<dyn Pieces<'a> + 'a>,
     notation: Arc<Notation>,
     partners: Partners<'a>,
+    is_one_input: bool,
     is_finished: bool,
 }
 
@@ -116,32 +130,37 @@ impl<'a> Pieces<'a> for Pairs<'a> {
             return Ok(Some(Box::new(pairs)));
         };
         let theirs = Arc::clone(&self.partners.opened.description.notation);
-        let (mut grid, mut failure) = (Vec::new(), None);
+        let (mut grid, mut line, mut failure) = (Vec::new(), Vec::new(), None);
+        let is_alike = theirs.coding == self.notation.coding && !self.notation.is_mixed();
+        let writes_both = spec.raw && self.is_one_input;
         pairs.extent = piece.read(spec, &mut |batch| {
             for index in 0..batch.len() {
-                let partner = match self.partners.next() {
+                let partner = match self.partners.next(writes_both) {
                     Ok(partner) if failure.is_none() => {
-                        partner.map_or(Err(Defect::Missing), |record| record.puzzle)
+                        partner.unwrap_or(Record::new(0, b"\n", Err(Defect::Missing)))
                     }
                     other => return failure = failure.take().or(other.err()),
                 };
-                let (ours, cells) = (
-                    self.notation.of_grid(batch.puzzles[index]),
-                    partner.unwrap_or_default(),
-                );
-                let partner = partner.and(match cells.len() {
-                    found if found == ours.shape.cell_count() => Ok(()),
-                    found => Err(Defect::Length {
+                let mut record = batch.record(index);
+                if writes_both {
+                    line = [record.raw.trim_ascii_end(), partner.raw].join(&b',');
+                    record.raw = &line;
+                }
+                let ours = self.notation.of_grid(batch.puzzles[index]);
+                let solution = partner.puzzle.and_then(|cells| match cells.len() {
+                    found if found != ours.shape.cell_count() => Err(Defect::Length {
                         found,
                         cause: Cause::Unknown,
                     }),
+                    _ if is_alike => Ok(cells),
+                    _ => {
+                        grid.clear();
+                        grid.extend(ours.recoded(cells, theirs.of_grid(cells)));
+                        Ok(&grid[..])
+                    }
                 });
-                grid.clear();
-                grid.extend(ours.recoded(cells, theirs.of_grid(cells)));
-                pairs.push(Record {
-                    solution: Some(partner.map(|()| &grid[..])),
-                    ..batch.record(index)
-                });
+                record.solution = Some(solution);
+                pairs.push(record);
             }
         })?;
         failure.map_or(Ok(Some(Box::new(pairs))), Err)

@@ -30,15 +30,16 @@ impl Unchanged {
         }
     }
 
-    pub fn wrap(self, opened: io::Result<Opened<'_>>) -> io::Result<Opened<'_>> {
-        let Opened {
-            description,
-            pieces,
-        } = verify(&self.map).and(opened)?;
-        Ok(Opened {
-            description,
-            pieces: Box::new((pieces, self)),
-        })
+    /// What came of reading the file, unless that may have come of its shrinking.
+    pub fn verify<T>(&self, outcome: io::Result<T>) -> io::Result<T> {
+        verify(&self.map).and(outcome)
+    }
+
+    pub fn wrap(self, opened: Opened<'_>) -> Opened<'_> {
+        Opened {
+            description: opened.description,
+            pieces: Box::new((opened.pieces, self)),
+        }
     }
 
     /// True at most once.

@@ -4,7 +4,7 @@ use crate::samples::{CONFLICT, Folder, OTHER, PUZZLE, SOLUTION};
 use crate::support::{Outcome, pipe, run};
 
 /// `shape` is without its brackets.
-fn npy(dtype: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(dtype: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({shape},), }}\n");
     [
         b"\x93NUMPY\x01\0",
@@ -15,7 +15,7 @@ fn npy(dtype: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     .concat()
 }
 
-fn numbers(grids: &[&str]) -> Vec<u8> {
+pub fn numbers(grids: &[&str]) -> Vec<u8> {
     let value = |mark: char| mark.to_digit(36).unwrap_or(0) as u8;
     grids.concat().chars().map(value).collect()
 }

@@ -75,7 +75,7 @@ fn rows(text: &str, order: usize, row: impl Fn(&str) -> String, separator: &str)
 }
 
 /// Numbers with 0 for a blank, and 99 for what is no symbol.
-fn numbers(text: &str, separator: &str) -> String {
+pub fn numbers(text: &str, separator: &str) -> String {
     let number = |mark: char| {
         if mark == 'z' {
             99

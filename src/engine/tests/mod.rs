@@ -2,6 +2,7 @@
 //! right lines, whatever the threads, the size of the pieces and the reader.
 
 mod damage;
+mod folders;
 mod forms;
 mod npy;
 

@@ -65,7 +65,7 @@ fn strings(text: &str, columns: usize) -> Vec<u8> {
     with_header(&format!("<U{width}"), &shape, &data.collect::<Vec<_>>())
 }
 
-fn with_header(dtype: &str, shape: &[usize], data: &[u8]) -> Vec<u8> {
+pub fn with_header(dtype: &str, shape: &[usize], data: &[u8]) -> Vec<u8> {
     let shape: String = shape.iter().map(|length| format!("{length}, ")).collect();
     let header = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({shape}), }}\n");
     let length = (header.len() as u16).to_le_bytes();

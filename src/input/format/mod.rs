@@ -35,6 +35,8 @@ use super::source::{Content, Signature};
 use crate::settings::InputFormat;
 use sample::{Reading, Sample};
 
+pub(super) use array::dimensions as npy_dimensions;
+
 /// Known by their first bytes.
 type Open = for<'a> fn(Content<'a>, &ReadOptions) -> io::Result<Opened<'a>>;
 

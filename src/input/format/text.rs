@@ -3,7 +3,7 @@
 use std::io::{self, Seek};
 
 use super::sample::{Reading, Sample};
-use crate::input::limits::{SAMPLE_BYTES, refusal};
+use crate::input::limits::{SAMPLE_BYTES, no_grids, refusal};
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
 use crate::input::source::{Content, Feed};
@@ -105,10 +105,10 @@ pub(super) fn is_binary(text: &[u8]) -> bool {
 }
 
 fn unread(text: &[u8]) -> io::Error {
-    refusal(match is_binary(text) {
-        true => "this is binary data, in no format that is read; see --input-format",
-        false => {
-            "found no grids in the first lines; --input-format, --size, --symbols and --blank say how to read them"
-        }
-    })
+    match is_binary(text) {
+        true => refusal("this is binary data, in no format that is read; see --input-format"),
+        false => no_grids(
+            "found no grids in the first lines; --input-format, --size, --symbols and --blank say how to read them",
+        ),
+    }
 }

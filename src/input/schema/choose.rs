@@ -15,7 +15,7 @@ use super::sample::Fields;
 use super::sketch::Sketcher;
 use super::symbols::Census;
 use super::unused::{Unused, checked_grids};
-use crate::input::limits::{no_grids, refusal};
+use crate::input::limits::{no_grids, refusal, unread_form};
 use crate::input::notation::Style;
 use crate::input::options::{Purpose, ReadOptions};
 use crate::settings::SolutionColumn;
@@ -214,7 +214,7 @@ impl<'a> Table<'a> {
         });
         let option = purpose.column_option();
         found.ok_or_else(|| match cells::stretches(self.fields).iter().map(ExactSizeIterator::len).max() {
-            Some(count) => refusal(format_args!(
+            Some(count) => unread_form(format_args!(
                 "{count} {noun}s hold cells, which is no grid; name the first cell's {noun} with {option}, and give --size"
             )),
             None => no_grids(format_args!(

@@ -99,6 +99,12 @@ impl Leftovers {
         self.add(Leftover::File { name, start }, None, &Notation::classic());
     }
 
+    /// Enters such a file if nothing tells what it holds.
+    pub(in crate::input) fn add_unreadable_file(&mut self, name: &str) {
+        let kind = Kind::Counted("unreadable file".into());
+        self.enter(kind, Outcome::Grids, None, Some(name.as_bytes()));
+    }
+
     fn enter_judged(&mut self, leftover: Leftover<'_>, outcome: Outcome, line: Option<u64>) {
         let (noun, text) = match leftover {
             Leftover::Field { name, .. } => {

@@ -15,10 +15,12 @@
 //! judge      says what becomes of any text that is no record  -> leftovers
 //! clues      evidence for it: grids within any text
 //! titles     evidence for it: the remains of a record
+//! arrays     gives roles to the arrays of an .npz            -> splits
 //! ```
 //!
 //! Nothing is guessed per record: that would hide the very faults that the checks are for.
 
+pub(super) mod arrays;
 mod cells;
 mod choose;
 #[cfg(feature = "sqlite")]

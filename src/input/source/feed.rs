@@ -77,7 +77,7 @@ impl<'a> Feed<'a> {
             Self::Streamed(Stream {
                 end: Some(Err(error)),
                 ..
-            }) => refusal(error),
+            }) => io::Error::new(error.kind(), error.to_string()),
             _ => refusal("a record is longer than the limit of 1 MiB"),
         }
     }

@@ -4,6 +4,7 @@ mod archive;
 mod feed;
 #[cfg(unix)]
 mod guard;
+mod gzip;
 mod map;
 mod selection;
 mod signature;
@@ -25,10 +26,10 @@ mod guard {
     }
 }
 
-pub(super) use archive::{Member, members};
+pub(super) use archive::{Member, is_npz, members};
 pub(super) use feed::{Chunk, Feed};
 pub(super) use map::Map;
 pub(crate) use selection::Selection;
-pub(super) use selection::skipped_note;
+pub(super) use selection::{data_extension, name_list, skipped_note, without_wrapper};
 pub(super) use signature::Signature;
 pub(super) use unwrap::{Content, unwrap};

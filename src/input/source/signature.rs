@@ -18,7 +18,12 @@ pub(crate) enum Signature {
 }
 
 pub(super) const SPREADSHEET: &str = "a spreadsheet or other office document (xlsx, xls, ods), which is not read; \
-                                      save it as CSV, with the grids formatted as text";
+                                      save it as CSV, with the grids formatted as text, as \
+                                      `pandas.read_excel(FILE, dtype=str).to_csv(\"grids.csv\", index=False)` does";
+
+pub(super) const PYTORCH: &str = "a PyTorch file, which is not read; write a tensor with \
+                                  `numpy.save(\"grids.npy\", torch.load(FILE))`, or a dict of them with \
+                                  `numpy.savez(\"grids.npz\", **torch.load(FILE))`";
 
 impl Signature {
     /// The bytes that `of` needs.
@@ -81,6 +86,8 @@ fn unsupported(start: &[u8]) -> Option<&'static str> {
             "a tar archive, which is not read; unpack it and check the folder",
         ),
         (0, b"\xD0\xCF\x11\xE0", SPREADSHEET),
+        // Before PyTorch 1.6: a pickle that starts with its magic number.
+        (2, b"\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20", PYTORCH),
         (
             0,
             b"FEA1",

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::archive::{self, Member};
+use super::archive::{self, Member, Wanted};
 use super::feed::Feed;
+use super::gzip::Gunzip;
 use super::map::Map;
-use super::selection::skipped_note;
+use super::selection::{Selection, skipped_note};
 use super::signature::Signature;
-use crate::input::limits::refusal;
+use crate::input::limits::{refusal, unread_form};
 use crate::input::text::ByteOrder;
 
 /// More layers than this are a file that unpacks to itself.
@@ -24,6 +25,10 @@ const MIN_MAPPED_BYTES: u64 = 1 << 16;
 
 /// Enough to tell a file of grids by.
 const START_BYTES: usize = 1 << 12;
+
+/// How zstd refuses a window past its own default limit. A decoder holds a whole window in memory,
+/// and that of `zstd --long=31` is 2 GiB.
+const ZSTD_WINDOW_ERROR: &str = "Frame requires too much memory for decoding";
 
 /// An input's bytes.
 pub(crate) struct Content<'a> {
@@ -38,11 +43,24 @@ pub(crate) struct Content<'a> {
     pub notes: Vec<String>,
     /// The other files of the archive that it is in.
     pub skipped: Vec<Skipped>,
+    /// The arrays of an .npz, which has no bytes of its own to read.
+    pub arrays: Vec<Member>,
 }
 
 pub(crate) struct Skipped {
     pub name: String,
     pub start: Vec<u8>,
+}
+
+impl Skipped {
+    /// `None` for what a walk would leave out, since that is no data of its own.
+    fn of(member: &Member) -> Option<Self> {
+        let is_kept = Selection::default().left_out(&member.name).is_none();
+        is_kept.then(|| Self {
+            name: member.name.clone(),
+            start: Content::start(Content::of_member(member)),
+        })
+    }
 }
 
 impl<'a> Content<'a> {
@@ -64,6 +82,7 @@ impl<'a> Content<'a> {
             utf16: None,
             notes: Vec::new(),
             skipped: Vec::new(),
+            arrays: Vec::new(),
         }
     }
 
@@ -133,32 +152,35 @@ fn unwrap_layers(mut content: Content<'_>, enters_archives: bool) -> io::Result<
         let (mut notes, mut utf16) = (std::mem::take(&mut content.notes), content.utf16);
         let (name, inner): (_, Box<dyn Read + Send>) = match signature {
             Signature::Unsupported(advice) => {
-                return Err(refusal(format_args!("this is {advice}")));
+                return Err(unread_form(format_args!("this is {advice}")));
             }
-            Signature::Gzip => (
-                "gzip",
-                Box::new(flate2::bufread::MultiGzDecoder::new(buffered(content.feed))),
-            ),
+            Signature::Gzip => ("gzip", Box::new(Gunzip::new(buffered(content.feed)))),
             Signature::Zstd => (
                 "zstd",
                 Box::new(zstd::Decoder::with_buffer(buffered(content.feed))?),
             ),
             Signature::Zip if !enters_archives => return Ok(content),
             Signature::Zip => {
-                let (member, others) = archive::only_member(content.into_file()?)?;
+                let path = content.path.take();
+                let (wanted, others) = archive::wanted(content.into_file()?, path.as_deref())?;
                 let names: Vec<_> = others.iter().map(|other| other.name.clone()).collect();
-                notes.push(format!("archive member {}", member.name));
+                if let Wanted::File(member) = &wanted {
+                    notes.push(format!("archive member {}", member.name));
+                }
                 notes.extend(skipped_note(&names, "the archive"));
-                let starts = others
-                    .iter()
-                    .map(|other| Content::start(Content::of_member(other)));
-                skipped.extend(
-                    names
-                        .into_iter()
-                        .zip(starts)
-                        .map(|(name, start)| Skipped { name, start }),
-                );
-                ("zip", member.open()?)
+                skipped.extend(others.iter().filter_map(Skipped::of));
+                match wanted {
+                    Wanted::File(member) => ("zip", member.open()?),
+                    Wanted::Arrays(arrays) => {
+                        return Ok(Content {
+                            signature,
+                            notes,
+                            skipped,
+                            arrays,
+                            ..Content::of(Feed::Borrowed(&[]), None)
+                        });
+                    }
+                }
             }
             Signature::Utf16(order) => {
                 utf16 = Some(order);
@@ -211,6 +233,10 @@ impl Read for Decoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.inner.read(buffer).map_err(|error| match error.kind() {
             io::ErrorKind::Interrupted => error,
+            _ if error.to_string() == ZSTD_WINDOW_ERROR => unread_form(
+                "the zstd window is past the limit of 128 MiB; pipe the file in with \
+                 `zstd -dc --long=31 FILE | sudokulint check`",
+            ),
             _ => refusal(format_args!(
                 "the {} data is cut off or corrupt ({error})",
                 self.name

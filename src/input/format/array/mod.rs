@@ -39,6 +39,7 @@ use survey::Survey;
 
 pub(super) use element::Element;
 pub(super) use npy::Array;
+pub(crate) use npy::dimensions;
 
 pub(super) fn open_npy<'a>(content: Content<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
     open(npy::open(content)?, options)

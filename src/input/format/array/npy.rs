@@ -113,6 +113,12 @@ fn check_length(found: u64, expected: u64) -> io::Result<()> {
     }
 }
 
+/// `None` for pickled objects and for records, whose shape does not say how much they hold.
+pub(crate) fn dimensions(mut content: Content<'_>) -> Option<Vec<u64>> {
+    let (header, _) = header(content.feed.window(MAX_HEADER).ok()?.bytes).ok()?;
+    (!header.uses_pickled_array()).then(|| header.shape().to_vec())
+}
+
 /// Fails if a stream has more or fewer bytes than its header promised.
 struct Measured<'a> {
     feed: Feed<'a>,
