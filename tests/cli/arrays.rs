@@ -147,6 +147,29 @@ fn a_conflict_never_passes_for_the_other_channel_axis() {
 }
 
 #[test]
+fn a_one_hot_grid_full_of_conflicts_keeps_its_axis() {
+    let digit = |cell: u32| char::from_digit(cell * cell * 7 % 83 % 9 + 1, 10).unwrap();
+    let grid: String = (0..81).map(digit).collect();
+    for are_last in [true, false] {
+        let array = npy("|u1", "1, 9, 9, 9", &one_hot(&[&grid], &DIGITS, are_last));
+        assert_eq!(written(array), format!("{grid}\n"));
+    }
+}
+
+#[test]
+fn value_plus_one_is_read_without_options() {
+    let stored = |grids: &[&str]| Vec::from_iter(numbers(grids).iter().map(|cell| cell + 1));
+    let array = npy("|u1", "3, 81", &stored(&[PUZZLE, CONFLICT, OTHER]));
+    assert_eq!(findings(&[], array), ["row-conflict@2"]);
+    let array = npy(
+        "|u1",
+        "2, 2, 81",
+        &stored(&[PUZZLE, SOLUTION, OTHER, SOLUTION]),
+    );
+    assert_eq!(findings(&[], array), ["solution-mismatch@2"]);
+}
+
+#[test]
 fn what_is_not_read_is_named() {
     let cells = numbers(&[PUZZLE, OTHER]);
     let candidates: Vec<_> = (cells.iter())
@@ -172,6 +195,13 @@ fn what_is_not_read_is_named() {
         (npy("|u1", "100", &[0; 100]), "not those of a grid"),
         (npy("|u1", "2, 80", &cells[..160]), "expected (N, n*n)"),
         (npy("|u1", "2, 3, 81", &cells.repeat(3)), "swapaxes"),
+        (npy("|u1", "2, 80", &[0; 160]), "expected (N, n*n)"),
+        (npy("|u1", "1, 81, 2", &cells), "moveaxis"),
+        (npy("|u1", "1000", &[1; 1000]), "expected (N, n*n)"),
+        (
+            npy("<f4", "1000", &floats([0.5; 1000])),
+            "expected (N, n*n)",
+        ),
         (npy("|S4", "2", b"easyhard"), "no grids"),
         (npy("<c8", "81", &[0; 648]), "no grids"),
     ] {

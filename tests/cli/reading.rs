@@ -1,7 +1,7 @@
 //! How odd and damaged inputs are read. `engine::tests` has the ordinary forms.
 
 use crate::samples::{CONFLICT, PUZZLE, SOLUTION, assert_reads, check, fill, rows};
-use crate::support::{pipe, run};
+use crate::support::pipe;
 
 #[test]
 fn titles_stand_only_at_the_top() {

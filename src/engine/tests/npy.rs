@@ -3,9 +3,12 @@
 type Encode = fn(&str) -> Vec<u8>;
 
 /// Each with its name, and the name of the form whose text it encodes.
-pub const ARRAYS: [(&str, &str, Encode); 7] = [
+pub const ARRAYS: [(&str, &str, Encode); 8] = [
     ("bytes", "spaced", |text| {
         numbers("|u1", text, |cells| cells.to_vec())
+    }),
+    ("value + 1", "spaced", |text| {
+        numbers("|u1", text, |cells| cells.iter().map(|it| it + 1).collect())
     }),
     ("floats", "spaced", |text| {
         numbers("<f4", text, |cells| {

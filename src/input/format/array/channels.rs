@@ -42,25 +42,23 @@ pub(super) fn choose(
     let readings = (layouts.iter())
         .map(|&layout| Reading::new(layout, element, sample, options))
         .collect::<io::Result<Vec<_>>>()?;
-    let axis = |reading: &Reading| reading.layout.channels.map(|channels| channels.are_last);
-    let least = |key: fn(&Reading) -> usize, axis_of: Option<&Reading>| {
-        let rivals = readings.iter();
-        rivals
-            .filter(|reading| axis_of.is_none_or(|other| axis(other) == axis(reading)))
-            .min_by_key(|reading| key(reading))
-            .unwrap_or(&readings[0])
+    // A model's answers may have more conflicts than the other axis has cells with several marks.
+    let (crowded, readings): (Vec<_>, Vec<_>) = readings
+        .into_iter()
+        .partition(|reading| reading.has_candidates);
+    let Some(first) = readings.first() else {
+        let best = crowded.iter().min_by_key(|reading| reading.faults);
+        return Err(candidates(best.map_or(layouts[0], |best| best.layout)));
     };
-    let (usual, best) = (
-        least(|reading| reading.spread, readings.first()),
-        least(|reading| reading.faults, None),
-    );
-    if readings.iter().all(|reading| reading.has_candidates) {
-        let (shaped, axis) = with_channel_axis(best.layout);
-        return Err(refusal(format_args!(
-            "the array holds candidate grids, with several marks in many cells, which are not read; to check the \
-             cells that have one mark, take a = {shaped} and save a * (a.sum({axis}, keepdims=True) == 1)"
-        )));
-    }
+    let axis = |reading: &Reading| reading.layout.channels.map(|channels| channels.are_last);
+    let usual = (readings.iter())
+        .filter(|reading| axis(reading) == axis(first))
+        .min_by_key(|reading| reading.spread)
+        .unwrap_or(first);
+    let best = readings
+        .iter()
+        .min_by_key(|reading| reading.faults)
+        .unwrap_or(first);
     // Without blanks, a spare channel is empty, and as a symbol it would cause no fault.
     let best = (readings.iter())
         .filter(|reading| reading.faults == best.faults && axis(reading) == axis(best))
@@ -78,6 +76,14 @@ pub(super) fn choose(
         }
         _ => Ok(usual.layout),
     }
+}
+
+fn candidates(layout: Layout) -> io::Error {
+    let (shaped, axis) = with_channel_axis(layout);
+    refusal(format_args!(
+        "the array holds candidate grids, with several marks in many cells, which are not read; to check the \
+         cells that have one mark, take a = {shaped} and save a * (a.sum({axis}, keepdims=True) == 1)"
+    ))
 }
 
 /// NumPy's expression for the grids in a shape that leaves no doubt, and their channels' axis there.
@@ -100,9 +106,10 @@ impl Reading {
         sample: &[u8],
         options: &ReadOptions,
     ) -> io::Result<Self> {
+        let options = options.at_order(layout.order);
         let shape = match options.purpose.notation() {
-            Some(puzzles) => puzzles.shape,
-            None => options.grid.shape_of_order(layout.order).map_err(refusal)?,
+            Some(puzzles) if puzzles.shape.order() == layout.order => puzzles.shape,
+            _ => options.grid.shape_of_order(layout.order).map_err(refusal)?,
         };
         let (arena, length) = (Bump::new(), layout.grid_length() * element.bytes);
         let sample = &sample[..(sample.len() / length).min(MAX_GRIDS) * length];

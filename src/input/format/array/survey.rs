@@ -83,33 +83,22 @@ impl<'a> Survey<'a> {
         let plain = self.plain(&of_records, &of_whole)?;
         let is_marks = !self.has_many(|number| number != Number::Whole(1));
         let is_mask = is_marks && plain.is_some_and(|plain| self.is_mask(plain));
-        let one_hot = |layouts: &[Layout]| -> Vec<_> {
-            let mut layouts = layouts
-                .iter()
-                .filter(|layout| layout.channels.is_some())
-                .peekable();
-            let grids = layouts.peek().map(|first| first.grids);
-            layouts
-                .filter(|layout| Some(layout.grids) == grids)
-                .copied()
-                .collect()
-        };
-        let one_hot = match one_hot(&of_records) {
-            none if none.is_empty() && !is_mask => one_hot(&of_whole),
+        // Nine masks have the shape of one one-hot grid.
+        let one_hot = match one_hot_among(&of_records) {
+            none if none.is_empty() && (!is_mask || axes.all.len() == 1) => {
+                self.one_hot_boards(&of_whole)
+            }
             layouts => layouts,
         };
-        // (N, 729) is also order 27, and (9, 9, 9) is also nine grids.
-        let has_marks = |plain: Layout| {
-            let ones = self
-                .filled()
-                .filter(|&number| number == Number::Whole(1))
-                .count();
-            ones > self.numbers.len() / plain.record_length() + 3 * (self.filled().count() - ones)
-        };
+        let is_one_hot = is_marks && plain.is_none_or(|plain| self.has_too_many_ones(plain));
         let is_flag = self.element.kind == Kind::Flag;
         let has_fractions = self.has_many(|number| number.whole().is_none());
-        match (plain, one_hot.first()) {
-            (_, Some(_)) if is_flag || (is_marks && plain.is_none_or(has_marks)) => {
+        // (N, 80) is also order 4 in five channels, so a single axis says little without marks.
+        let is_marked = is_marks && self.filled().next().is_some();
+        let may_be_channels =
+            is_marked || has_fractions || axes.of_record().len() > 1 || self.sample.is_empty();
+        match (plain, one_hot.first().filter(|_| may_be_channels)) {
+            (_, Some(_)) if is_flag || is_one_hot => {
                 channels::choose(&one_hot, self.element, self.sample, options)
             }
             (_, Some(&layout))
@@ -131,6 +120,31 @@ impl<'a> Survey<'a> {
             (Some(plain), _) => Ok(plain),
             (None, _) => Err(self.wrong_shape(shape)),
         }
+    }
+
+    /// The layouts of the whole array as one one-hot grid. 1,000 ratings have the length of one of
+    /// order 10, and 100 labels of ten classes its shape.
+    fn one_hot_boards(&self, of_whole: &[Layout]) -> Vec<Layout> {
+        let classic = Shape::CLASSIC.order();
+        let mut layouts = one_hot_among(of_whole);
+        layouts.retain(|layout| match self.axes.all.len() {
+            _ if self.options.order().is_some() => true,
+            1 => layout.order == classic,
+            2 => layout.order <= classic,
+            _ => true,
+        });
+        layouts
+    }
+
+    /// Whether the ones cannot be symbols: (N, 729) is also order 27, and (9, 9, 9) nine grids.
+    fn has_too_many_ones(&self, plain: Layout) -> bool {
+        let ones = self.filled().filter(|&it| it == Number::Whole(1)).count();
+        let (records, others) = (
+            self.numbers.len() / plain.record_length(),
+            self.filled().count() - ones,
+        );
+        ones > records + 3 * others
+            || (plain.order < MIN_TELLING_ORDER && self.fits_by_chance(plain))
     }
 
     /// The layout with one number a cell. A square array is one grid, unless its numbers are those
@@ -211,6 +225,15 @@ impl<'a> Survey<'a> {
                 "if it holds the puzzles and then their solutions, save array.swapaxes(0, 1)"
                     .to_owned()
             }
+            ([_, cells @ .., 2], None)
+                if length >= 32
+                    && Layout::of_grid(cells, any_order)
+                        .iter()
+                        .any(|it| self.are_cells(it.order)) =>
+            {
+                "if its last axis is a puzzle and its solution, save numpy.moveaxis(array, -1, 1)"
+                    .to_owned()
+            }
             (_, Some(axis)) => format!("save array.reshape(-1, *array.shape[{axis}:])"),
             ([cells], _) if cells % 81 == 0 && self.are_cells(9) && has_digits(9) => {
                 "save array.reshape(-1, 81)".to_owned()
@@ -222,6 +245,15 @@ impl<'a> Survey<'a> {
         };
         refusal(format_args!("{message}; {advice}"))
     }
+}
+
+/// The one-hot layouts: of one grid if there are any, and else of a pair.
+fn one_hot_among(layouts: &[Layout]) -> Vec<Layout> {
+    let mut one_hot = layouts.to_vec();
+    one_hot.retain(|layout| layout.channels.is_some());
+    let grids = one_hot.first().map(|first| first.grids);
+    one_hot.retain(|layout| Some(layout.grids) == grids);
+    one_hot
 }
 
 fn scores(layout: Layout) -> io::Error {

@@ -108,8 +108,7 @@ fn plan_of_pairs(
         all: vec![field(0), field(1)],
         are_columns: true,
     };
-    let mut options = options.clone();
-    options.grid.size = Some(layout.order);
+    let mut options = options.at_order(layout.order);
     if sample.is_empty() {
         options.column.get_or_insert_with(|| "1".to_owned());
     }
