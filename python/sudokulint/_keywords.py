@@ -23,7 +23,7 @@ class ReadOptions(GridOptions, total=False):
     glob: str | Iterable[str] | None
     restore_zeros: bool
     allow_empty: bool
-    style: Literal["plain", "separated"] | None
+    style: Literal["plain", "separated", "wrapped"] | None
     strict: bool
     ignore: str | Iterable[str] | None
     backend: str | None
@@ -36,7 +36,7 @@ class SolveOptions(ReadOptions, total=False):
 
 class RecordOptions(SolveOptions, total=False):
     solution_column: str | int | None
-    solution_style: Literal["plain", "separated"] | None
+    solution_style: Literal["plain", "separated", "wrapped"] | None
     complete: bool
     solvable: bool
     unique_solution: bool

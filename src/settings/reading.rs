@@ -71,5 +71,7 @@ named_enum! {
         Plain = "plain",
         /// Also with separators between cells, groups of cells or rows.
         Separated = "separated",
+        /// Within a link, a game id or a line of a library.
+        Wrapped = "wrapped",
     }
 }

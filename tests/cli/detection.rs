@@ -179,11 +179,6 @@ fn ragged_rows_do_not_make_a_grid() {
 fn one_json_value_is_read_as_it_would_be_among_many() {
     let chat = r#"{"messages": [{"role": "user", "content": "{O}"}, {"role": "assistant", "content": "{S}"}]}"#;
     assert_reads(chat, 1, &["solution-mismatch@1"]);
-    check(
-        &[],
-        r#"{"easy": {"puzzle": "{P}"}, "hard": {"puzzle": "{C}"}}"#,
-    )
-    .assert_error("many grids");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Black-box tests of the command: one module per command or concern.
 
 mod answers;
+mod apps;
 mod arrays;
 mod banks;
 mod binary_formats;

@@ -109,7 +109,117 @@ fn framed(pair: &Pair) -> String {
     )
 }
 
+fn object(pair: &Pair) -> String {
+    format!(
+        r#"{{"puzzle": "{}", "solution": "{}"}}"#,
+        pair.puzzle, pair.solution
+    )
+}
+
+fn cell_objects(pair: &Pair) -> String {
+    let cell = |mark: char| match &*numbers(&mark.to_string(), "") {
+        "0" => "{}".to_owned(),
+        value => format!(r#"{{"value": {value}, "given": true}}"#),
+    };
+    let row = |row: &str| format!("[{}]", row.chars().map(cell).collect::<Vec<_>>().join(", "));
+    format!(
+        r#"{{"board": [{}], "solution": "{}"}}"#,
+        rows(&pair.puzzle, pair.order, row, ", "),
+        pair.solution
+    )
+}
+
+fn game_id(pair: &Pair) -> String {
+    let height = (1..=pair.order.isqrt())
+        .rfind(|&height| pair.order.is_multiple_of(height))
+        .unwrap();
+    let cells = numbers(&pair.puzzle, "_");
+    let cells: Vec<_> = cells
+        .split('_')
+        .map(|cell| if cell == "0" { "a" } else { cell })
+        .collect();
+    let cells = cells
+        .join("_")
+        .replace("_a", "a")
+        .replace("a_", "a")
+        .replace("aaa", "c");
+    format!("{height}x{}:{cells}", pair.order / height)
+}
+
+const fn bank(
+    name: &'static str,
+    header: &'static str,
+    end: &'static str,
+    record: fn(&Pair, usize) -> String,
+) -> Form {
+    Form {
+        between: ",\n",
+        end,
+        ..Form::new(name, "json", header, record)
+    }
+}
+
 pub const FORMS: &[Form] = &[
+    bank(
+        "keyed by id",
+        "{\"version\": 2,\n",
+        "\n}\n",
+        |pair, index| format!("  \"p{index}\": {}", object(pair)),
+    ),
+    bank("grids by id", "{\"easy\": {\n", "}}", |pair, index| {
+        format!("\"{index}\": \"{}\"", pair.puzzle)
+    })
+    .alone(),
+    bank("keyed by level", "{\n", "\n}", |pair, index| {
+        format!("\"level{index}\": [{}]", object(pair))
+    }),
+    bank("packs", "[\n", "]", |pair, index| {
+        format!(r#"{{"pack": {index}, "puzzles": ["{}"]}}"#, pair.puzzle)
+    })
+    .alone(),
+    bank("daily", "[\n", "]", |pair, index| {
+        format!(
+            r#"{{"day": {index}, "easy": "{}", "easySolution": "{}"}}"#,
+            pair.puzzle, pair.solution
+        )
+    }),
+    bank("cell objects", "[\n", "]", |pair, _| cell_objects(pair)),
+    Form::new("packs in lines", "jsonl", "", |pair, index| {
+        format!(r#"{{"pack": {index}, "games": [{}]}}"#, object(pair))
+    }),
+    Form::new("json in strings", "jsonl", "", |pair, index| {
+        format!(r#"{{"id": {index}, "game": {:?}}}"#, object(pair))
+    }),
+    Form::new("backslashes", "jsonl", "", |pair, _| {
+        format!(
+            r#"{{"puzzle": "{}"}}"#,
+            rows(&pair.puzzle, pair.order, str::to_owned, r"\\")
+        )
+    })
+    .alone(),
+    Form::new("size in field", "jsonl", "", |pair, _| {
+        let rows = rows(&pair.puzzle, pair.order, |row| numbers(row, " "), "\\n");
+        format!(r#"{{"problem": "{0} {0}\n{rows}"}}"#, pair.order)
+    })
+    .alone(),
+    Form::new("links", "lines", "", |pair, index| {
+        format!("https://example.org/2024/play?bd={}&n={index}", pair.puzzle)
+    })
+    .alone(),
+    Form::new("game ids", "lines", "", |pair, _| game_id(pair)).alone(),
+    Form::new("library", "lines", "", |pair, _| {
+        format!(":0100:x:{}:512 623:714::", pair.puzzle.replace('2', "+2"))
+    })
+    .alone(),
+    Form::new("spark", "csv", "note,puzzle,solution\n", |pair, _| {
+        format!(
+            r#""say \"hi\", then \"go\"",{},{}"#,
+            pair.puzzle, pair.solution
+        )
+    }),
+    Form::new("savetxt", "csv", "# solution,puzzle\n", |pair, _| {
+        format!("{},{}", pair.solution, pair.puzzle)
+    }),
     Form::new("plain", "lines", "", |pair, _| pair.puzzle.clone()).alone(),
     Form {
         between: "\n\n# note\n",

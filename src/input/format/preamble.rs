@@ -88,6 +88,14 @@ impl<'a> Preamble<'a> {
             preamble.skip(line.raw.len(), 1);
         }
         preamble.leftovers.add_heading(&titles, notation);
+        let order = notation.shape.order();
+        let records = lines(&text[preamble.bytes..]).filter(|line| !is_filler(trim(line.content)));
+        if let Some((count, line)) = preamble.count.filter(|(count, _)| *count == order as u64)
+            && records.take(order + 1).count() as u64 != count
+        {
+            preamble.count = None;
+            preamble.leftovers.add_order_line(line - 1);
+        }
         preamble
     }
 

@@ -6,6 +6,7 @@ mod parse;
 pub(super) mod tokens;
 mod traces;
 mod value;
+mod wrapped;
 
 pub(crate) use defect::Defect;
 pub(super) use defect::{Cause, Snippet, is_spreadsheet_number};
@@ -13,3 +14,4 @@ pub(crate) use parse::{Notation, Style};
 pub(super) use parse::{Parsed, without_text_guard};
 pub(super) use traces::Traces;
 pub(super) use value::Value;
+pub(crate) use wrapped::Wrapped;

@@ -8,6 +8,7 @@ use super::defect::{Cause, Defect, Snippet, is_spreadsheet_number};
 use super::orders::Orders;
 use super::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use super::traces::Traces;
+use super::wrapped::Wrapped;
 use crate::finding::Code;
 use crate::grid::{Alphabet, Coding, Shape, square_side};
 use crate::input::limits::MAX_RECORD_BYTES;
@@ -123,6 +124,10 @@ impl Notation {
         match style {
             _ if self.is_plain(text) => Ok(text),
             _ if text.len() > MAX_RECORD_BYTES => Err(Defect::TooLong(Code::BadRecord)),
+            Style::Wrapped => match Wrapped::read(text) {
+                Some(wrapped) => self.parse_wrapped(wrapped, arena),
+                None => self.parse(text, Style::Plain, arena),
+            },
             Style::Separated if !is_spreadsheet_number(text) => self
                 .parse_separated(text, arena)
                 .map_err(|defect| match defect.code() {
@@ -174,6 +179,23 @@ impl Notation {
             && ((has_other(&|byte| coding.knows(byte))
                 && Traces::find(text, self.shape, &self.alphabet).has_cells(order * order))
                 || (has_other(&|byte| coding.value(byte) > 0) && has_all_symbols()))
+    }
+
+    fn parse_wrapped<'a>(&self, wrapped: Wrapped<'_>, arena: &'a Bump) -> Parsed<'a> {
+        let boxes = wrapped.box_size.zip(self.shape.box_size());
+        match wrapped.cells.len() {
+            _ if wrapped.has_rules => Err(Defect::Syntax(
+                "the game id is for a variant, whose rules are not checked",
+            )),
+            found if found != self.shape.cell_count() => Err(Defect::Length {
+                found,
+                cause: Cause::Unknown,
+            }),
+            _ if boxes.is_some_and(|(stated, own)| stated != own) => Err(Defect::Syntax(
+                "the game id has other boxes than are checked; see --box",
+            )),
+            _ => self.parse_cells(wrapped.cells.into_iter(), arena),
+        }
     }
 
     fn parse_separated<'a>(&self, text: &[u8], arena: &'a Bump) -> Parsed<'a> {

@@ -5,18 +5,20 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
+use super::candidates::refuse_candidates;
 use super::cells;
 use super::column::{Column, Content};
 use super::mixed::choose_mixed;
 use super::names;
 use super::plan::{GridFields, Plan, Watch};
 use super::roles;
-use super::sample::Fields;
+use super::sample::{Fields, commonest};
 use super::sketch::Sketcher;
 use super::symbols::Census;
 use super::unused::{Unused, checked_grids};
 use crate::input::limits::{no_grids, refusal, unread_form};
-use crate::input::notation::Style;
+use crate::grid::Kind;
+use crate::input::notation::{Style, Wrapped};
 use crate::input::options::{Purpose, ReadOptions};
 use crate::settings::SolutionColumn;
 
@@ -260,7 +262,18 @@ impl<'a> Table<'a> {
                 Census::add_solution,
             );
         }
-        let mut plan = Plan::of_grids(census.settle(options)?);
+        if !purpose.counts_every_line() {
+            refuse_candidates(puzzle.texts())?;
+        }
+        let wrapped = puzzle
+            .texts()
+            .filter(|_| puzzle.style(order) == Style::Wrapped);
+        let wrapped: Vec<_> = wrapped.filter_map(Wrapped::read).collect();
+        let mut plan = Plan::of_grids(census.settle(&with_stated_box(&wrapped, order, options)?)?);
+        plan.notes.extend(
+            (wrapped.iter().any(|grid| grid.has_placed))
+                .then(|| "placed digits, as in +4, count as clues".to_owned()),
+        );
 
         let grid = |column: &Column<'_>, is_answer: bool| {
             if column.is_run() && column.fields.len() != order * order {
@@ -272,7 +285,7 @@ impl<'a> Table<'a> {
             Ok(GridFields {
                 fields: column.fields.clone(),
                 cells: cells::in_order(self.fields, &column.fields),
-                style: if is_answer {
+                style: if is_answer && column.style(order) != Style::Wrapped {
                     Style::Separated
                 } else {
                     column.style(order)
@@ -306,4 +319,25 @@ impl<'a> Table<'a> {
             .collect();
         Ok(plan)
     }
+}
+
+/// Game ids say what their boxes are, and whether they have more rules.
+fn with_stated_box(
+    grids: &[Wrapped<'_>],
+    order: usize,
+    options: &ReadOptions,
+) -> io::Result<ReadOptions> {
+    if grids.iter().any(|grid| grid.has_rules) {
+        return Err(refusal(
+            "these are game ids of X, jigsaw or killer puzzles, whose rules are not checked; grep -E '^[0-9]+x[0-9]+:' keeps the classic ones",
+        ));
+    }
+    let stated = grids.iter().filter_map(|grid| grid.box_size);
+    let stated = commonest(stated.filter(|(rows, columns)| rows * columns == order));
+    let mut options = options.clone();
+    let grid = &mut options.grid;
+    grid.box_size = grid
+        .box_size
+        .or(stated.filter(|_| grid.kind == Kind::Sudoku));
+    Ok(options)
 }

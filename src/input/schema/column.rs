@@ -72,7 +72,7 @@ impl<'a> Column<'a> {
         self.fields.len() > 1
     }
 
-    pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn texts(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.values
             .iter()
             .flatten()
@@ -161,9 +161,8 @@ impl<'a> Column<'a> {
 
     pub fn style(&self, order: usize) -> Style {
         let near = self.sketches.iter().filter(|sketch| sketch.is_near(order));
-        match most(near, |sketch| sketch.style == Style::Separated) {
-            true => Style::Separated,
-            false => Style::Plain,
-        }
+        let mut others = [Style::Separated, Style::Wrapped].into_iter();
+        let usual = others.find(|&style| most(near.clone(), |sketch| sketch.style == style));
+        usual.unwrap_or(Style::Plain)
     }
 }

@@ -24,6 +24,8 @@ enum Kind {
     Growth,
     /// The end of a stream that its writer has not closed.
     OpenEnd,
+    /// A first line that is the order, or else a wrong count.
+    OrderLine,
     /// No leftover, but counted as they are: a puzzle that `--restore-zeros` has lengthened.
     Padded,
 }
@@ -147,6 +149,10 @@ impl Leftovers {
         leftovers
     }
 
+    pub(in crate::input) fn add_order_line(&mut self, line: u64) {
+        self.enter(Kind::OrderLine, Outcome::Grids, Some(line), None);
+    }
+
     pub fn add_padded(&mut self, count: usize) {
         (0..count).for_each(|_| self.enter(Kind::Padded, Outcome::Note, None, None));
     }
@@ -233,6 +239,9 @@ impl Entry {
             (Kind::OpenEnd, _) => {
                 return "the stream has no end marker, so it may be cut off or still being written"
                     .to_owned();
+            }
+            (Kind::OrderLine, _) => {
+                return "this number was taken for the order; if it counts the records, they are not that many".to_owned();
             }
             (Kind::Padded, _) => {
                 let plural = if self.count == 1 { "" } else { "s" };

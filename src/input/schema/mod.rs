@@ -6,6 +6,7 @@
 //! cells      joins the fields that hold one cell each         -> columns
 //! column     weighs each column's name and content
 //! roles      gives the columns their roles
+//! candidates refuses grids of pencil marks
 //! symbols    settles the notation
 //! unused     weighs the other columns
 //! rivals     refuses a choice if one of those may be what was meant
@@ -21,6 +22,7 @@
 //! Nothing is guessed per record: that would hide the very faults that the checks are for.
 
 pub(super) mod arrays;
+mod candidates;
 mod cells;
 mod choose;
 #[cfg(feature = "sqlite")]
@@ -44,6 +46,7 @@ mod tests;
 mod titles;
 mod unused;
 
+pub(super) use candidates::refuse_candidates;
 pub(super) use cells::MIN_CELLS;
 pub(super) use choose::choose;
 #[cfg(feature = "sqlite")]

@@ -55,10 +55,15 @@ const MODELS: &str =
 // What a run writes in place of an answer, as the first word: `ERROR`, `timeout after 60 s`.
 const FAILURES: &str = "error timeout timed failed failure exception refused";
 
+// What a judge says of an answer.
+const PRAISE: &str = "right correct pass passed ok yes success solved valid";
+const BLAME: &str = "wrong incorrect fail failed no failure unsolved invalid error timeout";
+const JUDGMENTS: &str = "verdict judgment judgement grade outcome";
+
 // Matched against any word. A solver's working lists cells too, but is neither a puzzle nor an answer.
 const WORKING: &str = "step steps counts trace moves actions fill history log empty reasoning thinking thoughts rationale explanation";
 
-pub(super) fn is_among(names: &str, name: &str) -> bool {
+pub(crate) fn is_among(names: &str, name: &str) -> bool {
     names
         .split(' ')
         .any(|known| known.eq_ignore_ascii_case(name))
@@ -72,7 +77,7 @@ fn last_step(name: &str) -> &str {
 }
 
 /// `killerCages` has two, as `killer_cages` has.
-fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(crate) fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
     let is_one_word = |left: &u8, right: &u8| {
         left.is_ascii_alphabetic()
             && right.is_ascii_alphabetic()
@@ -187,6 +192,16 @@ pub(super) fn is_failure(text: &[u8]) -> bool {
     starts_with_one_of(FAILURES, &String::from_utf8_lossy(text))
 }
 
+/// `right` and `failed`. If all have failed, they may stand in place of the answers, unless the name says otherwise.
+pub(super) fn are_verdicts<'a>(name: &str, texts: impl Iterator<Item = &'a [u8]>) -> bool {
+    let texts: Vec<_> = texts.map(String::from_utf8_lossy).collect();
+    texts
+        .iter()
+        .all(|text| is_among(PRAISE, text) || is_among(BLAME, text))
+        && (texts.iter().any(|text| is_among(PRAISE, text))
+            || words(name).any(|word| is_among(JUDGMENTS, word)))
+}
+
 pub(super) fn is_metadata(name: &str) -> bool {
     let step = last_step(name);
     words(step).any(|word| is_among(METADATA, word))
@@ -195,7 +210,7 @@ pub(super) fn is_metadata(name: &str) -> bool {
             .is_some_and(|word| is_among(MAKERS, word))
 }
 
-pub(super) fn is_working(name: &str) -> bool {
+pub(crate) fn is_working(name: &str) -> bool {
     words(name).any(|word| is_among(WORKING, word)) && !is_known(name) && !hints_at_puzzle(name)
 }
 

@@ -193,6 +193,7 @@ impl Unused<'_> {
                     .texts()
                     .any(|text| clues::has_solved_grid(text, notation))
             }
+            () if names::are_verdicts(name, column.texts()) => false,
             () if names::is_model(name) => !column.most_values(is_figure),
             () => column.most_values(names::is_failure) || column.texts().any(is_answer),
         }

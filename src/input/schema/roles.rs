@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::column::{Column, Content};
 use super::names::{self, Rank};
+use crate::input::notation::Style;
 
 /// The order of the column with the best name. Without names the largest wins, since an id can look
 /// like a small grid.
@@ -68,7 +69,8 @@ pub(super) fn puzzle(
             (Unknown, _, Grids) => 8,
             _ => return None,
         };
-        Some((place, rank))
+        // A link mostly repeats the puzzle beside it.
+        Some((place, rank, column.style(order) == Style::Wrapped))
     })
 }
 
@@ -80,6 +82,7 @@ pub(super) fn solution(columns: &[Column<'_>], order: usize, puzzle: usize) -> O
         names::as_puzzle(column.name) == Unknown
             && names::rules_field(column.name).is_none()
             && !column.is_mask(order)
+            && column.style(order) != Style::Wrapped
             && (column.has_grids(order) || !column.most_values(|text| text.starts_with(b"<")))
             && (!column.is_run() || columns[puzzle].is_run() || column.seems_solved(order))
     };

@@ -1,9 +1,10 @@
 //! What a piece of text looks like, before its order and symbols are known.
 
+use super::cells::MIN_CELLS;
 use crate::grid::{Alphabet, Kind, MAX_ORDER, parse_integer, parse_symbols, square_side};
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES};
 use crate::input::notation::tokens::{group_length, is_rule, rows, split_groups, split_row};
-use crate::input::notation::{Style, is_spreadsheet_number, without_text_guard};
+use crate::input::notation::{Style, Wrapped, is_spreadsheet_number, without_text_guard};
 use crate::input::options::ReadOptions;
 use crate::input::text::{OWN_BLANKS, characters, is_cell_mark, trim, words};
 
@@ -160,6 +161,11 @@ impl Sketcher {
                     characters(text).collect()
                 },
             );
+        }
+        if let Some(wrapped) =
+            Wrapped::read(text).filter(|wrapped| wrapped.cells.len() >= MIN_CELLS)
+        {
+            return (Style::Wrapped, wrapped.cells);
         }
         let (mut cells, mut tokens, mut parts) = (Vec::new(), Vec::new(), 0);
         let has_rows = rows(text).nth(1).is_some();

@@ -352,6 +352,7 @@ fn an_answer_key_never_stands_in_for_answers() {
         "gpt-4o=",
         "Llama3_70b=no",
         "run2=ERROR",
+        "result=failed",
         "reasoning=So it is {T}",
     ] {
         for key in ["solution", "ground_truth"] {
@@ -381,6 +382,8 @@ fn an_answer_key_never_stands_in_for_answers() {
             "output={S} & gpt4_seconds=3.5 & gpt4_status=error & extra=",
             "output",
         ),
+        ("output={S}|{T} & gpt4_verdict=right|wrong", "output"),
+        ("answer={S}|{T} & result=passed|failed", "answer"),
         ("={P} & ={S}", "2"),
         ("response={S} & prediction=no", "prediction"),
         ("model_answer={T} & ground_truth={S}", "model_answer"),

@@ -1,9 +1,9 @@
 //! Learns from the sample what stands between the grids, so that the reader can tell what is odd.
 
-use super::reader::{Grids, LineKind, is_numbers};
+use super::reader::{Grids, LineKind, are_namesakes, is_numbers};
 use crate::grid::parse_integer;
 use crate::input::format::sample::Sample;
-use crate::input::schema::states_size;
+use crate::input::schema::{is_cut_grid, states_size};
 use crate::input::text::{trim, words};
 
 /// Settles where the file has its titles, and which numbers are usual there.
@@ -66,10 +66,12 @@ pub(super) fn with_titles(sample: &Sample<'_>, reader: Grids) -> Grids {
         .iter()
         .all(|text| is_count(text) || is_top_number(text) || states_size(text, &reader.notation));
     let mut rest = kinds.iter();
+    let is_alone = rows == reader.notation.shape.order() && sample.has_all_lines();
     Grids {
         has_captions: rest.next() == Some(&Row)
             && rest.any(|&kind| kind == Title)
             && rest.any(|&kind| kind == Row),
+        has_footer: is_alone && !has_lost_grid(sample, &reader),
         usual_numbers,
         opening_numbers: opening
             .iter()
@@ -78,4 +80,30 @@ pub(super) fn with_titles(sample: &Sample<'_>, reader: Grids) -> Grids {
             .collect(),
         ..reader
     }
+}
+
+/// Whether the text below a file's one grid is what a cut has left of a second.
+fn has_lost_grid(sample: &Sample<'_>, reader: &Grids) -> bool {
+    let is_row = |line: &&[u8]| {
+        matches!(
+            reader.kind_of(line, &mut Vec::new()),
+            LineKind::Row | LineKind::EmptyRow
+        )
+    };
+    let mut parts = sample.lines.split(is_row);
+    let (above, below) = (
+        parts.next().unwrap_or_default(),
+        parts.next_back().unwrap_or_default(),
+    );
+    let is_drawn = |line: &&&[u8]| reader.kind_of(line, &mut Vec::new()) == LineKind::Rule;
+    below
+        .iter()
+        .filter(|line| !is_drawn(line))
+        .map(|line| trim(line))
+        .any(|line| {
+            is_cut_grid(line)
+                || above
+                    .iter()
+                    .any(|title| trim(title) == line || are_namesakes(trim(title), line))
+        })
 }

@@ -1,26 +1,33 @@
 //! Multi-line grids.
 
 mod headings;
+mod mixed;
 mod reader;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::iter;
+use std::sync::Arc;
 
 use super::sample::{Reading, Sample};
 use super::table::Dialect;
-use crate::grid::{MAX_ORDER, parse_integer};
+use crate::grid::{MAX_ORDER, Shape, parse_integer};
 use crate::input::description::Description;
 use crate::input::limits::{MAX_TITLES, SAMPLE_RECORDS, refusal};
 use crate::input::notation::Style;
 use crate::input::notation::tokens::{is_rule, split_row};
-use crate::input::schema::{Census, Plan, commonest, most, order};
+use crate::input::schema::{Census, Plan, Sketcher, commonest, most, order, refuse_candidates};
 use crate::input::text::{before_remark, is_filler, lines, trim};
 use crate::settings::InputFormat;
 use headings::with_titles;
+use mixed::{MixedGrids, widths};
 use reader::{EmptyRows, Grids};
 
 /// Where most lines start with a longer word than this, they are whole grids, which is quick to see.
 const MAX_ROW_WORD: usize = 64;
+
+/// Two framed grids and more.
+const TRIED_LINES: usize = 48;
 
 /// The cells of a line that may be a row. Empty cells at its edges count.
 fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> (Style, Vec<&'a [u8]>) {
@@ -37,6 +44,9 @@ fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> (Style, Vec<&'a [u8]>) {
 }
 
 pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
+    if !sample.options.purpose.counts_every_line() {
+        refuse_candidates(sample.lines.iter().take(TRIED_LINES).map(|line| trim(line)))?;
+    }
     // The rows of grids in quoted fields look like any others.
     let has_open_quote = |line: &&&[u8]| memchr::memchr_iter(b'"', line).count() % 2 == 1;
     let is_table = || {
@@ -174,7 +184,55 @@ fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
             "the rows and columns of the grids seem to be labelled; remove the labels, as pandas does with header=False and index=False, or give --size if they are cells",
         ));
     }
-    let order = sample.options.order().unwrap_or(order);
+    let mut reader = with_titles(
+        sample,
+        reader_for(sample, sample.options.order().unwrap_or(order))?,
+    );
+    let grid = &sample.options.grid;
+    if grid.is_mixed {
+        let widths: Vec<_> = widths(sample.text, &sample.sketcher)
+            .take(SAMPLE_RECORDS * order)
+            .collect();
+        let blocks = widths.chunk_by(|left, right| left == right);
+        let orders = blocks
+            .filter_map(|block| block[0].filter(|&width| width <= block.len() && width != order));
+        let orders: BTreeSet<_> = orders
+            .filter(|&order| Shape::new(grid.kind, order).is_ok())
+            .collect();
+        let others = orders
+            .into_iter()
+            .map(|order| Ok(reader_for(sample, order)?.notation));
+        let is_separated = most(&sample.lines, |line| {
+            cells_of(sample, line).0 == Style::Separated
+        });
+        reader.notation = Arc::new(reader.notation.mixed(
+            others.collect::<io::Result<_>>()?,
+            grid,
+            is_separated,
+        ));
+    }
+    let description = Description {
+        first_line: Some(1),
+        ..Description::new(
+            InputFormat::Grid,
+            &Plan::of_grids(Arc::clone(&reader.notation)),
+        )
+    };
+    Ok(match grid.is_mixed {
+        true => Reading::split(
+            description,
+            0,
+            MixedGrids {
+                main: reader,
+                sketcher: Sketcher::new(sample.options),
+            },
+        ),
+        false => Reading::split(description, 0, reader),
+    })
+}
+
+/// Settles the symbols and the empty rows, from the rows that have this width.
+fn reader_for(sample: &Sample<'_>, order: usize) -> io::Result<Grids> {
     let is_content =
         |line: &&[u8]| !is_filler(trim(line)) || (line.contains(&b'\t') && trim(line).is_empty());
     let all = lines(sample.text)
@@ -224,23 +282,12 @@ fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
         true => EmptyRows::Rows,
     };
 
-    let plan = Plan::of_grids(census.settle(sample.options)?);
-    let description = Description {
-        first_line: Some(1),
-        ..Description::new(InputFormat::Grid, &plan)
-    };
-    Ok(Reading::split(
-        description,
-        0,
-        with_titles(
-            sample,
-            Grids {
-                notation: plan.notation,
-                empty_rows,
-                has_captions: false,
-                usual_numbers: 0,
-                opening_numbers: Vec::new(),
-            },
-        ),
-    ))
+    Ok(Grids {
+        notation: census.settle(sample.options)?,
+        empty_rows,
+        has_captions: false,
+        has_footer: false,
+        usual_numbers: 0,
+        opening_numbers: Vec::new(),
+    })
 }

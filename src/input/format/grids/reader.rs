@@ -31,6 +31,8 @@ pub(super) struct Grids {
     pub empty_rows: EmptyRows,
     /// Text may follow the last grid, in a file whose text stands below its grids.
     pub has_captions: bool,
+    /// The file has one grid, and anything may stand below it: a caption, a version, a checksum.
+    pub has_footer: bool,
     /// The lines of numbers that a grid has above it as a rule: an id, a size, a rating.
     pub usual_numbers: usize,
     /// Those that only the first grid has, and that give the size or the number of grids.
@@ -131,6 +133,7 @@ impl Grids {
                 LineKind::Row
             }
             _ if is_garbled_record(text) => LineKind::Row,
+            _ if order <= 9 && is_checksum(text) => LineKind::Title,
             // A blank mark that the file does not use makes no title of a row.
             _ if is_whole && order >= 4 && self.has_one_strange_mark(tokens) => LineKind::Row,
             // Longer than a number, and nearly all cells: a row with too many or too few, or a whole grid.
@@ -294,7 +297,10 @@ impl Grids {
         }
         match titles.first() {
             Some(_) if cursor.after == After::MoreText => {}
-            Some(&title) if !self.has_captions || titles.iter().any(|title| title.is_fragment) => {
+            Some(&title)
+                if !self.has_footer
+                    && (!self.has_captions || titles.iter().any(|title| title.is_fragment)) =>
+            {
                 self.take_stray_line(title, cursor, batch)
             }
             _ => {
@@ -342,11 +348,11 @@ impl Grids {
         let (first_line, raw) = (cursor.line, self.take(end, cursor));
         if let Some(first) = rows.first() {
             let texts: Vec<_> = rows.iter().map(|row| row.text).collect();
-            batch.push(Record::new(
-                first_line + first.end.lines - 1,
-                raw,
-                self.notation.parse_rows(&texts, batch.arena),
-            ));
+            let grid = self.notation.parse_rows(&texts, batch.arena);
+            batch.push(Record {
+                order: batch.notation.is_mixed().then_some(order as u8),
+                ..Record::new(first_line + first.end.lines - 1, raw, grid)
+            });
         }
     }
 
@@ -448,8 +454,20 @@ pub(super) fn is_numbers(text: &[u8]) -> bool {
     text.iter().any(u8::is_ascii_digit) && !text.iter().any(u8::is_ascii_alphabetic)
 }
 
+/// MD5, SHA-1 or SHA-256, perhaps before the name of a file.
+fn is_checksum(text: &[u8]) -> bool {
+    let word = before_remark(text);
+    [32, 40, 64].contains(&word.len())
+        && word.iter().all(u8::is_ascii_hexdigit)
+        && word
+            .iter()
+            .filter(|byte| byte.is_ascii_alphabetic())
+            .count()
+            > 2
+}
+
 /// `Grid 9` and `Grid 10`.
-fn are_namesakes(left: &[u8], right: &[u8]) -> bool {
+pub(super) fn are_namesakes(left: &[u8], right: &[u8]) -> bool {
     let word = |text: &[u8]| {
         text.iter()
             .rposition(|byte| !byte.is_ascii_digit())

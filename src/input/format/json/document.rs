@@ -1,189 +1,162 @@
-//! One JSON document, streamed: an array of records, or values that follow each other.
+//! One JSON document, streamed: an array of records, a bank, or values that follow each other.
 
 use std::io;
 
 use bumpalo::Bump;
 
-use super::lines::is_json_filler;
-use super::recovery::Recovery;
 use super::selector::{Found, Selector};
-use super::shell::Shell;
 use super::syntax::{Fault, Scanner};
-use crate::finding::Code;
+use super::unfold::Unfolded;
+use super::walker::{Ahead, Visitor, Walker};
 use crate::input::batch::{BatchSpec, Record};
-use crate::input::limits::{MAX_RECORD_BYTES, refusal};
+use crate::input::limits::refusal;
 use crate::input::notation::Defect;
 use crate::input::piece::{Decoded, Piece, Pieces};
-use crate::input::schema::Leftover;
+use crate::input::schema::{Leftover, Leftovers};
 use crate::input::source::Feed;
-use crate::input::text::{count_line_ends, first_line, lines, trim};
+use crate::input::text::{count_line_ends, lines};
 
 pub(super) struct JsonDocument<'a> {
-    feed: Feed<'a>,
-    selector: Selector,
-    /// Set while the feed is within an array.
-    shell: Option<Shell>,
-    /// The white space before the next value, if that value starts a line.
-    indent: Option<usize>,
-    /// Set while the feed is within a broken or overlong record.
-    recovery: Option<Recovery>,
+    pub feed: Feed<'a>,
+    pub walker: Walker,
+    pub selector: Selector,
+    pub unfolds: bool,
+    /// It waits for the records before it to be handed on.
+    pub error: Option<io::Error>,
 }
 
-impl<'a> JsonDocument<'a> {
-    /// With a shell, the feed stands after an array's `[`; without, before the first value.
-    pub fn new(feed: Feed<'a>, selector: Selector, shell: Option<Shell>) -> Self {
-        Self {
-            feed,
-            selector,
-            indent: shell.is_none().then_some(0),
-            shell,
-            recovery: None,
-        }
-    }
-
-    /// Reads one record, or some of what lies between. Returns whether there is more.
-    fn step(&mut self, piece: &mut Decoded, spec: BatchSpec, arena: &Bump) -> io::Result<bool> {
-        let mut size = 1 << 14;
-        let (length, lines) = loop {
-            let window = self.feed.window(size)?;
-            let (text, is_all) = (window.bytes, window.is_last || size > MAX_RECORD_BYTES);
-            // A last CR may be half of a line end.
-            let sure = if window.is_last {
-                text
-            } else {
-                text.strip_suffix(b"\r").unwrap_or(text)
-            };
-            let length = match text {
-                [] if self.shell.is_some() => {
-                    return Err(refusal("the JSON array is cut off: it has no closing ]"));
-                }
-                [] => return Ok(false),
-                _ if self.recovery.is_some() => {
-                    let end = self
-                        .recovery
-                        .as_mut()
-                        .and_then(|recovery| recovery.find_end(sure));
-                    let length = end.unwrap_or(sure.len());
-                    if spec.raw {
-                        piece.extent.overflow.extend(on_one_line(&sure[..length]));
-                    }
-                    self.recovery.take_if(|_| end.is_some());
-                    Some(length).filter(|_| !sure.is_empty())
-                }
-                [b' ' | b'\t' | b'\n' | b'\r' | b',', ..] => {
-                    let gap = &sure[..sure
-                        .iter()
-                        .take_while(|byte| b" \t\n\r,".contains(byte))
-                        .count()];
-                    let line_start =
-                        memchr::memrchr2(b'\n', b'\r', gap).map(|end| gap.len() - end - 1);
-                    self.indent = line_start.or(self.indent.map(|indent| indent + gap.len()));
-                    Some(gap.len()).filter(|&length| length > 0)
-                }
-                [b']', rest @ ..] if self.shell.is_some() => match window.is_last {
-                    true => {
-                        if let Some(shell) = &self.shell {
-                            piece.extent.leftovers.merge(shell.judge(rest)?);
-                        }
-                        self.shell = None;
-                        Some(text.len())
-                    }
-                    false if is_all => {
-                        return Err(refusal(
-                            "more than 1 MiB of JSON follows the array of records; write each array to a file of its own",
-                        ));
-                    }
-                    false => None,
-                },
-                [b'#' | b'/' | b'`', ..] if is_json_filler(trim(first_line(text).content)) => {
-                    let comment = Some(first_line(text).content)
-                        .filter(|line| line.len() < text.len() || is_all);
-                    let leftover = comment.map(|line| Leftover::Comment {
-                        text: trim(line),
-                        is_row: false,
-                    });
-                    if let Some(leftover) = leftover {
-                        piece.extent.leftovers.add(
-                            leftover,
-                            Some(piece.extent.lines),
-                            &self.selector.plan.notation,
-                        );
-                    }
-                    comment.map(<[u8]>::len)
-                }
-                [first, ..] => {
-                    let (mut scanner, mut fields) = (Scanner::new(text), Found::default());
-                    let found = self.selector.scan(&mut scanner, &mut fields);
-                    let is_whole = found != Err(Fault::Unfinished) && scanner.position < text.len();
-                    let line = piece.extent.lines as u32;
-                    match found {
-                        _ if !is_whole && !is_all => None,
-                        Ok(()) if scanner.position <= MAX_RECORD_BYTES => {
-                            let value = &text[..scanner.position];
-                            let raw = if spec.raw {
-                                on_one_line(value).chain(*b"\n").collect()
-                            } else {
-                                Vec::new()
-                            };
-                            let record = self.selector.record(
-                                line,
-                                &fields,
-                                arena,
-                                &mut piece.extent.leftovers,
-                            );
-                            piece.push(Record {
-                                raw: &raw,
-                                ..record
-                            });
-                            self.indent = None;
-                            Some(value.len())
-                        }
-                        Err(Fault::Unfinished) if window.is_last => {
-                            return Err(refusal("the JSON document is cut off"));
-                        }
-                        _ => {
-                            let defect = match found {
-                                Ok(_) | Err(Fault::Unfinished) => Defect::TooLong(Code::BadRecord),
-                                Err(fault) => Defect::Syntax(fault.message()),
-                            };
-                            piece.push(Record {
-                                line,
-                                ..self.selector.plan.malformed(defect)
-                            });
-                            self.recovery = Some(Recovery::new(*first, self.indent.take()));
-                            Some(0)
-                        }
-                    }
-                }
-            };
-            match length {
-                Some(length) => break (length, count_line_ends(&text[..length])),
-                None if window.is_broken => return Err(self.feed.failure()),
-                None => size = (size * 4).min(MAX_RECORD_BYTES + 1),
-            }
-        };
-        self.feed.skip(length);
-        piece.extent.cover(length, lines);
-        Ok(true)
-    }
+/// Fills one piece.
+struct Filler<'a> {
+    piece: Decoded,
+    selector: &'a Selector,
+    unfolds: bool,
+    keeps_raw: bool,
+    arena: Bump,
 }
 
 impl<'a> Pieces<'a> for JsonDocument<'a> {
     fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
-        let (mut piece, arena) = (Decoded::new(&self.selector.plan.notation), Bump::new());
+        let mut filler = Filler {
+            piece: Decoded::new(&self.selector.plan.notation),
+            selector: &self.selector,
+            unfolds: self.unfolds,
+            keeps_raw: spec.raw,
+            arena: Bump::new(),
+        };
         // A piece's overflow belongs to its last record, so none may follow in the same piece.
-        while piece.weight().max(piece.extent.bytes as usize) < size.max(1)
-            && piece.extent.overflow.is_empty()
-        {
-            match self.step(&mut piece, spec, &arena) {
+        let has_room = |piece: &Decoded| {
+            piece.weight().max(piece.extent.bytes as usize) < size.max(1)
+                && piece.extent.overflow.is_empty()
+        };
+        while self.error.is_none() && has_room(&filler.piece) {
+            match step(&mut self.feed, &mut self.walker, &mut filler) {
                 Ok(true) => {}
-                // The records so far count. The same step ends the next call.
-                Ok(false) | Err(_) if piece.extent.bytes > 0 || piece.len() > 0 => break,
-                Ok(false) => return Ok(None),
-                Err(error) => return Err(error),
+                Ok(false) => break,
+                Err(error) => self.error = Some(error),
             }
         }
-        Ok(Some(Box::new(piece)))
+        match filler.piece {
+            piece if piece.extent.bytes > 0 || piece.len() > 0 => Ok(Some(Box::new(piece))),
+            _ => self.error.take().map_or(Ok(None), Err),
+        }
+    }
+}
+
+/// Returns whether there is more.
+fn step(feed: &mut Feed<'_>, walker: &mut Walker, filler: &mut Filler<'_>) -> io::Result<bool> {
+    let mut size = 1 << 14;
+    loop {
+        let window = feed.window(size)?;
+        let (text, is_last) = (window.bytes, window.is_last);
+        if text.is_empty() {
+            return walker.finish().map(|()| false);
+        }
+        match walker.step(Ahead { text, is_last }, filler)? {
+            Some(length) => {
+                filler
+                    .piece
+                    .extent
+                    .cover(length, count_line_ends(&text[..length]));
+                feed.skip(length);
+                return Ok(true);
+            }
+            None if window.is_broken || size == Ahead::LIMIT => return Err(feed.failure()),
+            None => size = (size * 4).min(Ahead::LIMIT),
+        }
+    }
+}
+
+impl Filler<'_> {
+    /// `raw` is the record as it stands, if that is other text.
+    fn push(&mut self, ahead: Ahead<'_>, raw: Option<&[u8]>) -> Result<usize, Fault> {
+        let (mut scanner, mut fields) = (Scanner::new(ahead.text), Found::default());
+        self.selector.scan(&mut scanner, &mut fields)?;
+        let length = ahead.check_end(scanner.position)?;
+        let raw = match self.keeps_raw {
+            true => on_one_line(raw.unwrap_or(&ahead.text[..length]))
+                .chain(*b"\n")
+                .collect(),
+            false => Vec::new(),
+        };
+        let extent = &mut self.piece.extent;
+        let record = (self.selector).record(
+            extent.lines as u32,
+            &fields,
+            &self.arena,
+            &mut extent.leftovers,
+        );
+        self.piece.push(Record {
+            raw: &raw,
+            ..record
+        });
+        Ok(length)
+    }
+}
+
+impl Visitor for Filler<'_> {
+    fn record(&mut self, ahead: Ahead<'_>) -> Result<usize, Fault> {
+        if !self.unfolds {
+            return self.push(ahead, None);
+        }
+        let value = ahead.record()?;
+        let unfolded = Unfolded::new(value);
+        self.push(Ahead::whole(&unfolded.text), Some(value))?;
+        let (extent, notation) = (&mut self.piece.extent, &self.selector.plan.notation);
+        for leftover in unfolded.leftovers() {
+            extent.leftovers.add(leftover, Some(extent.lines), notation);
+        }
+        Ok(value.len())
+    }
+
+    fn broken(&mut self, defect: Defect) {
+        let line = self.piece.extent.lines as u32;
+        self.piece.push(Record {
+            line,
+            ..self.selector.plan.malformed(defect)
+        });
+    }
+
+    fn overflow(&mut self, text: &[u8]) {
+        if self.keeps_raw {
+            self.piece.extent.overflow.extend(on_one_line(text));
+        }
+    }
+
+    fn leftover(&mut self, leftover: Leftover<'_>) -> io::Result<()> {
+        let (extent, plan) = (&mut self.piece.extent, &self.selector.plan);
+        if plan.may_be_solutions {
+            let mut alone = Leftovers::default();
+            alone.add(leftover, None, &plan.notation);
+            if let Some(field) = alone.unchecked_field() {
+                return Err(refusal(format_args!(
+                    "the records seem to be solutions, and {field} to hold the puzzles; write each array to a file of its own"
+                )));
+            }
+        }
+        extent
+            .leftovers
+            .add(leftover, Some(extent.lines), &plan.notation);
+        Ok(())
     }
 }
 

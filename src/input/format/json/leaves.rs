@@ -1,10 +1,9 @@
 //! Takes JSON values apart into the fields that might be grids.
 
-use super::recovery::Recovery;
+use super::members::elements;
 use super::selector::Step;
 use super::syntax::{Fault, Scanner, content};
 use crate::grid::{Kind, square_side};
-use crate::input::limits::SAMPLE_RECORDS;
 use crate::input::schema::order::{self, Lines};
 use crate::input::schema::{MIN_CELLS, Sketcher, commonest};
 
@@ -14,39 +13,16 @@ pub(super) const MAX_LEAVES: usize = 2048;
 /// The items by which an array is judged.
 const TRIED_ITEMS: usize = 32;
 
-/// The first values of a sequence, up to a `]` or the end of the text. Broken ones are left out.
-pub(super) fn elements(text: &[u8]) -> Vec<&[u8]> {
-    let (mut values, mut position) = (Vec::new(), 0);
-    for _ in 0..SAMPLE_RECORDS {
-        let gap = text[position..]
-            .iter()
-            .take_while(|byte| b" \t\r\n,".contains(byte))
-            .count();
-        let indent = text[position..position + gap]
-            .iter()
-            .rev()
-            .position(|byte| b"\r\n".contains(byte));
-        position += gap;
-        let rest = &text[position..];
-        position += match Scanner::new(rest).value() {
-            _ if matches!(rest, [] | [b']', ..]) => break,
-            Ok(value) => {
-                values.push(value);
-                value.len()
-            }
-            Err(Fault::Unfinished) => break,
-            Err(_) => Recovery::new(rest[0], indent)
-                .find_end(rest)
-                .unwrap_or(rest.len()),
-        };
-    }
-    values
-}
-
 /// Whether an array's items are records, rather than the rows or cells of one grid.
 pub(super) fn holds_records(sketcher: &Sketcher, items: &[&[u8]]) -> bool {
+    let is_small_grid = |item: &[u8]| {
+        let order = sketcher.order.filter(|order| (2..4).contains(order));
+        order.is_some() && sketcher.sketch(&content(item)).order() == order
+    };
     let is_record = |item: &&[u8]| match item {
         [b'{', ..] => true,
+        [b'"', b'{', b'\\', ..] | [b'"', b'[', b'[' | b'{', ..] => true,
+        _ if is_small_grid(item) => true,
         _ if item.len() < MIN_CELLS => false,
         [b'[', rest @ ..] if rest.trim_ascii_start().starts_with(b"[") || rest.contains(&b'{') => {
             true
@@ -131,19 +107,4 @@ fn collect<'a>(
             Err(Fault::Unfinished)
         }
     });
-}
-
-pub(super) fn has_grid(sketcher: &Sketcher, value: &[u8]) -> bool {
-    let is_grid = |leaf: &[u8]| {
-        sketcher
-            .sketch(&content(leaf))
-            .order()
-            .is_some_and(|order| order >= sketcher.min_order.max(3))
-    };
-    let is_one_row = |leaf: &[u8]| {
-        leaf.len() == value.len() && sketcher.sketch(&content(leaf)).cells < MIN_CELLS
-    };
-    leaves(sketcher, value, MAX_LEAVES)
-        .iter()
-        .any(|(_, leaf)| is_grid(leaf) && !is_one_row(leaf))
 }

@@ -1,36 +1,52 @@
 //! JSON: lines or one document, where its records are, and their fields.
+//!
+//! ```text
+//! syntax, members, recovery   the values in sound and in broken text
+//! keys, survey                what is a record, and what a bank of them
+//! partners, frame, walker     from a bank to flat records
+//! cell_objects, unfold        from other boards to plain ones
+//! leaves, settle, selector    from records to fields and their roles
+//! lines, pattern, document    the readers
+//! ```
 
+mod cell_objects;
 mod document;
+mod frame;
+mod keys;
 mod leaves;
 mod lines;
+mod members;
+mod partners;
 mod pattern;
 mod recovery;
 mod selector;
-mod shell;
+mod settle;
+mod survey;
 mod syntax;
+mod unfold;
+mod walker;
 
 use std::io;
-use std::sync::Arc;
 
 use super::sample::{Reading, Sample};
-use crate::input::description::Description;
-use crate::input::limits::{MAX_RECORD_BYTES, SAMPLE_RECORDS, refusal};
-use crate::input::schema::{self, Field, Fields, Leftover, Sketcher, names};
-use crate::input::text::{self, count_line_ends, trim};
+use crate::input::limits::{MAX_RECORD_BYTES, SAMPLE_BYTES, SAMPLE_RECORDS};
+use crate::input::notation::Defect;
+use crate::input::schema::{Leftover, most};
+use crate::input::text::{self, trim};
 use crate::settings::InputFormat;
 use document::JsonDocument;
-use leaves::{MAX_LEAVES, elements, has_grid, holds_records, leaves};
+use frame::KEY_COLUMN;
+use leaves::holds_records;
 use lines::{JsonLines, is_json_filler};
-use selector::{Selector, Step, dotted};
-use shell::Shell;
-use syntax::{Fault, Key, Scanner, content};
+use members::{elements, is_container, sequence};
+use settle::settle;
+use survey::{Kind, Place, Surveyor, TRIED_ITEMS};
+use syntax::{Fault, Scanner};
+use unfold::Unfolded;
+use walker::{Ahead, Layout, Visitor, Walker};
 
-/// The most values in the sample. The fields beyond get no role, and are judged as if they had come late.
-const MAX_VALUES: usize = 1 << 19;
-
-/// The lines that tell JSON Lines from other text, and the items that tell an array of records.
+/// The lines that tell JSON Lines from other text.
 const TRIED_LINES: usize = 100;
-const TRIED_RECORDS: usize = 16;
 
 fn content_lines<'a>(sample: &Sample<'a>) -> impl Iterator<Item = &'a [u8]> {
     sample
@@ -82,7 +98,7 @@ fn find_format(sample: &Sample<'_>) -> Option<InputFormat> {
             || (start.len() > MAX_RECORD_BYTES
                 && Scanner::new(start).value() == Err(Fault::Unfinished)));
     let is_one_list = values.len() == 1 && start.starts_with(b"[");
-    let is_wrapper = || values == [true] && find_records(sample, start).is_some();
+    let is_wrapper = || values == [true] && layout_of(sample, start).has_banks;
     match values.iter().filter(|&&is_value| is_value).count() {
         _ if opens && (is_one_list || is_wrapper()) => Some(InputFormat::Json),
         count if count > 0 && (count * 2 >= values.len() || (opens && values[0])) => {
@@ -107,12 +123,24 @@ pub(super) fn detect_lines(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
     if !sample.is_forced() && find_format(sample).is_none() {
         return Ok(None);
     }
-    let records = content_lines(sample)
+    let records: Vec<_> = content_lines(sample)
         .take(SAMPLE_RECORDS)
-        .filter_map(|line| Scanner::new(line).value().ok());
-    let (selector, description) =
-        settle(sample, &records.collect::<Vec<_>>(), InputFormat::JsonLines)?;
+        .filter_map(|line| Scanner::new(line).value().ok())
+        .collect();
     let counts_every_line = sample.options.purpose.counts_every_line();
+    if !counts_every_line {
+        let surveyor = Surveyor::new(sample.options);
+        let has_banks = surveyor.are_banks(records.iter().copied(), Place::LINE);
+        if has_banks || are_folded(&records, &surveyor) {
+            let layout = Layout {
+                has_banks,
+                is_lone: false,
+                is_flat: None,
+            };
+            return read_in_order(sample, layout, InputFormat::JsonLines).map(Some);
+        }
+    }
+    let (selector, description) = settle(sample, &records, InputFormat::JsonLines)?;
     Ok(Some(Reading::split(
         description,
         0,
@@ -127,174 +155,123 @@ pub(super) fn detect_document(sample: &Sample<'_>) -> io::Result<Option<Reading>
     if !sample.is_forced() && find_format(sample) != Some(InputFormat::Json) {
         return Ok(None);
     }
-    let first = first_value(sample.text);
-    let text = &sample.text[first..];
-    let array = find_records(sample, text);
-    let records = elements(&text[array.as_ref().map_or(0, |(_, open)| open + 1)..]);
-    let (selector, mut description) = settle(sample, &records, InputFormat::Json)?;
-    let (mut start, mut shell) = (0, None);
-    if let Some((path, open)) = array {
-        let (notation, leftovers) = (&selector.plan.notation, &mut description.leftovers);
-        for (line, number) in text::lines(&sample.text[..first]).zip(0..) {
-            leftovers.add(
-                Leftover::Comment {
-                    text: trim(line.content),
-                    is_row: false,
-                },
-                Some(number),
-                notation,
-            );
+    let layout = layout_of(sample, &sample.text[first_value(sample.text)..]);
+    read_in_order(sample, layout, InputFormat::Json).map(Some)
+}
+
+/// `text` starts with the first value.
+fn layout_of(sample: &Sample<'_>, text: &[u8]) -> Layout {
+    let (surveyor, first) = (Surveyor::new(sample.options), Scanner::new(text).value());
+    let values = || sequence(text, b']').map(|item| item.value);
+    let is_lone = match first {
+        Ok(value) if !value.starts_with(b"[") => {
+            !elements(&text[value.len()..]).into_iter().any(is_container)
         }
-        start = first + open + 1;
-        leftovers.lines = count_line_ends(&sample.text[..start]);
-        description.first_line = Some(leftovers.lines + 1);
-        description
-            .notes
-            .extend((!path.is_empty()).then(|| format!("records in the array {}", dotted(&path))));
-        shell = Some(Shell {
-            opening: text[..=open].to_vec(),
-            sketcher: Sketcher::new(sample.options),
-            notation: Arc::clone(notation),
-            may_be_solutions: selector.plan.may_be_solutions,
-        });
-    }
-    Ok(Some(Reading {
-        description,
-        start,
-        cutter: Box::new(|feed| Box::new(JsonDocument::new(feed, selector, shell))),
-    }))
-}
-
-/// The path and the offset of the array of records, unless the document is itself a record.
-fn find_records(sample: &Sample<'_>, text: &[u8]) -> Option<(Vec<Step>, usize)> {
-    let sketcher = &sample.sketcher;
-    let whole = Scanner::new(text).value();
-    if text.starts_with(b"[") {
-        let items = elements(&text[1..]);
-        return (items.is_empty() || whole.is_err() || holds_records(sketcher, &items))
-            .then_some((Vec::new(), 0));
-    }
-    let is_own_grid = |(path, value): &(Vec<Step>, &[u8])| {
-        !path.iter().any(|step| matches!(step, Step::Index(_))) && has_grid(sketcher, value)
+        _ => true,
     };
-    if whole.is_ok_and(|value| leaves(sketcher, value, MAX_LEAVES).iter().any(is_own_grid)) {
-        return None;
-    }
-    let (mut path, mut found) = (Vec::new(), None);
-    // The search ends with a fault when it finds the array, as it does when the sample ends.
-    let _ = search(
-        sketcher,
-        text,
-        &mut Scanner::new(text),
-        &mut path,
-        &mut found,
-    );
-    found.map(|offset| (path, offset))
-}
-
-fn search<'a>(
-    sketcher: &Sketcher,
-    text: &'a [u8],
-    scanner: &mut Scanner<'a>,
-    path: &mut Vec<Step>,
-    found: &mut Option<usize>,
-) -> Result<(), Fault> {
-    if scanner.peek()? == b'[' {
-        let items = elements(&text[scanner.position + 1..]);
-        // The turns of a chat are one record: a puzzle and its solution.
-        let is_turn = |item: &&[u8]| {
-            let fields = leaves(sketcher, item, MAX_LEAVES);
-            ["role", "content"]
-                .iter()
-                .all(|name| fields.iter().any(|(path, _)| dotted(path) == *name))
-        };
-        if items
-            .iter()
-            .take(TRIED_RECORDS)
-            .any(|item| has_grid(sketcher, item))
-            && !items.iter().all(is_turn)
-        {
-            *found = Some(scanner.position);
-            return Err(Fault::Unfinished);
+    let kind = || surveyor.survey(first.unwrap_or(text), Place::ROOT).kind;
+    let has_banks = match text {
+        [b'[', rest @ ..] => {
+            let items = elements(rest);
+            items.is_empty()
+                || first.is_err()
+                || (holds_records(&sample.sketcher, &items) && kind() != Kind::Grid)
         }
-        return scanner.value().map(drop);
-    }
-    let visit = |scanner: &mut Scanner<'a>, key: Key<'a>| {
-        path.push(Step::of(key));
-        search(sketcher, text, scanner, path, found)?;
-        path.pop();
-        Ok(())
+        _ if is_lone => kind() == Kind::Bank,
+        _ => surveyor.are_banks(values(), Place::LINE),
     };
-    scanner.value_with(visit).map(drop)
+    Layout {
+        has_banks,
+        is_lone,
+        is_flat: None,
+    }
 }
 
-fn settle(
+fn are_folded(records: &[&[u8]], surveyor: &Surveyor) -> bool {
+    let surveys =
+        (records.iter().take(TRIED_ITEMS)).map(|record| surveyor.survey(record, Place::LINE));
+    most(surveys.filter(|survey| survey.has_grids()), |survey| {
+        survey.is_folded
+    })
+}
+
+fn read_in_order(
     sample: &Sample<'_>,
-    records: &[&[u8]],
+    mut layout: Layout,
     format: InputFormat,
-) -> io::Result<(Selector, Description)> {
-    let (mut paths, mut fields) = (Vec::<Vec<Step>>::new(), Vec::<Field<'_>>::new());
-    let (max_fields, mut next) = (MAX_LEAVES.min(MAX_VALUES / records.len().max(1)), 0);
-    for (row, record) in records.iter().enumerate() {
-        for (path, value) in leaves(&sample.sketcher, record, MAX_LEAVES) {
-            // Records mostly have their fields in one order.
-            let index = (next..paths.len())
-                .chain(0..next)
-                .find(|&index| paths[index] == path)
-                .unwrap_or(paths.len());
-            next = paths.len().min(index + 1);
-            if index == paths.len() && index < max_fields {
-                fields.push(Field {
-                    name: dotted(&path),
-                    values: vec![None; records.len()],
-                });
-                paths.push(path);
-            }
-            if let (Some(field), true) = (fields.get_mut(index), value != b"null") {
-                field.values[row] = Some(content(value));
-            }
-        }
-    }
-    if fields.is_empty() {
-        (paths, fields) = (vec![Vec::new()], vec![Field::default()]);
-    }
-    let fields = Fields {
-        all: fields,
-        are_columns: false,
+) -> io::Result<Reading> {
+    let options = sample.options;
+    let wants_keys = options.group_by.as_deref() == Some(KEY_COLUMN);
+    layout.is_flat = wants_keys.then_some(true);
+    let (mut walker, mut first) = (Walker::new(layout, options), FirstRecords::default());
+    let mut ahead = Ahead {
+        text: sample.text,
+        is_last: true,
     };
-    let plan = schema::choose(&fields, sample.options)?;
-
-    // Keys that are numbers, or the keys of a lone object, may stand for records.
-    let is_numbered = |step: &Step| {
-        matches!(step, Step::Name(name) if name.iter().all(u8::is_ascii_digit))
-            || matches!(step, Step::Index(_))
-    };
-    let puzzle = plan.puzzle.fields.start;
-    let is_other_record = |&&other: &&usize| {
-        paths[puzzle].iter().any(is_numbered)
-            || (records.len() == 1
-                && (!names::is_known(&fields.all[puzzle].name)
-                    || paths[other].last() == paths[puzzle].last()))
-    };
-    if let (Some(&other), None) = (
-        plan.unchecked.iter().find(is_other_record),
-        &sample.options.column,
-    ) {
-        return Err(refusal(format_args!(
-            "one record holds many grids ({}, {}, ...); write an array of records, as pandas does with orient=\"records\", or choose one with --column",
-            fields.label(puzzle),
-            fields.label(other)
-        )));
+    // What fails here fails again in the stream, unless the sample is merely too short.
+    while first.records.len() < SAMPLE_RECORDS
+        && first.bytes < SAMPLE_BYTES
+        && let Ok(Some(length)) = walker.step(ahead, &mut first)
+    {
+        ahead.text = &ahead.text[length..];
     }
 
-    let mut description = Description {
-        first_line: Some(1),
-        ..Description::new(format, &plan)
-    };
-    let in_use: Vec<_> = plan
-        .grids()
-        .map(|grid| &fields.all[grid.fields.start].name)
+    let mut records: Vec<_> = first.records.iter().map(Vec::as_slice).collect();
+    let unfolds = are_folded(&records, &Surveyor::new(options));
+    let unfolded: Vec<_> = records
+        .iter()
+        .filter(|_| unfolds)
+        .map(|record| Unfolded::new(record))
         .collect();
-    description.framing.form = format!("JSON with the fields {in_use:?}");
-    Ok((Selector::new(plan, &paths), description))
+    if unfolds {
+        records = unfolded.iter().map(|record| &record.text[..]).collect();
+    }
+    let (selector, mut description) = settle(sample, &records, format)?;
+    description
+        .notes
+        .extend(match (walker.layout.is_flat, walker.first_path) {
+            (Some(true), _) => Some(format!(
+                "records under keys, which are the column {KEY_COLUMN}"
+            )),
+            (_, Some(path)) if !path.is_empty() => Some(format!("records in the array {path}")),
+            _ => None,
+        });
+    let walker = Walker::new(walker.layout, options);
+    Ok(Reading {
+        description,
+        start: 0,
+        cutter: Box::new(move |feed| {
+            Box::new(JsonDocument {
+                feed,
+                walker,
+                selector,
+                unfolds,
+                error: None,
+            })
+        }),
+    })
+}
+
+/// Takes the sample. All else is met again in the stream.
+#[derive(Default)]
+struct FirstRecords {
+    records: Vec<Vec<u8>>,
+    bytes: usize,
+}
+
+impl Visitor for FirstRecords {
+    fn record(&mut self, ahead: Ahead<'_>) -> Result<usize, Fault> {
+        let value = ahead.record()?;
+        self.records.push(value.to_vec());
+        self.bytes += value.len();
+        Ok(value.len())
+    }
+
+    fn broken(&mut self, _: Defect) {}
+
+    fn overflow(&mut self, _: &[u8]) {}
+
+    fn leftover(&mut self, _: Leftover<'_>) -> io::Result<()> {
+        Ok(())
+    }
 }

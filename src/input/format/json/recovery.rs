@@ -3,6 +3,8 @@
 /// The record ends where its brackets balance, or where a line starts as it did.
 pub(super) struct Recovery {
     opener: u8,
+    /// Of the list or object around it.
+    closer: u8,
     indent: Option<usize>,
     /// The white space so far on this line, while there is nothing else.
     column: Option<usize>,
@@ -14,9 +16,10 @@ pub(super) struct Recovery {
 
 impl Recovery {
     /// `indent` is the white space before the record, if it starts a line.
-    pub fn new(opener: u8, indent: Option<usize>) -> Self {
+    pub fn new(opener: u8, closer: u8, indent: Option<usize>) -> Self {
         Self {
             opener,
+            closer,
             indent,
             column: None,
             depth: 0,
@@ -33,7 +36,8 @@ impl Recovery {
     fn ends_before(&mut self, byte: u8) -> bool {
         let is_started = std::mem::replace(&mut self.is_started, true);
         if let (Some(column), Some(indent)) = (self.column, self.indent)
-            && ((column == indent && byte == self.opener) || (column < indent && byte == b']'))
+            && ((column == indent && byte == self.opener)
+                || (column < indent && byte == self.closer))
         {
             return true;
         }
@@ -50,7 +54,7 @@ impl Recovery {
             b'"' => self.is_in_string = !self.is_in_string,
             _ if self.is_in_string => self.is_escaped = byte == b'\\',
             b'[' | b'{' => self.depth += 1,
-            b',' | b']' if self.depth == 0 => return is_started,
+            _ if self.depth == 0 && [b',', self.closer].contains(&byte) => return is_started,
             b']' | b'}' => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }

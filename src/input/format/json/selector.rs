@@ -195,14 +195,15 @@ impl Selector {
         arena: &'a Bump,
         leftovers: &mut Leftovers,
     ) -> Record<'a> {
+        let text_of_value = |value| match content(value) {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => arena.alloc_slice_copy(&text),
+        };
         let value = |field: usize| match found.values[field] {
             None | Some(b"null") => Value::Null,
-            Some(list @ [b'[', ..]) => Value::List(list),
+            Some(list @ [b'[', ..]) => Value::List(text_of_value(list)),
             Some(other @ [b'{' | b't' | b'f', ..]) => Value::Other(other),
-            Some(scalar) => Value::Text(match content(scalar) {
-                Cow::Borrowed(text) => text,
-                Cow::Owned(text) => arena.alloc_slice_copy(&text),
-            }),
+            Some(scalar) => Value::Text(text_of_value(scalar)),
         };
         let record = Record {
             line,

@@ -112,8 +112,9 @@ impl<'a> Scanner<'a> {
         })
     }
 
+    /// Moves past a key and its colon. The text must not have ended.
     #[inline]
-    fn name(&mut self) -> Result<Key<'a>, Fault> {
+    pub fn name(&mut self) -> Result<Key<'a>, Fault> {
         let start = self.position;
         if self.text[start] != b'"' {
             return Err(Fault::Syntax);
@@ -184,15 +185,41 @@ fn is_number(word: &[u8]) -> bool {
         )
 }
 
-/// A string's content, or any other value's own text.
+/// A string's content, or any other value's own text. In a list, `\u00b7` becomes its character.
 #[inline]
 pub(super) fn content(value: &[u8]) -> Cow<'_, [u8]> {
     match value {
         [b'"', inner @ .., b'"'] if memchr::memchr(b'\\', inner).is_none() => inner.into(),
         [b'"', inner @ .., b'"'] => serde_json::from_slice::<String>(value)
             .map_or(inner.into(), |text| text.into_bytes().into()),
+        [b'[', ..] if memchr::memchr(b'\\', value).is_some() => with_characters(value).into(),
         _ => value.into(),
     }
+}
+
+fn with_characters(list: &[u8]) -> Vec<u8> {
+    let (mut text, mut rest) = (Vec::new(), list);
+    while let Some(start) = memchr::memchr(b'"', rest)
+        && let Ok(string) = Scanner::new(&rest[start..]).value()
+    {
+        text.extend(&rest[..start]);
+        match content(string) {
+            inner if !inner.is_ascii() => text.extend([b"\"", &*inner, b"\""].concat()),
+            _ => text.extend(string),
+        }
+        rest = &rest[start + string.len()..];
+    }
+    [&text, rest].concat()
+}
+
+/// The list or object that a string holds, if it holds nothing else.
+pub(super) fn json_within(string: &[u8]) -> Option<Vec<u8>> {
+    let [b'"', b'[' | b'{', ..] = string else {
+        return None;
+    };
+    let text = content(string);
+    let text = text.trim_ascii_end();
+    (Scanner::new(text).value() == Ok(text)).then(|| text.to_vec())
 }
 
 #[cfg(test)]

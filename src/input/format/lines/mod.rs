@@ -12,7 +12,7 @@ use super::table::Dialect;
 use super::text::is_binary;
 use crate::input::description::Description;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES, MAX_TITLES, SAMPLE_RECORDS};
-use crate::input::notation::{Defect, Style, is_spreadsheet_number};
+use crate::input::notation::{Defect, Style, Wrapped, is_spreadsheet_number};
 use crate::input::schema::{self, Fields, names};
 use crate::input::text::{
     before_comment, before_remark, character_count, is_filler, is_garbled_record, is_null_word,
@@ -25,6 +25,9 @@ use reader::Lines;
 fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> &'a [u8] {
     if sample.options.grid.blank.as_deref() == Some(" ") {
         return line;
+    }
+    if let Some(wrapped) = Wrapped::read(trim(line)) {
+        return &trim(line)[..trim(line).len() - wrapped.remark.len()];
     }
     let (word, whole) = (before_remark(trim(line)), trim(before_comment(line)));
     if word.len() == whole.len() || word.len() > 64 {
@@ -119,8 +122,8 @@ fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
             }
         },
     );
-    if reader.style == Style::Separated {
-        description.framing.form = "lines of separated cells".to_owned();
+    if reader.style != Style::Plain {
+        description.framing.form = format!("lines of {} cells", reader.style);
     }
     if let Some(header) = preamble.last_title.filter(|line| is_header(line.content)) {
         description.framing.header = header.raw.to_vec();
@@ -136,7 +139,8 @@ fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
 fn is_record(reader: &Lines, line: &[u8]) -> bool {
     let (notation, text) = (&reader.notation, trim(line));
     let cell_count = notation.shape.cell_count();
-    if line.len() > MAX_RECORD_BYTES || notation.is_plain(line) {
+    let is_wrapped = || reader.style == Style::Wrapped && Wrapped::read(text).is_some();
+    if line.len() > MAX_RECORD_BYTES || notation.is_plain(line) || is_wrapped() {
         return true;
     }
     let is_cells = |part: &[u8]| {

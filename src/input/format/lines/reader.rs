@@ -11,7 +11,7 @@ use bumpalo::Bump;
 use crate::input::batch::{Batch, Record};
 use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::{
-    Defect, Notation, Parsed, Style, Traces, Value, is_spreadsheet_number,
+    Defect, Notation, Parsed, Style, Traces, Value, Wrapped, is_spreadsheet_number,
 };
 use crate::input::schema::{Leftover, notation_of};
 use crate::input::split::{Cursor, Reader};
@@ -145,13 +145,16 @@ impl Lines {
         let mut puzzle = record.puzzle;
         if let Ok(grid) = puzzle {
             let is_plain = self.style == Style::Plain || notation.is_plain(before_remark(text));
-            let cells = if is_plain {
-                before_remark(text)
-            } else {
-                before_comment(text)
+            let remark = match (self.style == Style::Wrapped)
+                .then(|| Wrapped::read(text))
+                .flatten()
+            {
+                Some(wrapped) => wrapped.remark,
+                None if is_plain => &text[before_remark(text).len()..],
+                None => &text[before_comment(text).len()..],
             };
             let remark = Leftover::Remark {
-                text: &text[cells.len()..],
+                text: remark,
                 checked: [grid, &[]],
             };
             cursor.leave(remark, record.line, notation);
@@ -169,6 +172,7 @@ impl Lines {
         match self.style {
             _ if !self.notation.is_mixed() => Ok(&self.notation),
             Style::Plain => of(word),
+            Style::Wrapped => of(line),
             Style::Separated if word.len() <= MAX_NUMBER_LENGTH => of(whole),
             Style::Separated => of(whole).or_else(|_| of(word)),
         }
@@ -180,6 +184,9 @@ impl Lines {
     }
 
     fn parse_in<'a>(&self, notation: &Notation, line: &'a [u8], arena: &'a Bump) -> Parsed<'a> {
+        if self.style == Style::Wrapped && Wrapped::read(line).is_some() {
+            return notation.parse(line, self.style, arena);
+        }
         if self.style == Style::Separated {
             let word = before_remark(line);
             return notation.parse(

@@ -4,7 +4,8 @@ use super::fields::{Delimiter, filled_width};
 use super::rows::{Row, declared_delimiter, has_known_name, is_cell_row, is_data, rows};
 use crate::input::format::sample::Sample;
 use crate::input::limits::MAX_TITLES;
-use crate::input::schema::commonest;
+use crate::input::notation::{Style, Wrapped};
+use crate::input::schema::{MIN_CELLS, commonest};
 use crate::input::text::trim;
 
 /// The rows by which each separator is tried.
@@ -32,6 +33,25 @@ impl Dialect {
             .first()
             .and_then(|line| declared_delimiter(trim(line)));
         let wants_columns = sample.options.named_columns().next().is_some();
+        // Their colons separate nothing.
+        let is_wrapped = |line: &&[u8]| {
+            let is_whole = |grid: Wrapped<'_>| {
+                grid.cells.len() >= MIN_CELLS
+                    && (grid.has_rules
+                        || line.starts_with(b":")
+                        || !line.iter().any(|byte| b",;\t".contains(byte)))
+            };
+            Wrapped::read(trim(line)).is_some_and(is_whole)
+        };
+        let are_wrapped = !wants_columns
+            && sample
+                .lines
+                .iter()
+                .take(TRIAL_ROWS)
+                .filter(|line| is_wrapped(line))
+                .count()
+                * 3
+                >= sample.lines.len().clamp(1, TRIAL_ROWS);
         let trials = declared.map_or(Delimiter::ALL.to_vec(), |delimiter| vec![delimiter]);
         let is_used = |delimiter: &Delimiter| {
             delimiter.0 == b','
@@ -44,7 +64,7 @@ impl Dialect {
         };
         let trials = trials
             .into_iter()
-            .filter(is_used)
+            .filter(|delimiter| !are_wrapped && is_used(delimiter))
             .map(|delimiter| try_delimiter(sample, delimiter, declared.is_some() || wants_columns));
         let best = trials
             .rev()
@@ -89,7 +109,20 @@ fn try_delimiter(
     // Two points for a grid and one for a damaged one, by column.
     let (mut first, mut others, mut with_others, mut with_any) = (0, 0, 0, 0);
     for row in &rows {
+        let starts_plain = || {
+            sample
+                .sketcher
+                .sketch(row.fields[0])
+                .order()
+                .is_some_and(|order| order >= 4)
+        };
         let points = |field: &&[u8]| match sample.sketcher.sketch(field) {
+            // A link after a grid is a remark.
+            sketch
+                if sketch.style == Style::Wrapped && *field != row.fields[0] && starts_plain() =>
+            {
+                0
+            }
             sketch
                 if sketch
                     .order()

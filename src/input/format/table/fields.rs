@@ -95,7 +95,7 @@ pub(super) fn split_row<'a>(
         let start = position + delimiter.padding(&text[position..]);
         if text.get(start) == Some(&b'"') {
             let lines_before = lines;
-            let close = closing_quote(text, start + 1, &mut |line| {
+            let close = closing_quote(text, start + 1, delimiter, &mut |line| {
                 lines += 1;
                 may_continue(line, fields.len())
             })?;
@@ -121,15 +121,32 @@ pub(super) fn split_row<'a>(
     }
 }
 
+/// Spark writes a quote as `\"`. That shows at the first one that cannot be the field's end.
 fn closing_quote(
     text: &[u8],
     mut position: usize,
+    delimiter: Delimiter,
     may_continue: &mut dyn FnMut(&[u8]) -> bool,
 ) -> Result<usize, OpenQuote> {
+    let mut has_backslashes = false;
     loop {
         position +=
             memchr::memchr3(b'"', b'\n', b'\r', &text[position..]).ok_or(OpenQuote::EndOfText)?;
+        let backslashes = text[..position]
+            .iter()
+            .rev()
+            .take_while(|&&byte| byte == b'\\');
+        let is_escaped = backslashes.count() % 2 == 1;
+        let goes_on = |rest: &[u8]| {
+            let next = rest
+                .iter()
+                .find(|&&byte| byte != b' ' || delimiter.matches(byte));
+            next.is_some_and(|next| *next != b'"' && !delimiter.field_ends().contains(next))
+        };
         match &text[position..] {
+            [b'"', rest @ ..] if is_escaped && (has_backslashes || goes_on(rest)) => {
+                (position, has_backslashes) = (position + 1, true);
+            }
             [b'"', b'"', ..] => position += 2,
             [b'"', ..] => return Ok(position),
             line_end => {
@@ -158,10 +175,17 @@ pub(super) fn filled_width(fields: &[&[u8]]) -> usize {
         .map_or(0, |last| last + 1)
 }
 
-/// A field with its doubled quotes made single.
+/// A field with its doubled or escaped quotes made single.
 pub(super) fn unescaped(field: &[u8]) -> Cow<'_, [u8]> {
     if !field.contains(&b'"') {
         return field.into();
+    }
+    if memchr::memmem::find(field, b"\"\"").is_none() {
+        let is_kept = |place: &usize| !field[*place..].starts_with(b"\\\"");
+        return (0..field.len())
+            .filter(is_kept)
+            .map(|place| field[place])
+            .collect();
     }
     let mut after_quote = false;
     let is_kept = |byte: &u8| {
