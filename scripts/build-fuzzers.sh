@@ -7,5 +7,5 @@ cd "$(dirname "$0")/../fuzz"
 cp ../Cargo.lock .
 export RUSTFLAGS="--cfg fuzzing" CARGO_PROFILE_DEV_DEBUG=false
 cargo fmt --check
-cargo clippy -- -D warnings
+cargo clippy --all-features -- -D warnings
 cargo build

@@ -111,11 +111,16 @@ def write_npy(puzzles: list[str], solutions: list[str]) -> None:
         np.save(OUT / f"{name}.npy", array)
 
 
-def main() -> None:
+def pairs() -> tuple[list[str], list[str]]:
     rows = (ROOT / "data" / "pairs.csv").read_text().splitlines()[1:13]
     puzzles, solutions = ([row.split(",")[side] for row in rows] for side in (0, 1))
     puzzles[2] = solutions[2][0] + "." * 7 + solutions[2][0] + "." * 72
     solutions[4] = solutions[5]
+    return puzzles, solutions
+
+
+def main() -> None:
+    puzzles, solutions = pairs()
     write_parquet(puzzles, solutions)
     write_types(puzzles[0])
     write_npy(puzzles, solutions)

@@ -55,6 +55,7 @@ pub(crate) struct Framing {
     /// Inputs can share an output when this is equal.
     pub form: String,
     pub header: Vec<u8>,
+    pub footer: Vec<u8>,
     /// Whether records follow each other without line ends.
     pub is_packed: bool,
     /// Set for UTF-16, whose records were read as UTF-8.

@@ -136,6 +136,8 @@ impl KeepAndReject {
         if self.first_name.is_none() {
             self.write_headers()?;
         }
+        let footer = std::mem::take(&mut self.framing.footer);
+        (0..2).try_for_each(|index| self.append(index, &footer, false))?;
         let flushed = |mut output: Output| {
             output
                 .file

@@ -205,11 +205,7 @@ fn forms_that_are_not_read_are_named() {
         .collect();
     pipe(&["check"], noise).assert_error("binary");
     pipe(&["check"], b"\xFD7zXZ\0rest").assert_error("xz -dc");
-    pipe(
-        &["check"],
-        fill("<?xml version=\"1.0\"?>\n<game data=\"{P}\"/>\n"),
-    )
-    .assert_error("XML");
+    pipe(&["check"], fill("<!DOCTYPE html>\n<pre>{P}</pre>\n")).assert_error("HTML");
 }
 
 #[test]

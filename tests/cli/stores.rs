@@ -1,9 +1,17 @@
 //! Arrow, SQLite and XML.
 
+#[cfg(feature = "parquet")]
+mod arrow;
 #[cfg(feature = "sqlite")]
 mod sqlite;
+mod xml;
 
 use crate::samples::Folder;
+use crate::support::{pipe, root};
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(root().join("tests/fixtures/stores").join(name)).unwrap()
+}
 
 /// A command's exit status, records and warnings.
 #[track_caller]
@@ -26,4 +34,12 @@ fn saved_game(puzzle: &str) -> String {
         "version: 1\n{}",
         String::from_iter(puzzle.chars().map(cell))
     )
+}
+
+#[test]
+fn stores_that_are_not_read_are_named() {
+    for name in ["HDF5", "MATLAB", "pickle", "safetensors", "ORC", "Avro", "DuckDB"] {
+        pipe(&["check"], fixture(&format!("unread/{name}"))).assert_error(name);
+    }
+    crate::samples::assert_reads("ORCHARD set\n{P}\n", 1, &[]);
 }

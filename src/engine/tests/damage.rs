@@ -2,6 +2,7 @@
 //! warning, and none with a damaged record passes without one.
 
 use super::forms::{FORMS, Form, Pair};
+use super::stores::{STORES, Store};
 use super::*;
 
 /// What a cut leaves. Fewer cells can be a size line, such as `36` or `4 2`.
@@ -75,8 +76,7 @@ enum Syntax {
     CellColumns,
     JsonLines,
     JsonArray,
-    #[cfg(feature = "parquet")]
-    Parquet,
+    Stored(Store),
 }
 
 const SYNTAXES: &[Syntax] = &[
@@ -86,8 +86,6 @@ const SYNTAXES: &[Syntax] = &[
     Syntax::CellColumns,
     Syntax::JsonLines,
     Syntax::JsonArray,
-    #[cfg(feature = "parquet")]
-    Syntax::Parquet,
 ];
 
 type RecordText = dyn Fn(&Pair, usize) -> String;
@@ -214,13 +212,12 @@ impl Writer {
                 end: "\n]}",
                 ..separated(",")
             },
-            #[cfg(feature = "parquet")]
-            Syntax::Parquet => {
+            Syntax::Stored((_, encode)) => {
                 let start =
                     row(names.unwrap_or(["0", "1", "2", "3"]).map(String::from), ",") + "\n";
                 Self {
                     start,
-                    encode: Some(forms::parquet),
+                    encode: Some(encode),
                     ..separated(",")
                 }
             }
@@ -237,7 +234,7 @@ impl Writer {
             encode: Some(encode),
             ..Self::of_form(FORMS.iter().find(|form| form.name == text).unwrap(), order)
         }));
-        for &syntax in SYNTAXES {
+        for syntax in (SYNTAXES.iter().copied()).chain(STORES.iter().copied().map(Syntax::Stored)) {
             for names in NAMES {
                 all.extend(COLUMNS.map(|columns| Self::of_table(syntax, names, columns, order)));
             }

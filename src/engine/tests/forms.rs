@@ -379,6 +379,46 @@ pub const FORMS: &[Form] = &[
         )
         .alone()
     },
+    Form {
+        end: "\n</opensudoku>\n",
+        ..Form::new(
+            "opensudoku",
+            "xml",
+            "<?xml version='1.0'?>\n<opensudoku>\n<name>Set 2</name>\n",
+            |pair, _| format!("  <game data=\"{}\" />", pair.puzzle),
+        )
+        .alone()
+    },
+    Form {
+        between: "\n<!-- next -->\n",
+        end: "</level></bank>",
+        ..Form::new(
+            "elements",
+            "xml",
+            "<bank><level name='easy'>",
+            |pair, index| {
+                format!(
+                    "<entry id='{index}'>\n<solution>{}</solution>\n<puzzle>{}</puzzle></entry>",
+                    pair.solution, pair.puzzle
+                )
+            },
+        )
+    },
+    Form {
+        end: "</grids>",
+        ..Form::new("row elements", "xml", "<grids>", |pair, _| {
+            format!(
+                "<grid>{}</grid>",
+                rows(
+                    &pair.puzzle,
+                    pair.order,
+                    |row| format!("<row>{row}</row>"),
+                    "\n"
+                )
+            )
+        })
+        .alone()
+    },
 ];
 
 /// Encodes or compresses the text in one of several ways, or leaves it.
@@ -410,21 +450,4 @@ pub fn wrap(text: &str, choice: usize) -> Vec<u8> {
         }
         _ => text.into(),
     }
-}
-
-/// A table of comma-separated lines as Parquet.
-#[cfg(feature = "parquet")]
-pub fn parquet(text: &str) -> Vec<u8> {
-    use arrow_array::{ArrayRef, RecordBatch, StringArray};
-
-    let rows: Vec<Vec<_>> = text.lines().map(|line| line.split(',').collect()).collect();
-    let columns = rows[0].iter().enumerate().map(|(index, name)| {
-        let values = StringArray::from_iter_values(rows[1..].iter().map(|row| row[index]));
-        (name, std::sync::Arc::new(values) as ArrayRef)
-    });
-    let batch = RecordBatch::try_from_iter(columns).unwrap();
-    let mut writer =
-        parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
-    writer.write(&batch).unwrap();
-    writer.into_inner().unwrap()
 }

@@ -5,6 +5,7 @@ mod damage;
 mod folders;
 mod forms;
 mod npy;
+mod stores;
 
 use std::io::Read;
 

@@ -19,12 +19,12 @@ mod packed;
 mod parquet;
 mod preamble;
 mod sample;
-#[cfg(feature = "sqlite")]
 mod saved_game;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 mod table;
 mod text;
+mod xml;
 
 use std::io;
 
@@ -56,7 +56,7 @@ type Detect = fn(&Sample<'_>) -> io::Result<Option<Reading>>;
 /// From the most particular to the most general. The first that fits reads the input.
 const TEXT: [(InputFormat, Detect); 7] = [
     (InputFormat::Lines, packed::detect),
-    (InputFormat::Auto, text::refuse_markup),
+    (InputFormat::Xml, xml::detect),
     (InputFormat::Json, json::detect_document),
     (InputFormat::Grid, grids::detect),
     (InputFormat::JsonLines, json::detect_lines),

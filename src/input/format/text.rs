@@ -7,7 +7,7 @@ use crate::input::limits::{SAMPLE_BYTES, no_grids, refusal};
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
 use crate::input::source::{Content, Feed};
-use crate::input::text::{BOM, first_line, is_cell_mark, trim, whole_lines};
+use crate::input::text::{BOM, first_line, is_cell_mark, whole_lines};
 
 pub(super) fn open<'a>(
     mut content: Content<'a>,
@@ -80,19 +80,6 @@ fn look_for_line_end<'a>(content: Content<'_>) -> io::Result<(Feed<'a>, bool)> {
     drop(feed);
     file.rewind()?;
     Ok((Feed::stream(file), has_line_ends))
-}
-
-/// A model's first answer may start like anything, so answers are let through.
-pub(super) fn refuse_markup(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
-    let line = trim(sample.lines.first().copied().unwrap_or_default());
-    let is_tag =
-        matches!(line, [b'<', b'?' | b'!' | b'a'..=b'z' | b'A'..=b'Z', ..]) && line.contains(&b'>');
-    match (is_tag || line.starts_with(b"<?xml")) && !sample.options.purpose.counts_every_line() {
-        true => Err(refusal(
-            "this is XML or HTML, which is not read; export the grids as lines, CSV or JSON",
-        )),
-        false => Ok(None),
-    }
 }
 
 /// One byte in eight of compressed data is a control character, and next to none of any text.

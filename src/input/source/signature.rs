@@ -96,8 +96,28 @@ fn unsupported(start: &[u8]) -> Option<&'static str> {
         (
             0,
             b"\x89HDF\r\n",
-            "an HDF5 file, which is not read; write the array with numpy.save",
+            "an HDF5 file, which is not read; write an array with \
+             `numpy.save(\"grids.npy\", h5py.File(FILE)[NAME])`",
         ),
+        (
+            0,
+            b"MATLAB 5.0 MAT-file",
+            "a MATLAB file, which is not read; write an array with \
+             `numpy.save(\"grids.npy\", scipy.io.loadmat(FILE)[NAME])`",
+        ),
+        (
+            0,
+            b"Obj\x01",
+            "an Avro file, which is not read; convert it with \
+             `pandas.DataFrame(fastavro.reader(open(FILE, \"rb\"))).to_parquet(\"grids.parquet\")`",
+        ),
+        (
+            8,
+            b"DUCK\x40\0\0\0",
+            "a DuckDB database, which is not read; write a table with `COPY NAME TO 'grids.parquet'`",
+        ),
+        (0, b"\x89PNG\r\n", IMAGE),
+        (0, b"\xFF\xD8\xFF", IMAGE),
         (
             0,
             b"%PDF-",
@@ -114,7 +134,29 @@ fn unsupported(start: &[u8]) -> Option<&'static str> {
             .get(*offset..)
             .is_some_and(|rest| rest.starts_with(magic))
     });
-    known.map(|entry| entry.2)
+    known.map(|entry| entry.2).or_else(|| without_magic(start))
+}
+
+const IMAGE: &str = "an image, which is not read; type the grids into a text file";
+
+/// The forms that start with a version, a length, or letters that a title could have.
+fn without_magic(start: &[u8]) -> Option<&'static str> {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    match start {
+        [0x80, 2..=5, ..] => Some(
+            "a Python pickle, which is not read, since loading one can run any code; if you trust it, convert it with \
+             `pandas.DataFrame(pandas.read_pickle(FILE)).to_csv(\"grids.csv\", index=False)`, or an array with \
+             `numpy.save(\"grids.npy\", pandas.read_pickle(FILE))`",
+        ),
+        [_, _, _, _, 0, 0, 0, 0, b'{', b'"', ..] => Some(
+            "a safetensors file, which is not read; write a tensor with \
+             `numpy.save(\"grids.npy\", safetensors.numpy.load_file(FILE)[NAME])`",
+        ),
+        [b'O', b'R', b'C', rest @ ..] if rest.iter().take(8).any(is_control) => Some(
+            "an ORC file, which is not read; convert it with `pandas.read_orc(FILE).to_parquet(\"grids.parquet\")`",
+        ),
+        _ => None,
+    }
 }
 
 /// UTF-16 without a byte-order mark shows in ASCII text as a zero in every other byte.
