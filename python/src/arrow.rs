@@ -10,8 +10,26 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-/// The type of a table or column, and its chunks.
-pub fn import(data: &Bound<'_, PyAny>) -> PyResult<(Field, Vec<ArrayRef>)> {
+/// A table or column. A stream can be read only once, and this any number of times.
+#[pyclass(frozen)]
+pub struct Chunks {
+    pub field: Field,
+    pub arrays: Vec<ArrayRef>,
+}
+
+#[pymethods]
+impl Chunks {
+    #[new]
+    fn new(data: &Bound<'_, PyAny>) -> PyResult<Self> {
+        import(data).map(|(field, arrays)| Self { field, arrays })
+    }
+
+    fn __len__(&self) -> usize {
+        self.arrays.iter().map(|array| array.len()).sum()
+    }
+}
+
+fn import(data: &Bound<'_, PyAny>) -> PyResult<(Field, Vec<ArrayRef>)> {
     if !data.hasattr("__arrow_c_stream__")? {
         return import_array(&data.call_method0("__arrow_c_array__")?);
     }

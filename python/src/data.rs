@@ -6,10 +6,11 @@ use std::sync::Arc;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyList;
 use sudokulint::embed::{Dense, Frame, Source};
 
-use crate::arrow;
+use crate::arrow::Chunks;
 use crate::objects::Objects;
 
 pub enum Data {
@@ -21,6 +22,7 @@ pub enum Data {
         is_batch: bool,
     },
     Table(Frame),
+    File(PyBackedBytes),
     Splits(Vec<(String, Data)>),
 }
 
@@ -28,6 +30,9 @@ impl Data {
     pub fn new(source: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Some(paths) = source.getattr_opt("paths")? {
             return Ok(Self::Paths(paths.extract()?));
+        }
+        if let Some(content) = source.getattr_opt("content")? {
+            return Ok(Self::File(content.extract()?));
         }
         if let Some(splits) = source.getattr_opt("splits")? {
             let splits: Vec<(String, Bound<'_, PyAny>)> = splits.extract()?;
@@ -44,8 +49,8 @@ impl Data {
                     let rows = objects.count();
                     frame.push(&name, Arc::new(objects), rows);
                 } else {
-                    let (field, arrays) = arrow::import(&values)?;
-                    frame.push_arrow(&name, &field, &arrays);
+                    let Chunks { field, arrays } = values.cast::<Chunks>()?.get();
+                    frame.push_arrow(&name, field, arrays);
                 }
             }
             return Ok(Self::Table(frame));
@@ -79,6 +84,7 @@ impl Data {
                 is_batch: *is_batch,
             }),
             Self::Table(frame) => Source::Table(frame.clone()),
+            Self::File(content) => Source::File(content),
             Self::Splits(splits) => {
                 let splits = splits.iter().map(|(name, split)| (&**name, split.source()));
                 Source::Splits(splits.collect())

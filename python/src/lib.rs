@@ -18,6 +18,8 @@ mod _native {
     use sudokulint::Matrix;
     use sudokulint::embed::{self, Grids};
 
+    #[pymodule_export]
+    use crate::arrow::Chunks;
     use crate::data::Data;
     use crate::run::{Named, interruptibly, options, raise, warn};
 
@@ -80,6 +82,11 @@ mod _native {
     #[pyfunction]
     fn code_names() -> Vec<&'static str> {
         embed::code_names()
+    }
+
+    #[pyfunction]
+    fn is_role_name(name: &str) -> bool {
+        embed::is_role_name(name)
     }
 
     #[pyfunction]

@@ -9,9 +9,10 @@ import numpy as np
 
 from . import _native
 from ._errors import Error
-from ._keywords import Match, RecordOptions
+from ._forms import Table
+from ._keywords import SWITCHES, Match, RecordOptions
 from ._options import encode
-from ._sources import Table, source_of
+from ._sources import source_of
 
 if TYPE_CHECKING:
     import pyarrow
@@ -25,7 +26,8 @@ def settle(sample: Any, **options: Unpack[RecordOptions]) -> dict[str, Any]:
     """
     if isinstance(ignore := options.get("ignore"), Iterator):
         options["ignore"] = list(ignore)
-    return {**options, **dict(_native.settle(source_of(sample), encode(options, RecordOptions)))}
+    settled = _native.settle(source_of(sample), encode(options, RecordOptions))
+    return {**options, **{name: False if name in SWITCHES else text for name, text in settled}}
 
 
 def check_batch(
@@ -48,7 +50,7 @@ def check_batch(
     refuse_taken(batch.schema.names, added_columns(canonical, match))
     level = (match or "isomorphic") if canonical else None
     named = encode(options, RecordOptions, match=level)
-    packed, (keys, lengths, _) = _native.judge(Table([("", batch)]), named)
+    packed, (keys, lengths, _) = _native.judge(Table([("", _native.Chunks(batch))]), named)
 
     bits = np.frombuffer(packed, np.uint32)
     batch = batch.append_column("valid", pyarrow.array(bits == 0))

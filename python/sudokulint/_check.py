@@ -8,18 +8,20 @@ from typing import Any, Unpack
 
 from . import _native
 from ._errors import Error, from_engine
+from ._forms import File, Paths, Source, Table
 from ._keywords import CheckOptions, GridOptions
 from ._options import encode
 from ._results import Report
-from ._sources import Paths, Source, Table, corpus_of
+from ._sources import corpus_of
 
 
 def check(source: Any, **options: Unpack[CheckOptions]) -> Report:
     """Check a corpus, as `sudokulint check` does.
 
-    `source` is a path or a list of them, a list of strings, an array of integers, or an Arrow,
-    pandas or Polars table or column. The options are the command's, with underscores. `solutions`
-    and `against` take what `source` takes.
+    `source` is a path or a list of them, a list of grids, an array, a dict of arrays, parsed
+    JSON, a database's cursor, or a table or column of Arrow, pandas, Polars, DuckDB or `datasets`.
+    The options are the command's, with underscores. `solutions` and `against` take what `source`
+    takes.
 
     Raises `Error` where the command would exit with 2.
     """
@@ -47,13 +49,16 @@ def _run(corpus: Source, solutions: Source | None, options: Mapping[str, Any]) -
 
 def _spool(reference: Source, path: Path, options: Mapping[str, Any]) -> Path:
     """Write every record to a file, since the engine reads references only from files."""
+    if isinstance(reference, File):
+        path.write_bytes(reference.content)
+        return path
     if isinstance(reference, Table) and [name for name, _ in reference.columns] == [""]:
         # Under a header, no record can pass for a title or a comment.
         reference = Table([("puzzle", reference.columns[0][1])])
     ignored = [code for _, code in encode({"ignore": options.get("ignore")}, CheckOptions)]
     # The copy has all the columns, so it is the check itself that warns about them.
     ignored += [code for code in _native.code_names() if not code.startswith("bad-")]
-    names = [*GridOptions.__annotations__, "allow_empty"]
+    names = [*GridOptions.__annotations__, "allow_empty", "restore_zeros"]
     copying = {name: options[name] for name in names if name in options}
     copying |= {"keep": path, "ignore": ignored, "solution_column": "none", "max_findings": 1}
     try:

@@ -1,22 +1,24 @@
 """The functions that give one result for each record, in order."""
 
 import itertools
+import math
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._forms import Array
 from ._keywords import ReadOptions, RecordOptions, ScoreOptions, SolveOptions
 from ._options import encode, whole_number
 from ._results import Score
-from ._sources import Array, records_of, source_of
+from ._sources import records_of
 
 
 def is_valid(boards: Any, **options: Unpack[RecordOptions]) -> NDArray[np.bool_]:
     """Return, for each record, whether `check` would find nothing in it.
 
-    `boards` is an array of integers in the shape (N, n*n) or (N, n, n), a column of strings or of
+    `boards` is an array with a record for each entry of its first axis, a column of strings or of
     lists, a table, or the path of a file. Valid does not mean solvable, unless that is asked for.
     """
     flags = _native.is_valid(records_of(boards, options), encode(options, RecordOptions))
@@ -40,20 +42,21 @@ def count_solutions(
 def solve(boards: Any, **options: Unpack[SolveOptions]) -> Any:
     """Return a solution for each record, in its own symbols. Of several, any one.
 
-    An array of integers gives an array of its shape, with a blank board where there is no
-    solution: all 0, or all -1 where 0 is a symbol. Anything else gives a list of strings, with
-    None there.
+    An array of numbers gives an array of its shape, or (N, n, n) for one-hot grids and for pairs.
+    It has a blank board where there is no solution: all 0, or all -1 where 0 is a symbol. Anything
+    else gives a list of strings, with None there.
     """
-    source = source_of(boards)
-    records = source.as_records(options.get("kind")) if isinstance(source, Array) else source
-    named = encode(options, SolveOptions)
-    cells, lengths, symbols = _native.solve(records, named)
-    if not isinstance(source, Array):
+    source = records_of(boards, options)
+    cells, lengths, symbols = _native.solve(source, encode(options, SolveOptions))
+    if not isinstance(source, Array) or source.values.dtype.kind in "SU":
         return _lines(cells, lengths)
 
-    numbers = _numbers(symbols, source.numbers.dtype)
+    shape, dtype, order = source.values.shape, source.values.dtype, len(symbols)
+    if math.prod(shape[1:]) != order * order:
+        shape, dtype = (shape[0], order, order), np.dtype(np.uint8)
+    numbers = _numbers(symbols, dtype)
     is_solved = np.frombuffer(lengths, np.uint32) > 0
-    values = np.zeros(source.numbers.shape, np.uint8)
+    values = np.zeros(shape, np.uint8)
     values[is_solved] = np.frombuffer(cells, np.uint8).reshape(-1, *values.shape[1:])
     is_plain = np.array_equal(numbers, np.arange(len(numbers)))
     return values.astype(numbers.dtype, copy=False) if is_plain else numbers[values]
@@ -93,6 +96,6 @@ def _numbers(symbols: list[str], dtype: np.dtype[Any]) -> NDArray[Any]:
         raise ValueError(f"an array's symbols must be numbers, not {''.join(symbols)}")
     numbers = [int(symbol) for symbol in symbols]
     numbers.insert(0, min(-1, min(numbers) - 1) if 0 in numbers else 0)
-    limits = np.iinfo(dtype)
-    fits = limits.min <= min(numbers) and max(numbers) <= limits.max
-    return np.array(numbers, dtype if fits else np.int64)
+    wide = np.array(numbers, np.int64)
+    narrow = wide.astype(dtype)
+    return narrow if np.array_equal(narrow, wide) else wide

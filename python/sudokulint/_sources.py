@@ -4,23 +4,25 @@ No library but NumPy is imported for this: data can only be of one that is loade
 """
 
 import contextlib
+import io
+import json
 import math
 import os
 import re
 import sys
+import zipfile
 from collections.abc import Iterable, Mapping, Set, Sized
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _native
+from ._containers import are_arrays, are_rows, has_nested_records, is_bank, is_encoded
 from ._errors import Error
+from ._forms import Array, Column, File, Paths, Source, Splits, Table
 
-_EXPECTED = (
-    "a path, a list of strings, an array of integers, or an Arrow, pandas or Polars table or column"
-)
-_SHAPES = "(N, n*n) or (N, n, n)"
+_EXPECTED = "a path, a list, a dict, an array, a cursor, or a table or column"
 _GRID = re.compile(r"[0-9.]{16,}")
 _PATHS_TRIED = 10
 _LABELS_TRIED = 1000
@@ -28,64 +30,36 @@ _LABELS_TRIED = 1000
 _POLARS_ONLY = re.compile(r"\b(U?Int128|Null|Object)\b")
 
 
-@dataclass(frozen=True)
-class Paths:
-    paths: list[str]
-
-
-@dataclass(frozen=True)
-class Table:
-    """Each column is a list, or an object that exports Arrow. A struct is several columns."""
-
-    columns: list[tuple[str, Any]]
-
-
-@dataclass(frozen=True)
-class Array:
-    numbers: NDArray[Any]
-
-    def layout(self) -> tuple[NDArray[np.uint8], str, tuple[int, ...], bool]:
-        """Return the bytes in row order, their type, the shape, and whether it must be a batch."""
-        flat = np.ascontiguousarray(self.numbers).reshape(-1)
-        return flat.view(np.uint8), flat.dtype.str, self.numbers.shape, False
-
-    def as_records(self, kind: str | None) -> "Array":
-        """Return the array as (N, n, n), a shape that cannot be taken for one grid."""
-        shape = self.numbers.shape
-        order = math.isqrt(shape[1]) if len(shape) == 2 else shape[-1]
-        is_one_board = len(shape) == 1 or (len(shape) == 2 and shape[0] == shape[1])
-        is_too_small = order < 4 and is_one_board and kind in (None, "sudoku")
-        if shape[1:] not in ((order * order,), (order, order)) or is_too_small:
-            hint = "; for one board, give board[None]" if is_one_board else ""
-            raise Error(f"the array has the shape {shape}, expected {_SHAPES}{hint}")
-        return Array(self.numbers.reshape(shape[0], order, order))
-
-
-@dataclass(frozen=True)
-class Splits:
-    """Several inputs, with their names."""
-
-    splits: list[tuple[str, "Source"]]
-
-
-Source: TypeAlias = Paths | Table | Array | Splits
-
-
 def corpus_of(data: Any) -> Source:
-    """Like `source_of`, but a list of strings can name files, and a Series brings its index."""
-    if isinstance(data, Iterable) and not isinstance(data, Sized) and not _is_arrow(data):
+    """Like `source_of`, but a list can name files or be a bank, and a Series brings its index."""
+    is_lazy = isinstance(data, Iterable) and not isinstance(data, Sized)
+    if is_lazy and not _is_arrow(data) and not _is_cursor(data) and not hasattr(data, "__array__"):
         data = list(data)
     if _is_instance(data, "pandas", "Series") and _is_indexed_by_grids(data):
         data = data.to_frame()
     if isinstance(data, list | tuple) and any(map(_names_file, data[:_PATHS_TRIED])):
         return Paths([os.fsdecode(path) for path in data])
+    if isinstance(data, list) and has_nested_records(data):
+        return _json(data)
     return source_of(data)
 
 
 def records_of(data: Any, options: Mapping[str, Any]) -> Source:
     """Like `source_of`, but an array always has a record for each entry of its first axis."""
     source = source_of(data)
-    return source.as_records(options.get("kind")) if isinstance(source, Array) else source
+    if not isinstance(source, Array):
+        return source
+    shape = source.values.shape
+    is_sudoku = options.get("kind") in (None, "sudoku")
+    order = math.isqrt(shape[0])
+    has_grid_rows = order * order == shape[0] and (order >= 4 or not is_sudoku)
+    is_board = len(shape) == 1 or (shape == (shape[0], shape[0]) and not has_grid_rows)
+    if is_board and source.values.dtype.kind not in "SU":
+        raise Error(
+            f"the array has the shape {shape}, expected (N, n*n) or (N, n, n); "
+            "for one board, give board[None]"
+        )
+    return Array(source.values, is_batch=True)
 
 
 def source_of(data: Any) -> Source:
@@ -99,6 +73,18 @@ def source_of(data: Any) -> Source:
         raise TypeError(f"expected {_EXPECTED}; call .collect() on a LazyFrame")
     if _is_instance(data, "pyarrow.dataset", "Scanner"):
         data = data.to_reader()
+    if _is_instance(data, "pyarrow.dataset", "Dataset"):
+        data = data.scanner().to_reader()
+    if _is_instance(data, "datasets", "Dataset") and data.format["type"] != "custom":
+        # Unlike `data.data`, this has only the rows that a filter or a split has left.
+        data = data.with_format(
+            "arrow", None if data.format["output_all_columns"] else data.format["columns"]
+        )[:]
+    if _is_instance(data, "duckdb", "DuckDBPyRelation"):
+        # Its `shape` and its length would each run the query again.
+        return Table([("", _native.Chunks(data))])
+    if _is_cursor(data):
+        return _cursor(data)
     is_pandas = _is_instance(data, "pandas", "DataFrame")
     index = _index_columns(data) if is_pandas else []
     if _has_cell_columns(data) and not _may_hold_grids(index, data.shape[1]):
@@ -108,14 +94,12 @@ def source_of(data: Any) -> Source:
     if _is_instance(data, "polars", "DataFrame"):
         return _table((column.name, column) for column in data.get_columns())
     if isinstance(data, Mapping):
-        if data and all(map(_is_dataset, data.values())):
-            return Splits([(f"({name})", source_of(split)) for name, split in data.items()])
-        return _table(data.items())
+        return _mapping(data)
     if _is_pandas_column(data) or _is_arrow(data):
         return Table(_leaves("", _column(data)))
     if hasattr(data, "__array__"):
         return _array(data if np.ma.isMaskedArray(data) else np.asarray(data))
-    return Table(_leaves("", _list(data)))
+    return _records(_list(data))
 
 
 def _names_file(item: Any) -> bool:
@@ -131,6 +115,10 @@ def _is_instance(data: Any, module: str, name: str) -> bool:
 
 def _is_arrow(data: Any) -> bool:
     return hasattr(data, "__arrow_c_stream__") or hasattr(data, "__arrow_c_array__")
+
+
+def _is_cursor(data: Any) -> bool:
+    return hasattr(type(data), "fetchall") and hasattr(data, "description") and not _is_arrow(data)
 
 
 def _is_dataset(data: Any) -> bool:
@@ -202,10 +190,11 @@ def _table(columns: Iterable[tuple[Any, Any]]) -> Table:
     return Table([leaf for name, values in converted for leaf in _leaves(name, values)])
 
 
-def _leaves(name: str, values: Any) -> list[tuple[str, Any]]:
+def _leaves(name: str, values: Column) -> list[tuple[str, Column]]:
     """Return the column, or if it holds dicts, a column with a dotted name for each key."""
-    present = (value for value in values if value is not None) if isinstance(values, list) else None
-    if present is None or not isinstance(next(present, None), Mapping):
+    if not isinstance(values, list):
+        return [(name, values)]
+    if not isinstance(next((value for value in values if value is not None), None), Mapping):
         return [(name, values)]
     rows = [row if isinstance(row, Mapping) else {} for row in values]
     prefix = f"{name}." if name else ""
@@ -223,22 +212,28 @@ def _is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
-def _column(values: Any) -> Any:
+def _column(values: Any) -> Column:
     if _is_pandas_column(values):
         if values.dtype != object:
             # Without pyarrow, or for a type that it lacks, the values are copied.
             with contextlib.suppress(ImportError, NotImplementedError, TypeError, ValueError):
                 import pyarrow
 
-                return pyarrow.array(values)
-        objects = np.array(values, dtype=object)
-        objects[sys.modules["pandas"].isna(objects)] = None
-        return objects.tolist()
+                return _native.Chunks(pyarrow.array(values))
+        return _objects(np.asarray(values, dtype=object))
     if _is_instance(values, "polars", "Series") and _POLARS_ONLY.search(str(values.dtype)):
-        return values.to_list()
+        return _list(values.to_list())
     if _is_arrow(values):
-        return values
+        return _native.Chunks(values)
     return _list(np.asanyarray(values).tolist() if hasattr(values, "__array__") else values)
+
+
+def _objects(array: NDArray[Any]) -> list[Any]:
+    """Return the array as lists, with None for whatever pandas counts as missing."""
+    if array.dtype == object and (pandas := sys.modules.get("pandas")):
+        array = array.copy()
+        array[pandas.isna(array)] = None
+    return _list(array.tolist())
 
 
 def _array(array: NDArray[Any]) -> Source:
@@ -247,17 +242,77 @@ def _array(array: NDArray[Any]) -> Source:
         return _table((name, array[name]) for name in array.dtype.names)
     if array.ndim == 0:
         raise TypeError(f"expected {_EXPECTED}, not one {array.dtype}")
-    if kind in "OSTU":
-        return Table(_leaves("", array.tolist()))
-    if array.ndim == 1 and (kind == "f" or (kind in "iu" and array.max(initial=0) > 2**16)):
+    if kind in "OT" or (kind in "SU" and (array.ndim == 1 or np.ma.isMaskedArray(array))):
+        return _records(_objects(array))
+    if kind not in "biufSU":
+        raise TypeError(f"the array holds {array.dtype}, expected numbers or strings")
+    if array.ndim == 1 and (array > np.uint32(2**16)).any():
         # These were strings once, and the engine says so.
         return Table([("", array.tolist())])
-    if kind not in "iu":
-        raise TypeError(
-            f"the array holds {array.dtype}, expected integers in the shape {_SHAPES}; "
-            'convert it with .astype("uint8")'
-        )
     if np.ma.isMaskedArray(array):
         array = np.ma.filled(array.astype(np.promote_types(array.dtype, np.int8)), -1)
-        return _array(array)
     return Array(array)
+
+
+def _records(items: list[Any]) -> Source:
+    """Return the source for a list that has an item for each record."""
+    if are_rows(items):
+        return _rows([row if isinstance(row, list | tuple) else [row] for row in items])
+    first = np.asarray(items[0]) if items and hasattr(items[0], "__array__") else np.zeros(0)
+    is_stack = is_encoded(first[None]) or (first.dtype.kind in "SU" and are_rows([first.tolist()]))
+    if is_stack and len({np.shape(item) for item in items}) == 1:
+        return Array(np.stack(items), is_batch=True)
+    return Table(_leaves("", items))
+
+
+def _rows(rows: list[Any], names: list[str] | None = None) -> Table:
+    """Return rows as columns. Without names, those are called by their positions from 1."""
+    names = names or [str(index + 1) for index in range(max(map(len, rows)))]
+    return _table(
+        (name, [row[index] if index < len(row) else None for row in rows])
+        for index, name in enumerate(names)
+    )
+
+
+def _cursor(cursor: Any) -> Source:
+    if cursor.description is None:
+        raise Error("the cursor has no result; execute a SELECT first")
+    rows = cursor.fetchall()
+    if rows and isinstance(rows[0], Mapping):
+        return _records(rows)
+    return _rows(rows, [column[0] for column in cursor.description])
+
+
+def _mapping(data: Mapping[Any, Any]) -> Source:
+    if isinstance(data, np.lib.npyio.NpzFile):
+        path = data.zip and data.zip.filename
+        return Paths([path]) if isinstance(path, str) and os.path.isfile(path) else _npz(data)
+    if data and all(map(_is_dataset, data.values())):
+        return Splits([(f"({name})", source_of(split)) for name, split in data.items()])
+    if not any(map(_is_arrow, data.values())) and are_arrays(data):
+        return _npz(data)
+    return _json(data) if is_bank(data) else _table(data.items())
+
+
+def _npz(arrays: Mapping[Any, Any]) -> File:
+    content = io.BytesIO()
+    # numpy.savez would take an array called `file` for its own argument.
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, values in arrays.items():
+            array = np.asarray(values)
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array.astype(str) if array.dtype.kind in "OT" else array)
+    return File(content.getvalue())
+
+
+def _json(data: Any) -> File:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return dict(value)
+        if isinstance(value, bytes):
+            return value.decode(errors="replace")
+        if hasattr(value, "__array__"):
+            return np.asarray(value).tolist()
+        return list(value) if isinstance(value, Iterable) else str(value)
+
+    return File(json.dumps(data, default=plain, ensure_ascii=False).encode(errors="replace"))

@@ -143,7 +143,7 @@ def _refuse_incomparable(ours: _Checked, theirs: _Checked) -> None:
             cell_counts.append(len(key.split() if " " in key else key))
         elif len(side.sample) < _SAMPLE_ROWS:
             refuse(f"`{name}` has no row that is well-formed and free of conflicts")
-    if len(set(cell_counts)) > 1:
+    if len(set(cell_counts)) > 1 and ours.settled.get("size") != "mixed":
         refuse("its grids have {1} cells, and those of `frame` have {0}".format(*cell_counts))
 
 

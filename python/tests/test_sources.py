@@ -4,22 +4,47 @@ import csv
 import datetime
 import decimal
 import io
+import sqlite3
 import subprocess
 import sys
 import tracemalloc
-from types import SimpleNamespace
 
+import datasets
+import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.dataset
 import pyarrow.parquet
 import pytest
 
 import sudokulint
 from support import CONFLICT, GOOD, SOLUTION, as_array, codes_by_row
 
+
+def cursor(columns, row_factory=None):
+    database = sqlite3.connect(":memory:")
+    pd.DataFrame(columns).to_sql("games", database, index=False)
+    database.row_factory = row_factory
+    return database.execute("SELECT * FROM games")
+
+
+def reordered(columns):
+    backwards = datasets.Dataset.from_dict({name: own[::-1] for name, own in columns.items()})
+    return backwards.select(reversed(range(len(backwards))))
+
+
 TABLES = {
+    "tuples": lambda columns: list(zip(*columns.values(), strict=True)),
+    "numpy-objects": lambda columns: pd.DataFrame(columns).to_numpy(),
+    "sqlite": cursor,
+    "sqlite-rows": lambda columns: cursor(columns, sqlite3.Row),
+    "duckdb": lambda columns: duckdb.from_arrow(pa.table(columns)),
+    "dataset": datasets.Dataset.from_dict,
+    "dataset-reordered": reordered,
+    "dataset-numpy": lambda columns: datasets.Dataset.from_dict(columns).with_format("numpy"),
+    "arrow-dataset": lambda columns: pyarrow.dataset.dataset(pa.table(columns)),
     "dict": dict,
     "rows": lambda columns: pa.table(columns).to_pylist(),
     "pandas": pd.DataFrame,
@@ -229,30 +254,13 @@ def test_a_time_is_not_taken_for_a_grid(is_stored, tmp_path):
     assert sudokulint.is_valid(tmp_path / "table.parquet" if is_stored else table).all()
 
 
-@pytest.fixture
-def datasets(monkeypatch):
-    """A stand-in for the library, whose splits give their rows as dicts."""
-
-    class IterableDataset:
-        def __init__(self, **columns):
-            self.rows = pa.table(columns).to_pylist()
-
-        def __iter__(self):
-            return iter(self.rows)
-
-    class Dataset(IterableDataset):
-        def __len__(self):
-            return len(self.rows)
-
-    module = SimpleNamespace(Dataset=Dataset, IterableDataset=IterableDataset)
-    monkeypatch.setitem(sys.modules, "datasets", module)
-    return module
-
-
-@pytest.mark.parametrize("kind", ["Dataset", "IterableDataset"])
+@pytest.mark.parametrize("is_streamed", [False, True])
 @pytest.mark.parametrize("extra", [0, 1])
-def test_every_split_is_checked(datasets, kind, extra):
-    split = getattr(datasets, kind)
+def test_every_split_is_checked(is_streamed, extra):
+    def split(**columns):
+        dataset = datasets.Dataset.from_dict(columns)
+        return dataset.to_iterable_dataset() if is_streamed else dataset
+
     splits = {"train": split(puzzle=[GOOD] * (2 + extra)), "test": split(puzzle=[GOOD, CONFLICT])}
     report = sudokulint.check(splits)
     assert report.totals["records"] == 4 + extra
@@ -336,8 +344,11 @@ def test_numbers_from_pandas_name_the_cure(size, header):
         (np.zeros((5, 0), int), sudokulint.Error, r"\(N, n, n\)"),
         (np.zeros((9, 9), int), sudokulint.Error, r"board\[None\]"),
         (np.zeros(81, int), sudokulint.Error, r"board\[None\]"),
-        (np.zeros((5, 81)), TypeError, "float64, expected integers"),
-        (np.zeros((5, 81), bool), TypeError, "expected integers"),
+        (np.zeros((5, 81), complex), TypeError, "complex128, expected numbers"),
+        (np.zeros((5, 81), bool), sudokulint.Error, "mask"),
+        (np.full((5, 81, 9), 1 / 9), sudokulint.Error, "probabilities"),
+        (np.ones((5, 81, 9), bool), sudokulint.Error, "candidate grids"),
+        (sqlite3.connect(":memory:").cursor(), sudokulint.Error, "SELECT"),
         (GOOD, TypeError, r"\[grid\]"),
         (None, TypeError, "expected a path"),
         ({GOOD}, TypeError, "not set"),
@@ -349,6 +360,50 @@ def test_numbers_from_pandas_name_the_cure(size, header):
 def test_wrong_data_is_told_what_is_expected(data, error, message):
     with pytest.raises(error, match=message):
         sudokulint.is_valid(data)
+
+
+@pytest.mark.parametrize("is_reference", [False, True])
+@pytest.mark.parametrize("names", [["id"], [f"c{index}" for index in range(15)]])
+def test_a_duckdb_relation_runs_once(is_reference, names):
+    calls, database = [], duckdb.connect()
+
+    def puzzle_of(row: int) -> str:
+        calls.append(row)
+        return GOOD
+
+    database.create_function("puzzle_of", puzzle_of, side_effects=True)
+    others = ", ".join(f"range + 100 AS {name}" for name in names)
+    relation = database.sql(f"SELECT {others}, puzzle_of(range) AS puzzle FROM range(3)")
+    if is_reference:
+        # The reference lacks this column, so it is read a second time without it.
+        report = sudokulint.check({"grid": [GOOD]}, column="grid", against=relation)
+        assert report.counts == {"overlap-duplicate": 1}
+    else:
+        assert sudokulint.is_valid(relation).tolist() == [True] * 3
+    assert calls == [0, 1, 2]
+
+
+def test_a_dataset_is_read_through_its_transform():
+    dataset = datasets.Dataset.from_dict({"puzzle": [GOOD]})
+    changed = dataset.with_transform(lambda rows: {"puzzle": [CONFLICT] * len(rows["puzzle"])})
+    assert sudokulint.is_valid(changed).tolist() == [False]
+
+
+@pytest.mark.parametrize("first", [GOOD, SOLUTION])
+def test_a_null_among_integer_cells_is_a_blank(first):
+    cells = [with_null_blanks(line) for line in (first, CONFLICT, GOOD)]
+    nullable = pd.DataFrame(cells, dtype="Int8")
+    table = pa.Table.from_pandas(nullable.add_prefix("c")).replace_schema_metadata()
+    for data in (
+        nullable,
+        nullable.to_numpy(),
+        pd.DataFrame(cells),
+        table,
+        pl.DataFrame(table),
+        duckdb.from_arrow(table),
+        datasets.Dataset(table),
+    ):
+        assert sudokulint.is_valid(data).tolist() == [True, False, True], type(data)
 
 
 def test_a_list_that_holds_itself_is_an_error():

@@ -21,6 +21,8 @@ pub enum Source<'a> {
     Array(Dense<'a>),
     /// A table, or one column.
     Table(Frame),
+    /// The bytes of a file, such as JSON or an .npz.
+    File(&'a [u8]),
     /// Arrays or tables that are inputs of their own, with their names.
     Splits(Vec<(&'a str, Source<'a>)>),
 }
@@ -44,6 +46,7 @@ impl<'a> Source<'a> {
                 "(array)",
                 Origin::Records(Box::new(move |options| array.open(options))),
             ),
+            Self::File(bytes) => (TABLE, Origin::Bytes(bytes)),
             Self::Table(frame) => (
                 TABLE,
                 Origin::Records(Box::new(move |options| frame.open(styles, options))),
@@ -55,6 +58,7 @@ impl<'a> Source<'a> {
 }
 
 /// The options under which any part of a table is read as the whole is, with nothing detected.
+/// A switch that is named must be turned off.
 /// What they settle earns no later warning, so the table is read for its warnings here.
 pub fn settle(
     source: Source<'_>,
@@ -80,7 +84,13 @@ pub fn settle(
         ("symbols", symbols.replace(' ', "")),
         ("blank", alphabet.name(0).to_owned()),
     ];
-    let box_size = shape.box_size();
+    // With several orders, the box and the symbols are those of one, which the caller may have chosen.
+    let is_mixed = chosen.notation.is_mixed();
+    settled.retain(|&(name, _)| !(is_mixed && name == "symbols" && plan.symbols.is_some()));
+    if plan.restore_zeros && !chosen.notation.restores_zeros {
+        settled.push(("restore_zeros", String::new()));
+    }
+    let box_size = shape.box_size().filter(|_| !is_mixed);
     settled.extend(box_size.map(|(rows, columns)| ("box", format!("{rows}x{columns}"))));
     for (column_option, style_option, column) in [
         ("column", "style", Some(&chosen.puzzle)),

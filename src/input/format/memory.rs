@@ -15,14 +15,19 @@ use crate::input::limits::{SAMPLE_RECORDS, refusal};
 use crate::input::notation::Style;
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
-use crate::input::schema::Plan;
+use crate::input::schema::{Plan, names};
 use crate::input::source::Feed;
 use crate::settings::{InputFormat, SolutionColumn};
 
 pub use super::arrow::value::{Value, Values};
 
 const READ_AS_TEXT: &str = "a grid that is read as a number loses digits, so read it as text, \
-    as with pandas.read_csv(path, dtype=str)";
+    as with pandas.read_csv(path, dtype=str); for integers, --restore-zeros puts the zeros back";
+
+/// Whether a column of this name is taken for puzzles, solutions or answers.
+pub fn is_role_name(name: &str) -> bool {
+    names::is_known(name)
+}
 
 /// A dense array in row order.
 #[derive(Clone, Copy)]
@@ -137,11 +142,19 @@ impl Frame {
         &self.names.leaves[leaf]
     }
 
-    fn holds_numbers(&self, leaf: usize) -> bool {
+    /// Whether a column has numbers from which no grid can be had. An integer has lost only zeros.
+    fn holds_numbers(&self, leaf: usize, options: &ReadOptions) -> bool {
+        let restores_zeros = options.grid.restores_zeros;
         let vote = |row| {
             let Slice { values, start } = self.leaves[leaf].slice(row);
             match values.get(start) {
                 Value::Null => 0,
+                Value::Integer(_) if restores_zeros => -1,
+                Value::Number(text)
+                    if restores_zeros && text.bytes().all(|it| it.is_ascii_digit()) =>
+                {
+                    -1
+                }
                 Value::Integer(_) | Value::Number(_) => 1,
                 _ => -1,
             }
@@ -167,7 +180,9 @@ impl Frame {
         let mut plan = arrow::plan(self, if is_sampled { SAMPLE_RECORDS } else { 0 }, options)
             .map_err(|error| {
                 let mut leaves = 0..self.leaves.len();
-                match options.column.is_none() && leaves.all(|leaf| self.holds_numbers(leaf)) {
+                match options.column.is_none()
+                    && leaves.all(|leaf| self.holds_numbers(leaf, options))
+                {
                     true => refusal(format_args!("all columns hold numbers; {READ_AS_TEXT}")),
                     false => error,
                 }
@@ -178,7 +193,7 @@ impl Frame {
                 continue;
             };
             let leaf = grid.fields.start;
-            if is_sampled && self.holds_numbers(leaf) {
+            if is_sampled && self.holds_numbers(leaf, options) {
                 let label = format!("the column {}", self.name(leaf));
                 return Err(refusal(format_args!(
                     "{} holds numbers, expected strings or lists of integers; {READ_AS_TEXT}",
@@ -208,6 +223,7 @@ fn is_settled(styles: [Option<Style>; 2], options: &ReadOptions) -> bool {
     let (grid, solution) = (&options.grid, &options.solution_column);
     let named = [&grid.symbols, &grid.blank, &options.column];
     named.into_iter().all(Option::is_some)
+        && !grid.is_mixed
         && styles[0].is_some()
         && ((styles[1].is_some() && solution.name().is_some()) || *solution == SolutionColumn::Off)
 }
