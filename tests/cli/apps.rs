@@ -38,7 +38,7 @@ fn a_game_id_gives_its_boxes() {
     assert_reads("3x2:1g1za\n", 1, &[]);
     assert_reads("3x2:1g1za\n3x2:1g1za\n2x3:1g2za\n", 3, &["bad-record@3"]);
     assert_reads(
-        "https://example.org/solo.html#2x2%3A1_1n\n",
+        "https://example.org/solo.html#2x2%3A1a1m\n",
         1,
         &["row-conflict@1"],
     );

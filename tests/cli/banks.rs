@@ -42,7 +42,13 @@ fn groups(column: &str, template: &str) -> Vec<String> {
     let report = check(&["--group-by", column], &bank(template)).json();
     let groups = report["groups"].as_array().unwrap().iter();
     groups
-        .map(|group| format!("{}={}", group["value"].as_str().unwrap(), group["records"]))
+        .map(|group| {
+            format!(
+                "{}={}",
+                group["value"].as_str().unwrap(),
+                group["totals"]["records"]
+            )
+        })
         .collect()
 }
 
@@ -144,6 +150,14 @@ fn a_damaged_member_is_a_finding() {
         ),
         (
             "{'train': ['{P}', '{O}'],\n'test': ['oops']}",
+            "bad-length@2",
+        ),
+        (
+            "[{'id': 1, 'puzzles': [\n'oops']}, {'id': 2, 'puzzles': ['{P}', '{O}']}]",
+            "bad-length@2",
+        ),
+        (
+            "{'ab': {'puzzles': ['{P}', '{O}']}, 'cd': {'puzzles': [\n'oops']}}",
             "bad-length@2",
         ),
         (

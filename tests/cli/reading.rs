@@ -160,18 +160,12 @@ fn a_broken_json_record_costs_only_itself() {
 }
 
 #[test]
-fn json_that_would_be_read_in_part_is_refused() {
+fn json_is_never_read_in_part() {
     check(&[], "[{\"puzzle\": \"{P}\"}, {\"puzzle\": \"{P}\"}").assert_error("cut off");
-    check(
-        &[],
-        "{\"train\": [\"{P}\", \"{O}\"], \"test\": [\"{C}\", \"{P}\"]}",
-    )
-    .assert_error("test");
-    check(
-        &[],
-        "{\"puzzle\": {\"0\": \"{P}\", \"1\": \"{O}\", \"2\": \"{C}\"}}",
-    )
-    .assert_error("orient");
+    let splits = "{\"train\": [\"{P}\", \"{O}\"], \"test\": [\"{C}\", \"{P}\"]}";
+    assert_reads(splits, 4, &["row-conflict@1"]);
+    let columns = "{\"puzzle\": {\"0\": \"{P}\", \"1\": \"{O}\", \"2\": \"{C}\"}}";
+    assert_reads(columns, 3, &["row-conflict@1"]);
 }
 
 #[test]
@@ -241,7 +235,13 @@ fn a_damaged_grid_is_no_title() {
         4,
         &["bad-symbol@31"],
     );
-    assert_reads(&format!("{good}\n6392517"), 2, &["bad-length@11"]);
+    assert_reads(&format!("{good}\n{good}\n6392517"), 3, &["bad-length@21"]);
+    // Below a single grid, it may be a checksum.
+    assert!(
+        check(&[], &format!("{good}\n6392517"))
+            .stdout
+            .contains("unchecked-grids")
+    );
     assert_reads(
         &format!("{good}\n1134\n3412\n2143\n4321\n\n{good}"),
         3,

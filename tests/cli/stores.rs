@@ -38,7 +38,15 @@ fn saved_game(puzzle: &str) -> String {
 
 #[test]
 fn stores_that_are_not_read_are_named() {
-    for name in ["HDF5", "MATLAB", "pickle", "safetensors", "ORC", "Avro", "DuckDB"] {
+    for name in [
+        "HDF5",
+        "MATLAB",
+        "pickle",
+        "safetensors",
+        "ORC",
+        "Avro",
+        "DuckDB",
+    ] {
         pipe(&["check"], fixture(&format!("unread/{name}"))).assert_error(name);
     }
     crate::samples::assert_reads("ORCHARD set\n{P}\n", 1, &[]);

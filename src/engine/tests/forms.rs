@@ -125,7 +125,7 @@ fn cell_objects(pair: &Pair) -> String {
     format!(
         r#"{{"board": [{}], "solution": "{}"}}"#,
         rows(&pair.puzzle, pair.order, row, ", "),
-        pair.solution
+        numbers(&pair.solution, " ")
     )
 }
 

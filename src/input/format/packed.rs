@@ -17,6 +17,7 @@ pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
     if sample.has_line_ends || !is_packed(sample) {
         return Ok(None);
     }
+    schema::refuse_candidates([sample.text].into_iter())?;
     sample.options.refuse_columns("grids without line ends")?;
     let order = sample.options.order().unwrap_or(9);
     let (options, cell_count) = (sample.options.at_order(order), order * order);

@@ -243,8 +243,10 @@ impl Defect {
                 format!("the {subject} has {found} rows, expected {order}{mixed}")
             }
             Self::RowLength { row, found } => {
+                let mixed =
+                    mixed_hint(Some(*found).filter(|found| *row == 0 && found.abs_diff(order) > 1));
                 format!(
-                    "row {} of the {subject} has {found} cells, expected {order}",
+                    "row {} of the {subject} has {found} cells, expected {order}{mixed}",
                     row + 1
                 )
             }

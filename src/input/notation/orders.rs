@@ -2,17 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::parse::Notation;
+use super::parse::{Notation, Orders};
 use crate::grid::{Alphabet, DEFAULT_SYMBOLS, GridOptions, MAX_ORDER, numbers};
-
-#[derive(Debug)]
-pub(super) struct Orders {
-    /// By order. None where no grid of the kind has that order.
-    notations: Vec<OnceLock<Option<Arc<Notation>>>>,
-    grid: GridOptions,
-    /// Cells have separators, so the symbols of a large order are numbers.
-    is_separated: bool,
-}
 
 impl Notation {
     /// This notation, for an input that has other orders too. `sampled` are those of the first records.

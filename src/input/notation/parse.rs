@@ -1,16 +1,15 @@
 //! Reads one grid from text or numbers, once a file's shape and symbols are settled.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
 
 use super::defect::{Cause, Defect, Snippet, is_spreadsheet_number};
-use super::orders::Orders;
 use super::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use super::traces::Traces;
 use super::wrapped::Wrapped;
 use crate::finding::Code;
-use crate::grid::{Alphabet, Coding, Shape, square_side};
+use crate::grid::{Alphabet, Coding, GridOptions, Shape, square_side};
 use crate::input::limits::MAX_RECORD_BYTES;
 use crate::input::text::{GAPS, character_count, characters, is_cell_mark, trim};
 use crate::simd::{Backend, ByteSet, Scan, dispatch};
@@ -43,6 +42,15 @@ pub(crate) struct Notation {
     pub(super) orders: Option<Arc<Orders>>,
     /// Stands in for a malformed grid, so that batches have no holes.
     blank_grid: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub(super) struct Orders {
+    /// By order. None where no grid of the kind has that order.
+    pub notations: Vec<OnceLock<Option<Arc<Notation>>>>,
+    pub grid: GridOptions,
+    /// Cells have separators, so the symbols of a large order are numbers.
+    pub is_separated: bool,
 }
 
 impl Notation {

@@ -14,7 +14,9 @@ use crate::input::text::{OWN_BLANKS, is_cell_mark};
 /// Fewer cells than this in a link are a page number.
 const MIN_CELLS: usize = 3;
 
-/// Two parts of a link that are as long as this are both grids.
+const MIN_SMALL_GRID: usize = 16;
+
+/// Two parts of a link that are as long as this are both grids, even if they differ in length.
 const MIN_SECOND_GRID: usize = 36;
 
 pub(crate) struct Wrapped<'a> {
@@ -67,9 +69,14 @@ impl<'a> Wrapped<'a> {
         technique
             .get(..4)
             .filter(|code| code.iter().all(u8::is_ascii_digit))?;
+        let remark = fields.next().unwrap_or_default();
+        // A second line has joined this one, and so is part of its cells.
+        let has_more = remark.split(|&byte| byte == b':').any(|field| {
+            field.len() >= MIN_SMALL_GRID && field.iter().all(|byte| b".+0123456789".contains(byte))
+        });
+        let cells = if has_more { text } else { cells };
         let is_sign = |place: usize| matches!(cells[place..], [b'+', b'1'..=b'9', ..]);
         let places = (0..cells.len()).filter(|&place| !is_sign(place));
-        let remark = fields.next().unwrap_or_default();
         Some(Self {
             has_placed: (0..cells.len()).any(is_sign),
             remark: &remark[remark
@@ -100,9 +107,8 @@ impl<'a> Wrapped<'a> {
         });
         game.or_else(|| {
             let longest = grids.clone().max_by_key(|part| part.len())?;
-            let is_alone = grids
-                .clone()
-                .all(|part| part == longest || part.len() < MIN_SECOND_GRID);
+            let second = longest.len().clamp(MIN_SMALL_GRID, MIN_SECOND_GRID);
+            let is_alone = (grids.clone()).all(|part| part == longest || part.len() < second);
             is_alone.then(|| Self::of_cells(longest.chunks(1)))
         })
     }

@@ -255,3 +255,10 @@ pub(crate) fn grid_field(name: &str) -> Option<&str> {
     };
     prefixes(name).find(is_cell).map(|(prefix, _)| prefix)
 }
+
+/// Whether a word names a difficulty or a split.
+pub(crate) fn is_level(word: &str) -> bool {
+    const LEVELS: &str = "very super easy medium hard expert evil extreme normal simple beginner intermediate \
+        advanced difficult moderate insane master diabolical fiendish tough train test val valid validation dev";
+    is_among(LEVELS, word)
+}

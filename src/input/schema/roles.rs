@@ -82,6 +82,7 @@ pub(super) fn solution(columns: &[Column<'_>], order: usize, puzzle: usize) -> O
         names::as_puzzle(column.name) == Unknown
             && names::rules_field(column.name).is_none()
             && !column.is_mask(order)
+            && !(column.has_blanks(order) && names::words(column.name).any(names::is_level))
             && column.style(order) != Style::Wrapped
             && (column.has_grids(order) || !column.most_values(|text| text.starts_with(b"<")))
             && (!column.is_run() || columns[puzzle].is_run() || column.seems_solved(order))

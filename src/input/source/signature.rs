@@ -111,11 +111,6 @@ fn unsupported(start: &[u8]) -> Option<&'static str> {
             "an Avro file, which is not read; convert it with \
              `pandas.DataFrame(fastavro.reader(open(FILE, \"rb\"))).to_parquet(\"grids.parquet\")`",
         ),
-        (
-            8,
-            b"DUCK\x40\0\0\0",
-            "a DuckDB database, which is not read; write a table with `COPY NAME TO 'grids.parquet'`",
-        ),
         (0, b"\x89PNG\r\n", IMAGE),
         (0, b"\xFF\xD8\xFF", IMAGE),
         (
@@ -151,6 +146,27 @@ fn without_magic(start: &[u8]) -> Option<&'static str> {
         [_, _, _, _, 0, 0, 0, 0, b'{', b'"', ..] => Some(
             "a safetensors file, which is not read; write a tensor with \
              `numpy.save(\"grids.npy\", safetensors.numpy.load_file(FILE)[NAME])`",
+        ),
+        [
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+            b'D',
+            b'U',
+            b'C',
+            b'K',
+            _,
+            _,
+            0,
+            0,
+            ..,
+        ] => Some(
+            "a DuckDB database, which is not read; write a table with `COPY NAME TO 'grids.parquet'`",
         ),
         [b'O', b'R', b'C', rest @ ..] if rest.iter().take(8).any(is_control) => Some(
             "an ORC file, which is not read; convert it with `pandas.read_orc(FILE).to_parquet(\"grids.parquet\")`",

@@ -283,6 +283,10 @@ fn too_many_rows() -> io::Error {
 
 /// The rows of a batch.
 pub(super) fn row_count(header: RecordBatch<'_>, body: &Store) -> io::Result<usize> {
+    let first_column = header.nodes().and_then(|all| all.iter().next());
+    if first_column.map_or(body.len() > 0, |node| node.length() != header.length()) {
+        return Err(corrupt("a batch and its first column differ in length"));
+    }
     // A bit a row, and zstd packs no more than some 40,000 bytes into one.
     let most = body.len().saturating_mul(match header.compression() {
         Some(_) => 8 << 16,

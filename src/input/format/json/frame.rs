@@ -33,10 +33,25 @@ pub(super) enum Action {
 }
 
 /// What the members with grids look like. A damaged one looks the same.
+#[derive(Clone)]
 struct Model {
     name: String,
     opening: Vec<u8>,
     kind: Kind,
+}
+
+impl Model {
+    fn of(entry: &Entry<'_>) -> Self {
+        Self {
+            name: entry.name.clone(),
+            opening: opening(entry.member.value).to_vec(),
+            kind: entry.survey.kind,
+        }
+    }
+
+    fn has_type_of(&self, value: &[u8]) -> bool {
+        value.first() == self.opening.first() || (value == b"null" && self.kind != Kind::Bank)
+    }
 }
 
 #[derive(Default)]
@@ -57,6 +72,10 @@ pub(super) struct Frame {
     context: Vec<[Vec<u8>; 2]>,
     partners: Partners,
     models: Vec<Model>,
+    /// Those of the banks beside this one, for when damage has left it no grid of its own.
+    peer_models: Vec<Model>,
+    /// Those of the first banks in this one.
+    inner_models: Vec<Model>,
     /// Set if an object has no puzzles, and so is read for its solutions or its asides.
     stand_in: Option<(Role, Option<String>)>,
 }
@@ -74,20 +93,23 @@ impl Frame {
             depth: self.depth + 1,
             context: self.context.clone(),
             partners: Partners::new(partners, surveyor),
+            peer_models: self.inner_models.clone(),
             ..Self::default()
         };
         frame
             .path
             .extend((!is_item).then(|| shortened(&name).to_owned()));
         if member.value[0] == b'{' {
-            let entries: Vec<_> = surveyor.entries(member.value, frame.place()).collect();
-            frame.look_at(&entries);
+            frame.look_at(surveyor.entries(member.value, frame.place()).collect());
         } else {
             frame.has_banks = surveyor.are_banks(
                 members(member.value).map(|item| item.value),
                 frame.place().within(None),
             );
             frame.is_keyed |= frame.has_banks;
+        }
+        if frame.has_banks {
+            frame.inner_models = inner_models(member.value, frame.place(), surveyor);
         }
         frame.is_keyed |= !frame.partners.is_empty();
         frame
@@ -101,7 +123,17 @@ impl Frame {
         }
     }
 
-    fn look_at(&mut self, entries: &[Entry<'_>]) {
+    /// Counts the damaged puzzles among the puzzles, so that they keep their solutions.
+    fn restore_roles(&self, entries: &mut [Entry<'_>]) {
+        for entry in entries.iter_mut().filter(|entry| entry.role == Role::None) {
+            if let Some(model) = self.model_of(entry) {
+                (entry.role, entry.survey.kind) = (Role::Puzzles, model.kind);
+            }
+        }
+    }
+
+    fn look_at(&mut self, mut entries: Vec<Entry<'_>>) {
+        self.restore_roles(&mut entries);
         let with_grids = || entries.iter().filter(|entry| entry.survey.has_grids());
         let first = with_grids().min_by_key(|entry| entry.role as u8);
         self.stand_in = first
@@ -109,12 +141,7 @@ impl Frame {
             .map(side_of);
         let read =
             || with_grids().filter(|entry| first.is_some_and(|first| first.role == entry.role));
-        let model = |entry: &Entry<'_>| Model {
-            name: entry.name.clone(),
-            opening: opening(entry.member.value).to_vec(),
-            kind: entry.survey.kind,
-        };
-        self.models = read().take(TRIED_ITEMS).map(model).collect();
+        self.models = read().take(TRIED_ITEMS).map(Model::of).collect();
         self.has_banks =
             (self.models.iter()).any(|model| model.kind == Kind::Bank && model.opening[0] == b'{');
         self.is_keyed |= !matches!(
@@ -124,7 +151,8 @@ impl Frame {
                 ..
             }]
         );
-        self.partners.add_neighbours(entries);
+        self.restore_roles(&mut entries);
+        self.partners.add_neighbours(&entries);
 
         // Those of the whole file tell no records apart.
         for entry in entries.iter().filter(|_| self.depth > 1 || !self.is_lone) {
@@ -134,11 +162,7 @@ impl Frame {
             let is_short = entry.member.is_sound && key.len().max(value.len()) <= MAX_FIELD;
             let is_field =
                 entry.role == Role::None && !is_container(value) && !names::is_known(&entry.name);
-            if is_short
-                && is_field
-                && self.context.len() < MAX_CONTEXT
-                && self.model_of(entry).is_none()
-            {
+            if is_short && is_field && self.context.len() < MAX_CONTEXT {
                 self.context.retain(|[outer, _]| outer != key);
                 self.context.push([key.to_vec(), value.to_vec()]);
             }
@@ -148,14 +172,14 @@ impl Frame {
     /// For a member without grids: the one that it is a damaged peer of.
     fn model_of(&self, entry: &Entry<'_>) -> Option<&Model> {
         let value = entry.member.value;
-        self.models.iter().find(|model| {
-            let is_same_type = value.first() == model.opening.first()
-                || (value == b"null" && model.kind != Kind::Bank);
-            (is_same_type && keys::are_alike(&entry.name, &model.name))
-                || (model.kind == Kind::Record
+        let own = self.models.iter().find(|model| {
+            (model.has_type_of(value) && keys::are_alike(&entry.name, &model.name))
+                || (model.kind != Kind::Grid
                     && value.starts_with(b"{")
                     && opening(value) == model.opening)
-        })
+        });
+        let mut peers = self.peer_models.iter();
+        own.or_else(|| peers.find(|model| model.name == entry.name && model.has_type_of(value)))
     }
 
     /// For a member of an object.
@@ -286,6 +310,19 @@ impl Frame {
         flat.push(b'}');
         flat
     }
+}
+
+fn inner_models(container: &[u8], place: Place<'_>, surveyor: &Surveyor) -> Vec<Model> {
+    let banks = members(container).take(TRIED_ITEMS);
+    let banks = banks.filter(|bank| bank.value.starts_with(b"{"));
+    let models_of = |bank: Member<'_>| {
+        let entries = surveyor.entries(bank.value, place.within(None));
+        let puzzles = entries
+            .take(TRIED_ITEMS)
+            .filter(|entry| entry.role == Role::Puzzles);
+        puzzles.map(|entry| Model::of(&entry)).collect::<Vec<_>>()
+    };
+    banks.flat_map(models_of).take(TRIED_ITEMS).collect()
 }
 
 fn side_of(entry: &Entry<'_>) -> (Role, Option<String>) {

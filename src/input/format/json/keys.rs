@@ -1,16 +1,13 @@
 //! What the keys of a bank say: `easy`, `puzzle_2`, `hardSolution`, `data`.
 
-use crate::input::schema::names::{self, Rank, is_among, words};
-
-const LEVELS: &str = "very super easy medium hard expert evil extreme normal simple beginner intermediate advanced difficult \
-    moderate insane master diabolical fiendish tough train test val valid validation dev";
+use crate::input::schema::names::{self, Rank, is_among, is_level, words};
 
 /// These hold records, and say nothing about them.
 const WRAPPERS: &str = "puzzles boards grids sudokus squares quizzes problems games levels data items records results rows";
 
 /// `hard2` for `hardPuzzle2`: what tells a key from the others of its series.
 fn mark(key: &str) -> String {
-    let levels = words(key).filter(|word| is_among(LEVELS, word));
+    let levels = words(key).filter(|word| is_level(word));
     levels
         .chain(key.matches(|mark: char| mark.is_ascii_digit()))
         .collect()
@@ -18,7 +15,7 @@ fn mark(key: &str) -> String {
 
 /// `puzzle` for `hardPuzzle2`.
 fn stem(key: &str) -> impl Iterator<Item = &str> {
-    words(key).filter(|word| !is_among(LEVELS, word))
+    words(key).filter(|word| !is_level(word))
 }
 
 /// Whether they are of one series: `easy` and `hard`, `p1` and `p2`, or two dates.
@@ -27,7 +24,7 @@ pub(super) fn are_alike(key: &str, other: &str) -> bool {
 }
 
 pub(super) fn has_level(key: &str) -> bool {
-    words(key).any(|word| is_among(LEVELS, word))
+    words(key).any(is_level)
 }
 
 /// Whether it is a level or a number, and nothing else.

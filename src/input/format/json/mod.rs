@@ -163,15 +163,16 @@ pub(super) fn detect_document(sample: &Sample<'_>) -> io::Result<Option<Reading>
 fn layout_of(sample: &Sample<'_>, text: &[u8]) -> Layout {
     let (surveyor, first) = (Surveyor::new(sample.options), Scanner::new(text).value());
     let values = || sequence(text, b']').map(|item| item.value);
+    let is_record = |value| surveyor.survey(value, Place::LINE).kind == Kind::Record;
     let is_lone = match first {
-        Ok(value) if !value.starts_with(b"[") => {
+        Ok(value) if !value.starts_with(b"[") || is_record(value) => {
             !elements(&text[value.len()..]).into_iter().any(is_container)
         }
         _ => true,
     };
     let kind = || surveyor.survey(first.unwrap_or(text), Place::ROOT).kind;
     let has_banks = match text {
-        [b'[', rest @ ..] => {
+        [b'[', rest @ ..] if is_lone => {
             let items = elements(rest);
             items.is_empty()
                 || first.is_err()
