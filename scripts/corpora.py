@@ -1,5 +1,7 @@
 """Makes large corpora in every format from fixed seeds, for the other scripts in this folder."""
 
+import json
+import re
 import shlex
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -35,6 +37,35 @@ def grid_rows(number: int, line: bytes) -> bytes:
     return b"Grid %d\n" % number + b"".join(line[at : at + 9] + b"\n" for at in range(0, 81, 9))
 
 
+def keyed_item(number: int, line: bytes) -> bytes:
+    """A new level starts every 10,000 ids."""
+    start = b"," if number % 10_000 else b'}, "level %d": {' % number if number else b""
+    return b'%s"%d": %s' % (start, number, json_object(number, line))
+
+
+def pack(number: int, line: bytes) -> bytes:
+    return b'{"pack": %d, "games": [%s]}\n' % (number, json_object(number, line).rstrip())
+
+
+def json_in_string(number: int, line: bytes) -> bytes:
+    return json.dumps({"game": json_object(number, line).decode().rstrip()}).encode() + b"\n"
+
+
+def cell_objects(_: int, line: bytes) -> bytes:
+    cells = (b'{"value":%c}' % cell if cell > ord("0") else b"{}" for cell in line.rstrip())
+    return b'{"board": [%s]}\n' % b",".join(cells)
+
+
+def game_id(_: int, line: bytes) -> bytes:
+    """Letters stand for runs of blanks, and `_` parts two digits."""
+    cells = re.sub(rb"(?<=[1-9])(?=[1-9])", b"_", line)
+    return b"3x3:" + re.sub(rb"[.0]{1,26}", lambda run: b"%c" % (96 + len(run[0])), cells)
+
+
+def mixed_line(number: int, line: bytes) -> bytes:
+    return line if number % 2 else b"12..34..21..43..\n"
+
+
 # Each is a source, how to rewrite its records, and what goes before and after them.
 REWRITTEN: dict[str, tuple[str, Rewrite, bytes, bytes]] = {
     "crlf.txt": ("lines.txt", lambda _, line: line[:-1] + b"\r\n", b"", b""),
@@ -44,6 +75,14 @@ REWRITTEN: dict[str, tuple[str, Rewrite, bytes, bytes]] = {
     "rated.csv": ("pairs.csv", rated_row, b"id,puzzle,solution,clues,difficulty\n", b""),
     "pairs.jsonl": ("pairs.csv", json_object, b"", b""),
     "pairs.json": ("pairs.csv", json_item, b"[\n", b"]\n"),
+    "keyed.json": ("pairs.csv", keyed_item, b'{"easy": {', b"}}\n"),
+    "packs.jsonl": ("pairs.csv", pack, b"", b""),
+    "in-strings.jsonl": ("pairs.csv", json_in_string, b"", b""),
+    "cell-objects.jsonl": ("lines.txt", cell_objects, b"", b""),
+    "links.txt": ("lines.txt", lambda _, line: b"https://example.org/?bd=" + line, b"", b""),
+    "game-ids.txt": ("lines.txt", game_id, b"", b""),
+    "hodoku.txt": ("lines.txt", lambda _, line: b":0000:x:%s:::\n" % line.rstrip(), b"", b""),
+    "mixed.txt": ("lines.txt", mixed_line, b"", b""),
 }
 GENERATED = {
     "lines.txt": "",

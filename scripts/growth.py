@@ -11,18 +11,23 @@ from corpora import Corpora
 from timing import in_turn, print_row
 
 MILLION = 1_000_000
-LINES, PAIRS = [MILLION, 10 * MILLION], [400_000, 4 * MILLION]
+LINES, PAIRS, FEW = [MILLION, 10 * MILLION], [400_000, 4 * MILLION], [100_000, MILLION]
 CASES = [
     ("lines.txt", "", LINES),
     ("invalid.txt", "", LINES),
-    ("invalid.txt", "--max-findings all --format csv", [100_000, MILLION]),
+    ("invalid.txt", "--max-findings all --format csv", FEW),
     ("lines.txt", "--duplicates --memory 64M", LINES),
-    ("grids.txt", "", [100_000, MILLION]),
+    ("grids.txt", "", FEW),
     ("order-25.txt", "", [16_000, 160_000]),
     ("order-100.txt", "", [1000, 10_000]),
     ("lines.npy", "", LINES),
     *[(f"pairs.{form}", "", PAIRS) for form in ["csv", "jsonl", "json", "parquet"]],
     *[(f"pairs.csv.{wrapper}", "", PAIRS) for wrapper in ["gz", "zst"]],
+    *[(name, "", FEW) for name in ["keyed.json", "packs.jsonl", "in-strings.jsonl"]],
+    ("cell-objects.jsonl", "", [20_000, 200_000]),
+    *[(name, "", FEW) for name in ["links.txt", "game-ids.txt", "hodoku.txt"]],
+    ("mixed.txt", "--size mixed", FEW),
+    ("short.txt", "--size 9 --restore-zeros", FEW),
 ]
 # How many times over a million lines are piped.
 PIPED_COPIES = [1, 10, 100]

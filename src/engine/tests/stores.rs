@@ -149,8 +149,11 @@ fn no_store_that_is_cut_off_or_overwritten_loses_records_in_silence() {
             );
             damaged[place] ^= 1 << random.below(8);
             let report = check(&checker, Origin::Bytes(&damaged));
+            // Without its signature, the file is read as text, and fails.
+            let is_other_format = report.files.iter().any(|file| file.format != *format);
             assert!(
                 report.totals().records == count
+                    || (is_other_format && !report.findings().is_empty())
                     || !report.errors().is_empty()
                     || !report.warnings().is_empty(),
                 "{format} changed at {place}: {report}"
