@@ -14,6 +14,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         3 => checker.input_format(InputFormat::Json),
         4 => checker.size(4).column("2"),
         5 => checker.symbols("2..10").blank("1"),
+        6 => checker.mixed_sizes(),
+        7 => checker.restore_zeros(true),
         _ => checker,
     };
     sudokulint_fuzz::assert_one_result(checker, bytes);

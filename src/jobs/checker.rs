@@ -58,7 +58,7 @@ impl Default for Checker {
 macro_rules! setters {
     ($settings:ident; $($(#[$doc:meta])+ fn $name:ident($($argument:ident: $type:ty),*) $body:block)+) => {$(
         $(#[$doc])+
-        pub fn $name(mut self, $($argument: $type),*) -> Self {
+        pub fn $name(mut self $(, $argument: $type)*) -> Self {
             let $settings = &mut self.settings;
             $body;
             self
@@ -78,6 +78,10 @@ impl Checker {
         fn kind(kind: Kind) { settings.kind = kind }
         /// The order, instead of detecting it.
         fn size(order: usize) { settings.size = Some(Size::Order(order)) }
+        /// Lets each record have its own order, in place of `size`.
+        fn mixed_sizes() { settings.size = Some(Size::Mixed) }
+        /// Whether a puzzle that is too short is filled up with zeros at its start.
+        fn restore_zeros(restore: bool) { settings.restore_zeros = restore }
         /// The box, instead of the squarest one.
         fn box_size(rows: usize, columns: usize) { settings.box_size = Some((rows, columns)) }
         /// The symbols, as a string (`0123456789ABCDEF`) or a range (`2..10`).

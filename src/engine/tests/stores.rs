@@ -153,7 +153,7 @@ fn no_store_that_is_cut_off_or_overwritten_loses_records_in_silence() {
             let is_other_format = report.files.iter().any(|file| file.format != *format);
             assert!(
                 report.totals().records == count
-                    || (is_other_format && !report.findings().is_empty())
+                    || (is_other_format && report.findings().next().is_some())
                     || !report.errors().is_empty()
                     || !report.warnings().is_empty(),
                 "{format} changed at {place}: {report}"

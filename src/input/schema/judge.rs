@@ -19,7 +19,8 @@ const PLAIN_RULES: &str = "false no classic standard normal regular vanilla orig
     exactly once contains contain must the a an and with in into from to so that of";
 
 /// Files of data whose start does not show what they hold.
-const UNSEEN_DATA: &str = "npz arrow feather h5 hdf5 mat avro orc duckdb xlsx tar tgz xz bz2 7z rar";
+const UNSEEN_DATA: &str =
+    "npz arrow feather h5 hdf5 mat avro orc duckdb xlsx tar tgz xz bz2 7z rar";
 
 /// A README or a script may show this many grids as examples.
 const MAX_EXAMPLES: usize = 4;
