@@ -54,15 +54,11 @@ pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
             (sample.lines.iter().filter(has_open_quote).count() > 1).then(|| Dialect::find(sample));
         dialect.is_some_and(|dialect| dialect.is_table && dialect.has_grids)
     };
+    let is_record =
+        |line: &[u8]| line.starts_with(b"{") || before_remark(line).len() > MAX_ROW_WORD;
     let order = match sample.is_forced() {
         true => find_order(sample)?.or(Some(9)),
-        false
-            if most(&sample.lines, |line| {
-                before_remark(trim(line)).len() > MAX_ROW_WORD
-            }) =>
-        {
-            None
-        }
+        false if most(&sample.lines, |line| is_record(trim(line))) => None,
         false => find_order(sample)?.filter(|_| !is_table()),
     };
     order.map(|order| settle(sample, order)).transpose()
