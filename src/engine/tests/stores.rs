@@ -107,9 +107,7 @@ fn every_store_gives_the_planted_findings_whatever_the_pieces() {
             let (bytes, mut checker) = (encode(&text), Checker::new().max_findings(u64::MAX));
             let report = check(&checker, Origin::Bytes(&bytes));
             let findings = report.findings().map(Result::unwrap);
-            let found: Vec<_> = findings
-                .map(|it| (Option::from(it.record()), it.code()))
-                .collect();
+            let found: Vec<_> = findings.map(|it| (it.record(), it.code())).collect();
             assert_eq!(
                 (report.totals().records, &found),
                 (count, &expected),

@@ -53,7 +53,7 @@ impl Orders {
         let grid = self.grid.at_order(order);
         let shape = grid.shape_of_order(order).ok()?;
         let (first, blank) = (main.alphabet.name(1), main.alphabet.name(0));
-        let marks = [b"0", &DEFAULT_SYMBOLS[..]].concat();
+        let marks = [b"0", DEFAULT_SYMBOLS].concat();
         let from_first = (marks.iter())
             .position(|mark| first.as_bytes().eq_ignore_ascii_case(&[*mark]))
             .and_then(|start| marks.get(start..start + order));

@@ -74,7 +74,7 @@ impl Input<'_> {
         };
         match length {
             0 => return Ok(None),
-            ..=MAX_HEADER_BYTES => {}
+            1..=MAX_HEADER_BYTES => {}
             _ => return Err(corrupt("a header is longer than 64 MiB")),
         }
         let mut message = Message {
