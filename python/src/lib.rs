@@ -85,6 +85,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn has_nested_records(json: &[u8]) -> bool {
+        embed::has_nested_records(json)
+    }
+
+    #[pyfunction]
     fn is_role_name(name: &str) -> bool {
         embed::is_role_name(name)
     }

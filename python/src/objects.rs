@@ -85,6 +85,8 @@ impl Objects {
             Item::List(start..level.items.len())
         } else if object.hasattr("tolist")? {
             return self.push(&object.call_method0("tolist")?, depth + 1);
+        } else if object.hasattr("__array__")? {
+            return self.push(&object.call_method0("__array__")?, depth + 1);
         } else {
             Item::Text(self.store_text(&object.str()?))
         };

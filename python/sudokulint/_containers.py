@@ -7,9 +7,10 @@
 {"x_train": array, "x_test": array}             arrays, as an .npz holds them
 """
 
+import json
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -35,12 +36,31 @@ def is_bank(data: Mapping[Any, Any]) -> bool:
         return True
     if any(_native.is_role_name(str(key)) for key in data):
         return False
-    return len(set(map(len, values))) > 1 or _are_boards(values) or _are_levels(values)
+    if len(set(map(len, values))) > 1 or _are_boards(values) or _are_levels(values):
+        return True
+    # As a table, it would have several puzzles in each row.
+    first_row = {str(key): value[0] for key, value in data.items() if value}
+    return has_nested_records([first_row])
 
 
 def has_nested_records(items: Sequence[Any]) -> bool:
     """Return whether the items of a list hold their grids as only JSON does."""
-    return _most(items, _is_nested)
+    first = items[:_SAMPLED]
+    return _most(first, _has_objects) and _native.has_nested_records(to_json(first))
+
+
+def to_json(data: Any) -> bytes:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return dict(value)
+        if isinstance(value, bytes):
+            return value.decode(errors="replace")
+        if hasattr(value, "__array__"):
+            return np.asarray(value).tolist()
+        # An iterator would be spent before it is read.
+        return list(value) if isinstance(value, Collection) else str(value)
+
+    return json.dumps(data, default=plain, ensure_ascii=False).encode(errors="replace")
 
 
 def are_rows(items: Sequence[Any]) -> bool:
@@ -73,6 +93,13 @@ def is_encoded(array: Any) -> bool:
 def _most(items: Iterable[Any], test: Callable[[Any], bool]) -> bool:
     present = [item for item in islice(items, _SAMPLED) if item is not None]
     return 2 * sum(map(test, present)) > len(present)
+
+
+def _has_objects(item: Any, depth: int = 2) -> bool:
+    """Return whether this is a dict, or a board of them."""
+    if isinstance(item, list) and item and depth:
+        return _has_objects(item[0], depth - 1)
+    return isinstance(item, Mapping) and all(isinstance(key, str | int) for key in item)
 
 
 def _is_cell_count(count: int) -> bool:
@@ -126,23 +153,3 @@ def _is_row(item: Any) -> bool:
     # The 16 rows of a large grid look like 16 small grids.
     is_text = (isinstance(field, str | bytes) and len(field) != len(item) for field in item)
     return any(wanted and _cells(field) for wanted, field in zip(is_text, item, strict=True))
-
-
-def _is_nested(item: Any, depth: int = 4) -> bool:
-    """Return whether a record has no grid of its own, but several within, or cell objects."""
-    if isinstance(item, Mapping) and depth:
-        if any(map(_cells, item.values())):
-            return False
-        return any(
-            _is_nested(value, depth - 1) or (isinstance(value, list) and _most(value, _has_grid))
-            for value in item.values()
-        )
-    if not isinstance(item, list) or not item:
-        return False
-    is_square = all(isinstance(row, list) and len(row) == len(item) for row in item)
-    cells = [cell for row in item for cell in row] if is_square else item
-    return _is_cell_count(len(cells)) and all(isinstance(cell, Mapping) for cell in cells)
-
-
-def _has_grid(item: Any) -> bool:
-    return any(map(_cells, item.values())) if isinstance(item, Mapping) else bool(_cells(item))

@@ -5,7 +5,6 @@ No library but NumPy is imported for this: data can only be of one that is loade
 
 import contextlib
 import io
-import json
 import math
 import os
 import re
@@ -18,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._containers import are_arrays, are_rows, has_nested_records, is_bank, is_encoded
+from ._containers import are_arrays, are_rows, has_nested_records, is_bank, is_encoded, to_json
 from ._errors import Error
 from ._forms import Array, Column, File, Paths, Source, Splits, Table
 
@@ -40,7 +39,7 @@ def corpus_of(data: Any) -> Source:
     if isinstance(data, list | tuple) and any(map(_names_file, data[:_PATHS_TRIED])):
         return Paths([os.fsdecode(path) for path in data])
     if isinstance(data, list) and has_nested_records(data):
-        return _json(data)
+        return File(to_json(data))
     return source_of(data)
 
 
@@ -291,7 +290,7 @@ def _mapping(data: Mapping[Any, Any]) -> Source:
         return Splits([(f"({name})", source_of(split)) for name, split in data.items()])
     if not any(map(_is_arrow, data.values())) and are_arrays(data):
         return _npz(data)
-    return _json(data) if is_bank(data) else _table(data.items())
+    return File(to_json(data)) if is_bank(data) else _table(data.items())
 
 
 def _npz(arrays: Mapping[Any, Any]) -> File:
@@ -303,16 +302,3 @@ def _npz(arrays: Mapping[Any, Any]) -> File:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array.astype(str) if array.dtype.kind in "OT" else array)
     return File(content.getvalue())
-
-
-def _json(data: Any) -> File:
-    def plain(value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return dict(value)
-        if isinstance(value, bytes):
-            return value.decode(errors="replace")
-        if hasattr(value, "__array__"):
-            return np.asarray(value).tolist()
-        return list(value) if isinstance(value, Iterable) else str(value)
-
-    return File(json.dumps(data, default=plain, ensure_ascii=False).encode(errors="replace"))

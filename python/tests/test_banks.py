@@ -2,6 +2,7 @@
 
 import io
 import json
+import textwrap
 
 import pandas as pd
 import pyarrow as pa
@@ -30,6 +31,15 @@ BANKS = {
         {"level": "easy", "puzzles": LINES[:3]},
         {"level": "hard", "puzzles": LINES[3:]},
     ],
+    "several-to-a-record": [
+        {"date": "2030-01-01", "easy": easy, "hard": hard}
+        for easy, hard in zip(LINES[::2], LINES[1::2], strict=True)
+    ],
+    "json-in-strings": [{"game": json.dumps(record)} for record in RECORDS],
+    "levels-with-size-lines": {
+        level: ["\n".join(["9", *textwrap.wrap(line, 9)]) for line in lines]
+        for level, lines in [("easy", LINES[:3]), ("hard", LINES[3:])]
+    },
     "cell-objects": [
         {"board": [[{"value": cell} for cell in row] for row in board]} for board in BOARDS
     ],
@@ -48,6 +58,23 @@ def test_a_bank_is_grouped_by_its_keys():
     groups = sudokulint.check(BANKS["levels"], group_by="@key").to_dict()["groups"]
     assert "easy" in str(groups)
     assert sudokulint.is_valid(BANKS["levels"]).tolist() == [row != 4 for row in range(6)]
+
+
+def test_ids_of_pairs_are_a_bank():
+    bank = {"p1": [GOOD, SOLUTION], "p2": [CONFLICT, SOLUTION], "p3": [GOOD, SOLUTION]}
+    assert sudokulint.is_valid(bank).tolist() == [True, False, True]
+
+
+def test_each_item_of_a_list_may_have_an_array():
+    class Tensor:
+        def __init__(self, array):
+            self.array = array
+
+        def __array__(self, dtype=None, copy=None):
+            return self.array
+
+    boards = [Tensor(board) for board in as_array([GOOD, CONFLICT])]
+    assert sudokulint.is_valid(boards).tolist() == [True, False]
 
 
 def test_columns_without_known_names_are_no_bank():

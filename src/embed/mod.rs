@@ -12,7 +12,7 @@ mod records;
 mod score;
 mod source;
 
-pub use crate::input::memory::{Dense, Frame, Value, Values, is_role_name};
+pub use crate::input::memory::{Dense, Frame, Value, Values, has_nested_records, is_role_name};
 pub use check::{Checked, check};
 pub use generate::{construct, generate};
 pub use options::Options;

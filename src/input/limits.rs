@@ -30,7 +30,7 @@ pub(super) fn unequal_lengths(puzzles: (&str, u64), solutions: (&str, u64)) -> i
     ))
 }
 
-/// The refusal of a file that may well be sound, in a form that is not read.
+/// The refusal of a file that may well be sound, in a form that is not read without help.
 pub(super) fn unread_form(message: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, message.to_string())
 }

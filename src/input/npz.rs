@@ -67,7 +67,7 @@ fn sample(member: &Member, options: &ReadOptions) -> io::Result<ArraySample> {
                 &mut Read::take(feed, 2 * SAMPLE_BYTES as u64),
                 &mut io::sink(),
             )?;
-            Err(error.to_string())
+            Err(error)
         }
     };
     Ok(ArraySample {

@@ -142,10 +142,6 @@ impl<'a> Pieces<'a> for Pairs<'a> {
                     other => return failure = failure.take().or(other.err()),
                 };
                 let mut record = batch.record(index);
-                if writes_both {
-                    line = [record.raw.trim_ascii_end(), partner.raw].join(&b',');
-                    record.raw = &line;
-                }
                 let ours = self.notation.of_grid(batch.puzzles[index]);
                 let solution = partner.puzzle.and_then(|cells| match cells.len() {
                     found if found != ours.shape.cell_count() => Err(Defect::Length {
@@ -159,6 +155,18 @@ impl<'a> Pieces<'a> for Pairs<'a> {
                         Ok(&grid[..])
                     }
                 });
+                if writes_both {
+                    line = [record.raw.trim_ascii_end(), b","].concat();
+                    match solution {
+                        // One line has one set of symbols, though labels may count from 0.
+                        Ok(cells) => {
+                            ours.alphabet.write(&ours.coding.decode(cells), &mut line);
+                            line.push(b'\n');
+                        }
+                        _ => line.extend(partner.raw),
+                    }
+                    record.raw = &line;
+                }
                 record.solution = Some(solution);
                 pairs.push(record);
             }

@@ -295,3 +295,21 @@ fn small_grids_in_strings_are_records() {
         );
     }
 }
+
+#[test]
+fn escaped_cells_are_read_in_a_bank() {
+    let cells: Vec<_> = CONFLICT.chars().map(String::from).collect();
+    let board = json!(cells).to_string().replace('.', r"\u002e");
+    assert_reads(&format!(r#"{{"easy": [{board}]}}"#), 1, &["row-conflict@1"]);
+}
+
+#[test]
+fn pairs_are_solved_as_they_are_checked() {
+    for template in [
+        "[['{P}', '{S}'], ['{P}', '{S}']]",
+        "{'a1': ['{P}', '{S}'], 'a2': ['{P}', '{S}']}",
+    ] {
+        let outcome = Folder::with(&[("in", &bank(template))]).run("solve in");
+        assert_eq!(outcome.stdout, fill("{S}\n{S}\n"), "{}", outcome.stderr);
+    }
+}

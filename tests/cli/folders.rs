@@ -259,6 +259,56 @@ fn kept_arrays_keep_their_solutions() {
 }
 
 #[test]
+fn kept_labels_get_the_symbols_of_their_puzzles() {
+    let folder = Folder::with(&[]);
+    let from_zero: Vec<_> = numbers(&[SOLUTION]).iter().map(|cell| cell - 1).collect();
+    folder.write("d/inputs.npy", array(&[PUZZLE]));
+    folder.write("d/labels.npy", uint8("1, 81", &from_zero));
+    assert_eq!(folder.run("check --keep kept d").status, 0);
+    assert_eq!(folder.read("kept").replace('0', "."), fill("{P},{S}\n"));
+}
+
+#[test]
+fn arrays_are_paired_by_their_usual_names() {
+    for [puzzles, solutions] in [
+        ["puzzles", "solutions"],
+        ["inputs_train", "labels_train"],
+        ["Xte", "Yte"],
+    ] {
+        let folder = Folder::with(&[]);
+        folder.write(&format!("{puzzles}.npy"), array(&[PUZZLE, OTHER]));
+        folder.write(&format!("{solutions}.npy"), array(&[SOLUTION; 2]));
+        assert_checks(&folder, ".", 2, &["solution-mismatch@2"]);
+        folder.write(&format!("{solutions}.npy"), array(&[SOLUTION; 3]));
+        assert_checks(&folder, ".", 5, &[]);
+    }
+}
+
+#[test]
+fn a_misshapen_array_of_an_npz_is_an_error() {
+    let (folder, cells) = (Folder::with(&[]), numbers(&[SOLUTION; 2]));
+    for (name, bytes) in [
+        ("x_test.npy", uint8("2, 80", &cells[..160])),
+        ("y.npy", uint8("162", &cells)),
+    ] {
+        folder.write(
+            "a.npz",
+            zipped(&[("x.npy", array(&[PUZZLE; 2])), (name, bytes)]),
+        );
+        folder
+            .run("check a.npz")
+            .assert_error(name.trim_end_matches(".npy"));
+    }
+}
+
+#[test]
+fn an_npz_of_puzzles_that_is_not_read_earns_a_warning() {
+    let folder = Folder::with(&[("good.txt", "{P}\n")]);
+    folder.write("a.npz", zipped(&[("x.npy", npy("|O", "2, 81", b"pickle"))]));
+    assert_has(&report(&folder, ".").json()["warnings"], &["a.npz"]);
+}
+
+#[test]
 fn an_npz_is_its_splits() {
     let (folder, mismatch) = (
         copy_of(&["stored.npz", "splits.npz"]),

@@ -19,6 +19,8 @@ use crate::input::schema::{Plan, names};
 use crate::input::source::Feed;
 use crate::settings::{InputFormat, SolutionColumn};
 
+pub use super::json::has_nested_records;
+
 pub use super::arrow::value::{Value, Values};
 
 const READ_AS_TEXT: &str = "a grid that is read as a number loses digits, so read it as text, \

@@ -21,6 +21,7 @@ use crate::input::limits::{MAX_NUMBER_LENGTH, refusal, unequal_lengths};
 use crate::input::options::ReadOptions;
 use crate::input::origin::{Arrays, Origin};
 use crate::input::partition::Partition;
+use crate::input::schema::arrays::Name;
 use crate::input::source::{Selection, Signature, data_extension, unwrap};
 use crate::input::text::is_cell_mark;
 use crate::settings::{InputFormat, SolutionColumn};
@@ -153,14 +154,23 @@ fn saved_dataset(files: &mut [&mut Found<'_>], selection: &Selection) -> Vec<(Pa
 }
 
 fn is_inputs(file: &Found<'_>) -> bool {
-    file.is_read() && file.unwrapped_name().ends_with(INPUTS)
+    let is_named = array_name(file).is_some_and(|name| name.split_of_puzzles().is_some());
+    is_named
+        && (file.unwrapped_name().ends_with(INPUTS)
+            || dimensions(file).is_some_and(|all| all.len() > 1))
+}
+
+fn array_name(file: &Found<'_>) -> Option<Name> {
+    let stem = file.unwrapped_name().strip_suffix(".npy")?;
+    file.is_read().then(|| Name::new(stem))
 }
 
 fn dimensions(file: &Found<'_>) -> Option<Vec<u64>> {
     npy_dimensions(file.content().and_then(unwrap).ok()?)
 }
 
-/// Joins each `*inputs.npy` with its `*labels.npy`, and sets their index arrays aside.
+/// Joins `*inputs.npy` with `*labels.npy`, `x_test.npy` with `y_test.npy` and the like, and sets their
+/// index arrays aside.
 fn pair_arrays(files: &mut [&mut Found<'_>], options: &ReadOptions) {
     let inputs: Vec<_> = (0..files.len())
         .filter(|&at| is_inputs(files[at]))
@@ -169,18 +179,30 @@ fn pair_arrays(files: &mut [&mut Found<'_>], options: &ReadOptions) {
     if inputs.is_empty() || options.purpose.notation().is_some() {
         return;
     }
-    let mut labels: HashMap<_, _> = (files.iter().enumerate())
-        .filter(|(_, file)| file.is_read())
-        .filter_map(|(at, file)| Some((file.unwrapped_name().strip_suffix(LABELS)?.to_owned(), at)))
-        .collect();
+    let mut labels = HashMap::<_, Vec<_>>::new();
+    for (at, file) in files.iter().enumerate() {
+        if let Some(split) = array_name(file).as_ref().and_then(Name::split_of_solutions) {
+            labels.entry(split.to_vec()).or_default().push(at);
+        }
+    }
     let length = |file: &Found<'_>| dimensions(file)?.first().copied();
     let lengths: HashSet<_> = inputs.iter().filter_map(|&at| length(files[at])).collect();
     for at in inputs {
-        let stem = files[at]
-            .unwrapped_name()
-            .strip_suffix(INPUTS)
-            .unwrap_or_default();
-        let Some(labels) = labels.remove(stem) else {
+        let (name, stem) = (
+            array_name(files[at]),
+            files[at].unwrapped_name().strip_suffix(INPUTS),
+        );
+        let Some(namesakes) = name.and_then(|name| labels.get_mut(name.split_of_puzzles()?)) else {
+            continue;
+        };
+        let has_stem = |&other: &usize| {
+            stem.is_some() && files[other].unwrapped_name().strip_suffix(LABELS) == stem
+        };
+        // Other names are less sure, so the lengths must bear them out.
+        let is_as_long = |&other: &usize| length(files[other]) == length(files[at]);
+        let found =
+            (namesakes.iter().position(has_stem)).or_else(|| namesakes.iter().position(is_as_long));
+        let Some(labels) = found.map(|place| namesakes.remove(place)) else {
             continue;
         };
         let Ok([puzzles, labels]) = files.get_disjoint_mut([at, labels]) else {

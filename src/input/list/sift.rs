@@ -89,7 +89,7 @@ fn without_grids(file: &Found<'_>, options: &ReadOptions) -> Change {
     if is_binary && Signature::of(&start) == Signature::Text {
         let is_start_of = |known: &&[u8]| known.iter().zip(&start).all(|(own, other)| own == other);
         if !BINARY_STARTS.iter().any(is_start_of) {
-            // Such as `Thumbs.db`.
+            // Such as a game's own `scores.db`.
             return Some((Fate::Unread, "another format"));
         } else if !start.is_empty() {
             return None;
@@ -104,7 +104,7 @@ fn without_grids(file: &Found<'_>, options: &ReadOptions) -> Change {
         _ if options.column.is_some() && file.peek(&ungrouped).is_ok() => None,
         Ok(peek) if may_have_grids(&peek) => Some((Fate::Doubtful, "no whole grids")),
         Err(error) if error.kind() == io::ErrorKind::Unsupported => {
-            Some((Fate::Doubtful, "a form that is not read"))
+            Some((Fate::Doubtful, "not read; check it alone to see why"))
         }
         // A template or a report that is still being written fails no run.
         Err(error) if !is_no_grids(&error) => {

@@ -8,15 +8,16 @@ use bumpalo::Bump;
 use super::candidates::refuse_candidates;
 use super::cells;
 use super::column::{Column, Content};
+use super::game_ids::with_stated_box;
 use super::mixed::choose_mixed;
 use super::names;
 use super::plan::{GridFields, Plan, Watch};
 use super::roles;
-use super::sample::{Fields, commonest};
+use super::sample::Fields;
 use super::sketch::Sketcher;
 use super::symbols::Census;
+use super::unread::refuse_unread;
 use super::unused::{Unused, checked_grids};
-use crate::grid::Kind;
 use crate::input::limits::{no_grids, refusal, unread_form};
 use crate::input::notation::{Style, Wrapped};
 use crate::input::options::{Purpose, ReadOptions};
@@ -264,6 +265,7 @@ impl<'a> Table<'a> {
         }
         if !purpose.counts_every_line() {
             refuse_candidates(puzzle.texts())?;
+            refuse_unread(puzzle, sketcher)?;
         }
         let wrapped = puzzle
             .texts()
@@ -319,25 +321,4 @@ impl<'a> Table<'a> {
             .collect();
         Ok(plan)
     }
-}
-
-/// Game ids say what their boxes are, and whether they have more rules.
-fn with_stated_box(
-    grids: &[Wrapped<'_>],
-    order: usize,
-    options: &ReadOptions,
-) -> io::Result<ReadOptions> {
-    if grids.iter().any(|grid| grid.has_rules) {
-        return Err(refusal(
-            "these are game ids of X, jigsaw or killer puzzles, whose rules are not checked; grep -E '^[0-9]+x[0-9]+:' keeps the classic ones",
-        ));
-    }
-    let stated = grids.iter().filter_map(|grid| grid.box_size);
-    let stated = commonest(stated.filter(|(rows, columns)| rows * columns == order));
-    let mut options = options.clone();
-    let grid = &mut options.grid;
-    grid.box_size = grid
-        .box_size
-        .or(stated.filter(|_| grid.kind == Kind::Sudoku));
-    Ok(options)
 }

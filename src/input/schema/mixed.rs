@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
+use super::game_ids::with_stated_box;
 use super::names;
 use super::plan::{Plan, Watch};
 use super::sample::{Field, Fields};
 use super::sketch::Sketcher;
 use super::symbols::Census;
 use crate::grid::Shape;
-use crate::input::notation::Style;
+use crate::input::notation::{Style, Wrapped};
 use crate::input::options::{Purpose, ReadOptions};
 
 /// The records of the commonest order settle the roles, and those of each order its symbols.
@@ -50,6 +51,9 @@ pub(super) fn choose_mixed(
             let (_, cells) = sketcher.cells(fields.all[field].value(row)?);
             (cells.len() == order * order).then_some(cells)
         };
+        let field = &fields.all[plan.puzzle.fields.start];
+        let wrapped = (rows.iter()).filter_map(|&row| Wrapped::read(field.value(row)?));
+        let options = &with_stated_box(&wrapped.collect::<Vec<_>>(), order, options)?;
         for row in rows {
             cells(plan.puzzle.fields.start, row).inspect(|cells| census.add_puzzle(cells));
             (plan.solution.as_ref().filter(|_| !has_answers))

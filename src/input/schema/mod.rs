@@ -29,6 +29,7 @@ mod choose;
 mod claim;
 mod clues;
 mod column;
+mod game_ids;
 mod judge;
 mod leftovers;
 mod mixed;
@@ -44,6 +45,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 mod titles;
+mod unread;
 mod unused;
 
 pub(super) use candidates::refuse_candidates;

@@ -23,7 +23,13 @@ const WRAPPER_EXTENSIONS: &[&str] = &["gz", "zst", "zstd", "zip", "xz", "bz2"];
 
 /// Copies, metadata under the names of the real files, and a job's unfinished output. macOS also
 /// writes `._NAME` beside each file.
-const LEFT_OUT: &[&str] = &[".git", ".ipynb_checkpoints", "__MACOSX", "_temporary"];
+const LEFT_OUT: &[&str] = &[
+    ".git",
+    ".ipynb_checkpoints",
+    "__MACOSX",
+    "Thumbs.db",
+    "_temporary",
+];
 
 /// Which files of a folder to read: those that match a pattern, or else the usual data files.
 #[derive(Clone, Debug, Default)]

@@ -207,3 +207,35 @@ fn a_saved_game_is_its_givens() {
     ));
     assert_eq!(summary(&folder, "check db"), (0, 2, 0));
 }
+
+#[test]
+fn a_database_that_needs_a_choice_fails_no_folder() {
+    let source = database(&format!(
+        "{GAMES} CREATE TABLE more AS SELECT * FROM games;"
+    ));
+    let folder = Folder::with(&[("good.txt", "{P}\n")]);
+    folder.write("a.db", std::fs::read(source.path().join("db")).unwrap());
+    folder.run("check a.db").assert_error("several tables");
+    let outcome = folder.run("check --format json .");
+    assert_eq!(outcome.status, 0);
+    assert_eq!(outcome.json()["warnings"][0]["code"], "unchecked-grids");
+}
+
+#[test]
+fn a_column_in_a_form_that_is_not_read_is_named() {
+    let marks = |cell: u8| (b'1'..=b'9').map(move |symbol| u8::from(cell == symbol));
+    let one_hot: Vec<_> = PUZZLE.bytes().flat_map(marks).collect();
+    let hex: String = (PUZZLE.replace('.', "0").chars())
+        .flat_map(|cell| ['0', cell])
+        .collect();
+    for (value, name) in [
+        (format!("'{one_hot:?}'"), "one-hot"),
+        (format!("X'{hex}'"), "raw bytes"),
+        (r#"'{"grid": "{P}"}'"#.to_owned(), "JSON objects"),
+        (r#"'["{P}", "{O}"]'"#.to_owned(), "lists of grids"),
+    ] {
+        database(&format!("CREATE TABLE games AS SELECT {value} AS puzzle"))
+            .run("check --column puzzle db")
+            .assert_error(name);
+    }
+}

@@ -143,6 +143,32 @@ fn an_apps_captions_are_no_records() {
 }
 
 #[test]
+fn a_damaged_resource_is_no_caption() {
+    for (damaged, finding) in [
+        ("", "bad-record@1"),
+        ("100000000008006403009724", "bad-length@1"),
+    ] {
+        let items = format!("<item>{damaged}</item>\n<item>{{P}}</item><item>{{O}}</item>");
+        let text =
+            format!("<resources><string-array name='easy'>{items}</string-array></resources>");
+        assert_reads(
+            &text.replace("{P}", &crate::samples::PUZZLE.replace('.', "0")),
+            3,
+            &[finding],
+        );
+    }
+}
+
+#[test]
+fn resources_that_are_named_for_solutions_are_no_puzzles() {
+    let text = "<resources><string name='puzzle_1'>{P}</string><string name='puzzle_2'>{O}</string>\
+                <string name='solution_1'>{S}</string><string name='solution_2'>{S}</string></resources>";
+    let report = check(&[], text).json();
+    assert_eq!(report["totals"]["records"], 2);
+    assert_eq!(report["warnings"][0]["code"], "unchecked-grids");
+}
+
+#[test]
 fn kept_records_are_a_document_in_utf_8() {
     let folder = Folder::with(&[]);
     let games = fill("' data='{P}'/><x:game data='{C}'/></x:all>");

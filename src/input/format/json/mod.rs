@@ -188,6 +188,14 @@ fn layout_of(sample: &Sample<'_>, text: &[u8]) -> Layout {
     }
 }
 
+/// Whether the items of a list keep their puzzles as a table's rows cannot.
+#[cfg(feature = "embed")]
+pub fn has_nested_records(list: &[u8]) -> bool {
+    let surveyor = Surveyor::new(&Default::default());
+    let items = elements(list.get(1..).unwrap_or_default());
+    surveyor.are_banks(items.iter().copied(), Place::LINE) || are_folded(&items, &surveyor)
+}
+
 fn are_folded(records: &[&[u8]], surveyor: &Surveyor) -> bool {
     let surveys =
         (records.iter().take(TRIED_ITEMS)).map(|record| surveyor.survey(record, Place::LINE));

@@ -8,7 +8,7 @@ use super::syntax::content;
 use crate::input::description::Description;
 use crate::input::format::sample::Sample;
 use crate::input::limits::refusal;
-use crate::input::schema::{self, Field, Fields, names};
+use crate::input::schema::{self, Field, Fields, most, names};
 use crate::settings::InputFormat;
 
 /// The most values in the sample. The fields beyond get no role, and are judged as if they had come late.
@@ -56,11 +56,20 @@ pub(super) fn settle(
             || matches!(step, Step::Index(_))
     };
     let puzzle = plan.puzzle.fields.start;
+    // `solve` has no use for the solution in `[puzzle, solution]`.
+    let is_unwanted_solution = |other: usize| {
+        let order = plan.notation.shape.order();
+        let values = fields.all[other].values.iter().flatten();
+        plan.has_settled_solutions
+            && !plan.may_be_solutions
+            && most(values, |text| sample.sketcher.sketch(text).is_full(order))
+    };
     let is_other_record = |&&other: &&usize| {
-        paths[puzzle].iter().any(is_numbered)
+        (paths[puzzle].iter().any(is_numbered)
             || (records.len() == 1
                 && (!names::is_known(&fields.all[puzzle].name)
-                    || paths[other].last() == paths[puzzle].last()))
+                    || paths[other].last() == paths[puzzle].last())))
+            && !is_unwanted_solution(other)
     };
     if let (Some(&other), None) = (
         plan.unchecked.iter().find(is_other_record),

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use crate::input::text::is_cell_mark;
+
 pub(super) const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -204,7 +206,13 @@ fn with_characters(list: &[u8]) -> Vec<u8> {
     {
         text.extend(&rest[..start]);
         match content(string) {
-            inner if !inner.is_ascii() => text.extend([b"\"", &*inner, b"\""].concat()),
+            inner
+                if inner
+                    .iter()
+                    .all(|&byte| !byte.is_ascii() || is_cell_mark(byte)) =>
+            {
+                text.extend([b"\"", &*inner, b"\""].concat())
+            }
             _ => text.extend(string),
         }
         rest = &rest[start + string.len()..];

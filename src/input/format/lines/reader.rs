@@ -133,11 +133,13 @@ impl Lines {
         let notation = self.notation_of(text);
         record.order = (notation.ok().filter(|_| self.notation.is_mixed()))
             .map(|notation| notation.shape.order() as u8);
-        record.puzzle =
-            notation.and_then(|notation| match is_one_word && self.style == Style::Plain {
+        let wrapped = self.wrapped(text);
+        record.puzzle = notation.and_then(|notation| {
+            match is_one_word && self.style == Style::Plain && wrapped.is_none() {
                 true => notation.parse(text, Style::Plain, batch.arena),
                 false => self.parse_in(notation, text, batch.arena),
-            });
+            }
+        });
         let notation = notation.unwrap_or(&self.notation);
         if record.puzzle.is_err() {
             record.restore_zeros(before_remark(text), notation, batch.arena);
@@ -145,10 +147,7 @@ impl Lines {
         let mut puzzle = record.puzzle;
         if let Ok(grid) = puzzle {
             let is_plain = self.style == Style::Plain || notation.is_plain(before_remark(text));
-            let remark = match (self.style == Style::Wrapped)
-                .then(|| Wrapped::read(text))
-                .flatten()
-            {
+            let remark = match wrapped {
                 Some(wrapped) => wrapped.remark,
                 None if is_plain => &text[before_remark(text).len()..],
                 None => &text[before_comment(text).len()..],
@@ -178,14 +177,20 @@ impl Lines {
         }
     }
 
+    /// Among lines of other styles only a whole one counts, since damage makes none of those.
+    fn wrapped<'a>(&self, line: &'a [u8]) -> Option<Wrapped<'a>> {
+        let is_whole = |it: &Wrapped<'_>| it.cells.len() == self.notation.shape.cell_count();
+        Wrapped::read(line).filter(|it| self.style == Style::Wrapped || is_whole(it))
+    }
+
     /// Reads a trimmed line.
     pub fn parse<'a>(&self, line: &'a [u8], arena: &'a Bump) -> Parsed<'a> {
         self.parse_in(self.notation_of(line)?, line, arena)
     }
 
     fn parse_in<'a>(&self, notation: &Notation, line: &'a [u8], arena: &'a Bump) -> Parsed<'a> {
-        if self.style == Style::Wrapped && Wrapped::read(line).is_some() {
-            return notation.parse(line, self.style, arena);
+        if self.wrapped(line).is_some() {
+            return notation.parse(line, Style::Wrapped, arena);
         }
         if self.style == Style::Separated {
             let word = before_remark(line);

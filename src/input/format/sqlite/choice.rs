@@ -6,7 +6,7 @@ use super::database::Database;
 use super::rows::SqliteTable;
 use crate::input::format::arrow;
 use crate::input::format::arrow::table::{Request, Table};
-use crate::input::limits::{SAMPLE_RECORDS, no_grids, refusal};
+use crate::input::limits::{SAMPLE_RECORDS, no_grids, refusal, unread_form};
 use crate::input::notation::{Notation, Traces};
 use crate::input::options::{Purpose, ReadOptions};
 use crate::input::schema::names::{self, Rank};
@@ -202,7 +202,7 @@ fn surest(
         [(_, index)] => Ok(index),
         [] => Err(without_claim(all, options)?),
         [((claim, _), index), ..] if claim.is_empty => Ok(index),
-        _ => Err(refusal(format_args!(
+        _ => Err(unread_form(format_args!(
             "several tables hold grids; choose one with {option}: {}",
             listed(
                 tied.iter()
@@ -218,7 +218,7 @@ fn without_claim(all: &[Candidate], options: &ReadOptions) -> io::Result<io::Err
     let start = format!("no table plainly holds the {role}s");
     for candidate in all {
         if let Some((label, Outcome::Grids)) = candidate.suspect(&Notation::classic())? {
-            return Ok(refusal(format_args!(
+            return Ok(unread_form(format_args!(
                 "{start}, but {label} may; name a column with {option}"
             )));
         }

@@ -71,7 +71,9 @@ impl Element {
     }
 
     pub fn is_for_solutions(&self) -> bool {
+        // As in `<string name="solution_7">`.
         names::as_solution(self.name()) != Rank::Unknown
+            || names::words(self.key()).any(|word| is_among("solution solutions", word))
     }
 
     pub fn is_part(&self) -> bool {

@@ -9,6 +9,7 @@ use bumpalo::Bump;
 use super::element::Element;
 use super::walk::{Item, Walk};
 use crate::input::batch::BatchSpec;
+use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::Value;
 use crate::input::piece::{Decoded, Piece, Pieces};
 use crate::input::schema::{Leftover, Plan};
@@ -92,16 +93,17 @@ impl<'a> XmlReader<'a> {
         }
         let value = |field: usize| values[field].as_deref().map_or(Value::Null, Value::Text);
         let mut record = plan.record(value, arena);
-        if self.has_captions && record.puzzle.is_err() {
+        if self.has_captions && record.puzzle.is_err() && !matches!(record.solution, Some(Ok(_))) {
             let (text, is_usual_number) = (value(plan.puzzle.fields.start).text(), true);
-            if !leftovers.is_record(
-                Leftover::Title {
-                    text,
-                    is_usual_number,
-                },
-                Some(line),
-                &plan.notation,
-            ) {
+            // A list has no empty captions, though a resource with a name may be one.
+            let is_lost =
+                text.is_empty() && element.attributes.is_empty() && element.children.is_empty();
+            let is_cells = text.len() > MAX_NUMBER_LENGTH && plan.notation.cell_share(text) > 0.9;
+            let title = Leftover::Title {
+                text,
+                is_usual_number,
+            };
+            if !(is_lost || is_cells || leftovers.is_record(title, Some(line), &plan.notation)) {
                 return;
             }
         }

@@ -1,5 +1,7 @@
 //! What an array's name, shape and first records say about it.
 
+use std::io;
+
 use crate::input::schema::names::{self, Rank};
 use crate::input::schema::sample::most;
 
@@ -12,7 +14,7 @@ pub(crate) struct ArraySample {
     /// `None` if they do not say how much it holds.
     pub dimensions: Option<Vec<u64>>,
     /// Or why it cannot be read as grids.
-    pub grids: Result<GridSample, String>,
+    pub grids: io::Result<GridSample>,
 }
 
 pub(crate) struct GridSample {
@@ -51,6 +53,7 @@ impl Name {
         let mut words: Vec<_> = (text.as_bytes().chunk_by(is_one_word))
             .filter(|word| word[0].is_ascii_alphanumeric() || !word[0].is_ascii())
             .map(|word| String::from_utf8_lossy(word).to_lowercase())
+            .flat_map(parted)
             .collect();
         words.sort();
         // `pred_labels` are predictions, and `solved_puzzles` solutions.
@@ -64,6 +67,15 @@ impl Name {
             split: words.iter().filter(is_of_split).cloned().collect(),
             words,
         }
+    }
+
+    /// The split, if this is a name for puzzles.
+    pub fn split_of_puzzles(&self) -> Option<&[String]> {
+        (self.role == Role::Puzzles).then_some(&self.split)
+    }
+
+    pub fn split_of_solutions(&self) -> Option<&[String]> {
+        (self.role == Role::Solutions).then_some(&self.split)
     }
 
     /// `train.puzzles` also means `puzzles_train`.
@@ -88,6 +100,18 @@ impl Name {
         names::is_metadata(&self.text)
             || names::is_working(&self.text)
             || self.has_word("meta metadata info args params ids names")
+    }
+}
+
+/// `x` and `tr` for `xtr`.
+fn parted(word: String) -> Vec<String> {
+    match word.split_at_checked(1) {
+        Some((role @ ("x" | "y"), split))
+            if names::is_among("tr te va train test val valid dev", split) =>
+        {
+            vec![role.to_owned(), split.to_owned()]
+        }
+        _ => vec![word],
     }
 }
 
@@ -138,6 +162,22 @@ impl ArraySample {
             let width = (dimensions.iter().skip(1)).fold(1, |all, &one| one.saturating_mul(all));
             width > 1 && width.is_multiple_of((order * order) as u64)
         })
+    }
+
+    /// Whether its records have nearly as many values as these grids, or are all in one row.
+    pub(super) fn is_misshapen_like(&self, other: &Self) -> bool {
+        let (Ok(grids), Err(_)) = (&other.grids, &self.grids) else {
+            return false;
+        };
+        let cells = (grids.order * grids.order) as u64;
+        match self.dimensions.as_deref() {
+            Some(&[values]) => grids.length > 0 && values == grids.length.saturating_mul(cells),
+            Some([_, axes @ ..]) if !axes.is_empty() => {
+                let width = axes.iter().fold(1, |all, &one| one.saturating_mul(all));
+                width.abs_diff(cells) <= cells / 4
+            }
+            _ => false,
+        }
     }
 
     /// As many zeros as the order are a symbol if the top one is absent.

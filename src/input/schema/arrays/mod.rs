@@ -14,7 +14,7 @@ use std::io;
 use super::judge::Outcome;
 use super::leftovers::Leftovers;
 use super::names;
-use crate::input::limits::{no_grids, refusal};
+use crate::input::limits::{is_no_grids, no_grids, refusal, unread_form};
 use crate::input::options::{Purpose, ReadOptions};
 use crate::settings::SolutionColumn;
 use evidence::Role;
@@ -182,6 +182,10 @@ impl<'a> Archive<'a> {
             Role::Solutions => Role::Puzzles,
             Role::Predictions | Role::Unknown => return false,
         };
+        let is_model = |other: &ArraySample| other.has_grids() && array.is_misshapen_like(other);
+        if self.arrays.iter().any(is_model) {
+            return true;
+        }
         let is_counterpart = |other: &ArraySample| {
             let is_wide = other.order().is_some_and(|order| array.is_wide(order));
             (other.name.role, &other.name.split) == (opposite, &array.name.split)
@@ -215,17 +219,29 @@ impl<'a> Archive<'a> {
             self.all().filter(is_data).partition(is_beside_the_data);
         let found = if data.is_empty() { beside } else { data };
         if found.is_empty() {
-            let cause = self.arrays.iter().find_map(|array| {
-                let cause = array.grids.as_ref().err().filter(|_| !array.is_flat())?;
-                Some(format!("; {}: {cause}", array.name.text))
-            });
-            return Err(no_grids(format_args!(
-                "none of its arrays holds grids (there are {}){}",
-                self.list(self.all()),
-                cause.unwrap_or_default()
-            )));
+            return Err(self.without_grids());
         }
         Ok(found)
+    }
+
+    fn without_grids(&self) -> io::Error {
+        let causes = (self.arrays.iter().filter(|array| !array.is_flat()))
+            .filter_map(|array| Some((&array.name, array.grids.as_ref().err()?)));
+        let may_be_grids =
+            |(name, cause): &(&Name, &io::Error)| name.role == Role::Puzzles && !is_no_grids(cause);
+        let cause = causes.min_by_key(|cause| !may_be_grids(cause));
+        let message = format!(
+            "none of its arrays holds grids (there are {}){}",
+            self.list(self.all()),
+            cause.map_or(String::new(), |(name, cause)| format!(
+                "; {}: {cause}",
+                name.text
+            ))
+        );
+        match cause.filter(may_be_grids) {
+            Some(_) => unread_form(message),
+            None => no_grids(message),
+        }
     }
 
     fn splits(
