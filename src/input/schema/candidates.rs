@@ -40,7 +40,7 @@ fn is_by_position(text: &[u8]) -> bool {
 fn is_by_cell(text: &[u8]) -> bool {
     if text
         .iter()
-        .any(|&byte| byte == b'0' || byte.is_ascii_alphabetic())
+        .any(|&byte| byte == b'0' || byte == b'.' || byte.is_ascii_alphabetic())
     {
         return false;
     }
@@ -58,7 +58,6 @@ fn is_by_cell(text: &[u8]) -> bool {
     let is_spaced =
         |gap: &[u8]| gap[0].is_ascii_digit() || gap.iter().any(|byte| b" ,\t|".contains(byte));
     cells.clone().filter(|cell| cell.len() > 1).count() > 1
-        && !text.contains(&b'.')
         && text
             .chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit())
             .skip(1)

@@ -267,9 +267,8 @@ impl<'a> Table<'a> {
             refuse_candidates(puzzle.texts())?;
             refuse_unread(puzzle, sketcher)?;
         }
-        let wrapped = puzzle
-            .texts()
-            .filter(|_| puzzle.style(order) == Style::Wrapped);
+        let is_wrapped = puzzle.style(order) == Style::Wrapped;
+        let wrapped = puzzle.texts().filter(|_| is_wrapped);
         let wrapped: Vec<_> = wrapped.filter_map(Wrapped::read).collect();
         let mut plan = Plan::of_grids(census.settle(&with_stated_box(&wrapped, order, options)?)?);
         plan.notes.extend(

@@ -64,9 +64,9 @@ const JUDGMENTS: &str = "verdict judgment judgement grade outcome";
 const WORKING: &str = "step steps counts trace moves actions fill history log empty reasoning thinking thoughts rationale explanation";
 
 pub(crate) fn is_among(names: &str, name: &str) -> bool {
-    names
-        .split(' ')
-        .any(|known| known.eq_ignore_ascii_case(name))
+    // As bytes, since `str::split` is slow on short words, and XML asks for each element.
+    let mut known = names.as_bytes().split(|&byte| byte == b' ');
+    known.any(|known| known.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 fn last_step(name: &str) -> &str {

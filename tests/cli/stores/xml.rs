@@ -157,6 +157,8 @@ fn a_damaged_resource_is_no_caption() {
             &[finding],
         );
     }
+    let row = "<resources><item>639251748</item><item>{P}</item><item>{O}</item></resources>";
+    assert_eq!(check(&["--strict"], row).status, 2);
 }
 
 #[test]

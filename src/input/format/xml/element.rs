@@ -9,6 +9,7 @@
 //! ```
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::mem::take;
 
@@ -34,6 +35,8 @@ pub(super) struct Element {
     /// A name for grids that stands in for the tag.
     alias: Option<String>,
     pub attributes: Vec<(String, String)>,
+    /// Each record asks this of all the elements around it.
+    is_for_solutions: OnceCell<bool>,
     pub text: String,
     pub children: Vec<Element>,
 }
@@ -72,8 +75,10 @@ impl Element {
 
     pub fn is_for_solutions(&self) -> bool {
         // As in `<string name="solution_7">`.
-        names::as_solution(self.name()) != Rank::Unknown
-            || names::words(self.key()).any(|word| is_among("solution solutions", word))
+        *self.is_for_solutions.get_or_init(|| {
+            names::as_solution(self.name()) != Rank::Unknown
+                || names::words(self.key()).any(|word| is_among("solution solutions", word))
+        })
     }
 
     pub fn is_part(&self) -> bool {
@@ -85,6 +90,7 @@ impl Element {
         if let Some(key) = (self.children.last()).filter(|it| it.tag == "key" && is_alias(&it.text))
         {
             child.alias = Some(key.text.clone());
+            child.is_for_solutions.take();
         }
         // `<br/>` ends a row.
         if !self.text.is_empty() {
@@ -123,6 +129,7 @@ impl Element {
         let parts = || self.children.iter().filter(|child| child.is_part());
         let mut joined = String::new();
         let mut last_place = Vec::new();
+        self.children.get(MIN_PARTS - 1)?;
         parts().nth(MIN_PARTS - 1)?;
         for part in parts() {
             let (value, place) = part.as_part()?;

@@ -94,7 +94,8 @@ impl<'a> XmlReader<'a> {
         let value = |field: usize| values[field].as_deref().map_or(Value::Null, Value::Text);
         let mut record = plan.record(value, arena);
         if self.has_captions && record.puzzle.is_err() && !matches!(record.solution, Some(Ok(_))) {
-            let (text, is_usual_number) = (value(plan.puzzle.fields.start).text(), true);
+            let text = value(plan.puzzle.fields.start).text();
+            let is_usual_number = text.len() < plan.notation.shape.order();
             // A list has no empty captions, though a resource with a name may be one.
             let is_lost =
                 text.is_empty() && element.attributes.is_empty() && element.children.is_empty();
