@@ -23,6 +23,9 @@ CASES = [
     ("lines.npy", "", LINES),
     *[(f"pairs.{form}", "", PAIRS) for form in ["csv", "jsonl", "json", "parquet"]],
     *[(f"pairs.csv.{wrapper}", "", PAIRS) for wrapper in ["gz", "zst"]],
+]
+# Release 0.1 reads none of these, so compare_builds.py leaves them out.
+APP_CASES = [
     *[(name, "", FEW) for name in ["keyed.json", "packs.jsonl", "in-strings.jsonl"]],
     ("cell-objects.jsonl", "", [20_000, 200_000]),
     *[(name, "", FEW) for name in ["links.txt", "game-ids.txt", "hodoku.txt"]],
@@ -61,7 +64,7 @@ def main() -> None:
     million = corpora.quoted("lines.txt", MILLION)
     commands = {copies * MILLION: piped(million, copies, check) for copies in PIPED_COPIES}
     show("`lines.txt`, piped", commands, options.runs)
-    for name, flags, sizes in CASES:
+    for name, flags, sizes in CASES + APP_CASES:
         commands = {size: f"{check} {flags} {corpora.quoted(name, size)}" for size in sizes}
         show(f"`{f'{name} {flags}'.strip()}`", commands, options.runs)
 
