@@ -133,21 +133,19 @@ impl Lines {
         let notation = self.notation_of(text);
         record.order = (notation.ok().filter(|_| self.notation.is_mixed()))
             .map(|notation| notation.shape.order() as u8);
-        let wrapped = self.wrapped(text);
-        record.puzzle = notation.and_then(|notation| {
-            match is_one_word && self.style == Style::Plain && wrapped.is_none() {
+        record.puzzle =
+            notation.and_then(|notation| match is_one_word && self.style == Style::Plain {
                 true => notation.parse(text, Style::Plain, batch.arena),
                 false => self.parse_in(notation, text, batch.arena),
-            }
-        });
+            });
         let notation = notation.unwrap_or(&self.notation);
-        if record.puzzle.is_err() {
+        if notation.restores_zeros && record.puzzle.is_err() {
             record.restore_zeros(before_remark(text), notation, batch.arena);
         }
         let mut puzzle = record.puzzle;
         if let Ok(grid) = puzzle {
             let is_plain = self.style == Style::Plain || notation.is_plain(before_remark(text));
-            let remark = match wrapped {
+            let remark = match self.wrapped(text) {
                 Some(wrapped) => wrapped.remark,
                 None if is_plain => &text[before_remark(text).len()..],
                 None => &text[before_comment(text).len()..],
@@ -166,10 +164,12 @@ impl Lines {
 
     /// With `--size mixed`, the line's cells tell it, or else those before its remark.
     fn notation_of(&self, line: &[u8]) -> Result<&Notation, Defect> {
+        if !self.notation.is_mixed() {
+            return Ok(&self.notation);
+        }
         let of = |cells| notation_of(&Value::Text(cells), &self.notation);
         let (word, whole) = (before_remark(line), trim(before_comment(line)));
         match self.style {
-            _ if !self.notation.is_mixed() => Ok(&self.notation),
             Style::Plain => of(word),
             Style::Wrapped => of(line),
             Style::Separated if word.len() <= MAX_NUMBER_LENGTH => of(whole),
