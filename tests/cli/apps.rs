@@ -207,15 +207,6 @@ fn lost_zeros_are_restored_only_when_asked() {
 }
 
 #[test]
-fn a_library_line_may_stand_among_plain_ones() {
-    assert_reads(
-        "{P}\n{O}\n:0604:1:{C}:132 438:174:\n{P}\n:0000:x:{P}:::\n{O}\n",
-        6,
-        &["row-conflict@3"],
-    );
-}
-
-#[test]
 fn game_ids_of_several_orders_have_their_own_boxes() {
     // The two 1s share a box of 2×3 cells, but none of 3×2.
     let outcome = check(

@@ -177,10 +177,8 @@ impl Lines {
         }
     }
 
-    /// Among lines of other styles only a whole one counts, since damage makes none of those.
     fn wrapped<'a>(&self, line: &'a [u8]) -> Option<Wrapped<'a>> {
-        let is_whole = |it: &Wrapped<'_>| it.cells.len() == self.notation.shape.cell_count();
-        Wrapped::read(line).filter(|it| self.style == Style::Wrapped || is_whole(it))
+        (self.style == Style::Wrapped).then(|| Wrapped::read(line))?
     }
 
     /// Reads a trimmed line.
