@@ -27,7 +27,7 @@ CASES = [
 # Release 0.1 reads none of these, so compare_builds.py leaves them out.
 APP_CASES = [
     *[(name, "", FEW) for name in ["keyed.json", "packs.jsonl", "in-strings.jsonl"]],
-    ("cell-objects.jsonl", "", [20_000, 200_000]),
+    ("cell-objects.jsonl", "", [5000, 50_000]),
     *[(name, "", FEW) for name in ["links.txt", "game-ids.txt", "hodoku.txt"]],
     ("mixed.txt", "--size mixed", FEW),
     ("short.txt", "--size 9 --restore-zeros", FEW),
