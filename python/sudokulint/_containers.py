@@ -46,10 +46,13 @@ def is_bank(data: Mapping[Any, Any]) -> bool:
 def has_nested_records(items: Sequence[Any]) -> bool:
     """Return whether the items of a list hold their grids as only JSON does."""
     first = items[:_SAMPLED]
-    return _most(first, _has_objects) and _native.has_nested_records(to_json(first))
+    # An iterator would be spent before it is read.
+    return _most(first, _has_objects) and _native.has_nested_records(
+        to_json(first, reads_iterators=False)
+    )
 
 
-def to_json(data: Any) -> bytes:
+def to_json(data: Any, reads_iterators: bool = True) -> bytes:
     def plain(value: Any) -> Any:
         if isinstance(value, Mapping):
             return dict(value)
@@ -57,8 +60,8 @@ def to_json(data: Any) -> bytes:
             return value.decode(errors="replace")
         if hasattr(value, "__array__"):
             return np.asarray(value).tolist()
-        # An iterator would be spent before it is read.
-        return list(value) if isinstance(value, Collection) else str(value)
+        is_list = isinstance(value, Iterable if reads_iterators else Collection)
+        return list(value) if is_list else str(value)
 
     return json.dumps(data, default=plain, ensure_ascii=False).encode(errors="replace")
 

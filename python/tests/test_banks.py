@@ -60,6 +60,11 @@ def test_a_bank_is_grouped_by_its_keys():
     assert sudokulint.is_valid(BANKS["levels"]).tolist() == [row != 4 for row in range(6)]
 
 
+def test_a_level_may_be_an_iterator():
+    bank = {"version": 1, "easy": [GOOD], "hard": iter([CONFLICT])}
+    assert sudokulint.is_valid(bank).tolist() == [True, False]
+
+
 def test_ids_of_pairs_are_a_bank():
     bank = {"p1": [GOOD, SOLUTION], "p2": [CONFLICT, SOLUTION], "p3": [GOOD, SOLUTION]}
     assert sudokulint.is_valid(bank).tolist() == [True, False, True]
