@@ -242,6 +242,16 @@ fn inputs_go_with_their_labels() {
 }
 
 #[test]
+fn inputs_and_labels_may_end_a_word() {
+    let folder = Folder::with(&[]);
+    for (stem, puzzle) in [("my", PUZZLE), ("other", OTHER)] {
+        folder.write(&format!("{stem}inputs.npy"), array(&[PUZZLE, puzzle]));
+        folder.write(&format!("{stem}labels.npy"), array(&[SOLUTION; 2]));
+    }
+    assert_checks(&folder, ".", 4, &["solution-mismatch@2"]);
+}
+
+#[test]
 fn kept_arrays_keep_their_solutions() {
     let folder = Folder::with(&[]);
     folder.write("d/inputs.npy", array(&[PUZZLE, OTHER]));

@@ -103,8 +103,13 @@ impl Name {
     }
 }
 
-/// `x` and `tr` for `xtr`.
+/// `x` and `tr` for `xtr`; `train` and `inputs` for `traininputs`.
 fn parted(word: String) -> Vec<String> {
+    for role in ["inputs", "labels"] {
+        if let Some(split) = word.strip_suffix(role).filter(|split| !split.is_empty()) {
+            return vec![split.to_owned(), role.to_owned()];
+        }
+    }
     match word.split_at_checked(1) {
         Some((role @ ("x" | "y"), split))
             if names::is_among("tr te va train test val valid dev", split) =>
@@ -156,12 +161,15 @@ impl ArraySample {
         self.dimensions.as_ref().is_some_and(|all| all.len() < 2)
     }
 
+    /// The number of values in a record.
+    fn width(&self) -> Option<u64> {
+        let axes = self.dimensions.as_ref()?.iter().skip(1);
+        Some(axes.fold(1, |all, &one| one.saturating_mul(all)))
+    }
+
     /// Whether each record has values for all the cells of a grid, or may have.
     pub(super) fn is_wide(&self, order: usize) -> bool {
-        self.dimensions.as_ref().is_none_or(|dimensions| {
-            let width = (dimensions.iter().skip(1)).fold(1, |all, &one| one.saturating_mul(all));
-            width > 1 && width.is_multiple_of((order * order) as u64)
-        })
+        (self.width()).is_none_or(|width| width > 1 && width.is_multiple_of((order * order) as u64))
     }
 
     /// Whether its records have nearly as many values as these grids, or are all in one row.
@@ -172,10 +180,7 @@ impl ArraySample {
         let cells = (grids.order * grids.order) as u64;
         match self.dimensions.as_deref() {
             Some(&[values]) => grids.length > 0 && values == grids.length.saturating_mul(cells),
-            Some([_, axes @ ..]) if !axes.is_empty() => {
-                let width = axes.iter().fold(1, |all, &one| one.saturating_mul(all));
-                width.abs_diff(cells) <= cells / 4
-            }
+            Some([_, _, ..]) => (self.width()).is_some_and(|it| it.abs_diff(cells) <= cells / 4),
             _ => false,
         }
     }
