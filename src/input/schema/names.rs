@@ -195,11 +195,11 @@ pub(super) fn is_failure(text: &[u8]) -> bool {
 /// `right` and `failed`. If all have failed, they may stand in place of the answers, unless the name says otherwise.
 pub(super) fn are_verdicts<'a>(name: &str, texts: impl Iterator<Item = &'a [u8]>) -> bool {
     let texts: Vec<_> = texts.map(String::from_utf8_lossy).collect();
-    texts
-        .iter()
-        .all(|text| is_among(PRAISE, text) || is_among(BLAME, text))
-        && (texts.iter().any(|text| is_among(PRAISE, text))
-            || words(name).any(|word| is_among(JUDGMENTS, word)))
+    let is_judgment = words(name).any(|word| is_among(JUDGMENTS, word));
+    // `A` or `B+`, under `grade`.
+    let is_mark = |text: &str| is_judgment && text.len() <= 2;
+    (texts.iter()).all(|text| is_among(PRAISE, text) || is_among(BLAME, text) || is_mark(text))
+        && (is_judgment || texts.iter().any(|text| is_among(PRAISE, text)))
 }
 
 pub(super) fn is_metadata(name: &str) -> bool {

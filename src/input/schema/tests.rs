@@ -383,6 +383,7 @@ fn an_answer_key_never_stands_in_for_answers() {
             "output",
         ),
         ("output={S}|{T} & gpt4_verdict=right|wrong", "output"),
+        ("output={S}|{T} & gpt4_grade=A|C-", "output"),
         ("answer={S}|{T} & result=passed|failed", "answer"),
         ("={P} & ={S}", "2"),
         ("response={S} & prediction=no", "prediction"),
