@@ -1,6 +1,7 @@
 """Makes large corpora in every format from fixed seeds, for the other scripts in this folder."""
 
 import json
+import math
 import re
 import shlex
 from collections.abc import Callable, Iterator
@@ -10,6 +11,8 @@ from pathlib import Path
 from timing import in_child, run
 
 Rewrite = Callable[[int, bytes], bytes]
+
+CELL_NAMES = b",".join(b"c%d" % cell for cell in range(81))
 
 
 def odd_line(number: int, line: bytes) -> bytes:
@@ -33,8 +36,43 @@ def json_item(number: int, line: bytes) -> bytes:
     return (b"," if number else b"") + json_object(number, line)
 
 
+def indented_item(number: int, line: bytes) -> bytes:
+    puzzle, solution = line.decode().rstrip().split(",")
+    level = ["easy", "medium", "hard"][number * number % 7 % 3]
+    item = {"id": number, "puzzle": puzzle, "solution": solution, "level": level}
+    return b"," * (number > 0) + json.dumps([item], indent=2).encode()[1:-2]
+
+
+def cells_of(text: bytes) -> list[bytes]:
+    return [text[at : at + 1] for at in range(len(text))]
+
+
+def rows_of(line: bytes) -> list[bytes]:
+    return [line[at : at + 9] for at in range(0, 81, 9)]
+
+
 def grid_rows(number: int, line: bytes) -> bytes:
-    return b"Grid %d\n" % number + b"".join(line[at : at + 9] + b"\n" for at in range(0, 81, 9))
+    return b"Grid %d\n%s\n" % (number, b"\n".join(rows_of(line)))
+
+
+def spaced_grid(_: int, line: bytes) -> bytes:
+    return b"".join(b" ".join(cells_of(row)) + b"\n" for row in rows_of(line)) + b"\n"
+
+
+def framed_grid(_: int, line: bytes) -> bytes:
+    rule, row = b"+-------+-------+-------+\n", b"| %c %c %c " * 3 + b"|\n"
+    return ((rule + row * 3) * 3 + rule + b"\n") % tuple(line[:81])
+
+
+def nested_lists(number: int, line: bytes) -> bytes:
+    cells = [int(cell, 36) for cell in cells_of(line.rstrip().replace(b".", b"0"))]
+    order = math.isqrt(len(cells))
+    rows = [cells[at : at + order] for at in range(0, len(cells), order)]
+    return b'{"id": %d, "puzzle": %a}\n' % (number, rows)
+
+
+def cell_columns(_: int, line: bytes) -> bytes:
+    return b",".join(cells_of(line.rstrip().replace(b".", b"0"))) + b"\n"
 
 
 def keyed_item(number: int, line: bytes) -> bytes:
@@ -72,6 +110,12 @@ REWRITTEN: dict[str, tuple[str, Rewrite, bytes, bytes]] = {
     "odd.txt": ("lines.txt", odd_line, b"", b""),
     "short.txt": ("lines.txt", lambda _, line: line[1:], b"", b""),
     "grids.txt": ("lines.txt", grid_rows, b"", b""),
+    "spaced-grids.txt": ("lines.txt", spaced_grid, b"", b""),
+    "framed-grids.txt": ("lines.txt", framed_grid, b"", b""),
+    "nested.jsonl": ("lines.txt", nested_lists, b"", b""),
+    "nested-16.jsonl": ("order-16.txt", nested_lists, b"", b""),
+    "cells.csv": ("lines.txt", cell_columns, CELL_NAMES + b"\n", b""),
+    "indented.json": ("pairs.csv", indented_item, b"[", b"\n]\n"),
     "rated.csv": ("pairs.csv", rated_row, b"id,puzzle,solution,clues,difficulty\n", b""),
     "pairs.jsonl": ("pairs.csv", json_object, b"", b""),
     "pairs.json": ("pairs.csv", json_item, b"[\n", b"]\n"),

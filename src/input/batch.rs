@@ -52,6 +52,10 @@ impl<'a> Record<'a> {
         }
     }
 
+    pub fn is_well_formed(&self) -> bool {
+        self.puzzle.is_ok() && self.solution.is_none_or(|grid| grid.is_ok())
+    }
+
     /// The puzzle and the solution. One that is not there, or is malformed, is empty.
     pub fn grids(&self) -> [&'a [u8]; 2] {
         [Some(self.puzzle), self.solution].map(|grid| grid.and_then(Result::ok).unwrap_or_default())
@@ -184,6 +188,7 @@ impl<'a> Batch<'a> {
         push_grids(&mut self.puzzles, text, stride, puzzle..puzzle + cell_count);
     }
 
+    #[inline(always)]
     pub fn record(&self, index: usize) -> Record<'a> {
         let parsed = |grid, defects: &[(usize, Defect)]| match defects
             .binary_search_by_key(&index, |entry| entry.0)

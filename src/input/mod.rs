@@ -13,6 +13,8 @@
 //! input's name.
 
 mod batch;
+mod decoded;
+mod delimiter;
 mod description;
 mod format;
 mod limits;
@@ -26,9 +28,13 @@ mod pair;
 mod partition;
 mod peek;
 mod piece;
+mod reader;
 mod schema;
+mod scouts;
+mod serial;
 mod source;
 mod split;
+mod template;
 mod text;
 mod unchanged;
 

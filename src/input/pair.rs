@@ -4,9 +4,10 @@ use std::io;
 use std::sync::Arc;
 
 use super::batch::{BatchSpec, Record};
+use super::decoded::Decoded;
 use super::limits::refusal;
 use super::notation::{Cause, Defect, Notation};
-use super::piece::{Decoded, Extent, Opened, Piece, Pieces};
+use super::piece::{Extent, Opened, Piece, Pieces};
 use super::schema::Leftovers;
 
 /// Both files are decoded in order, in pieces of at most this many bytes.

@@ -17,6 +17,7 @@ mod bytes;
 mod neon;
 mod prefetch;
 mod scan;
+mod stencil;
 mod transpose;
 mod words;
 #[cfg(target_arch = "x86_64")]
@@ -30,6 +31,7 @@ use crate::support::error::{Error, Result};
 pub(crate) use bytes::{Simd, unrolled};
 pub(crate) use prefetch::Prefetch;
 pub(crate) use scan::{ByteSet, Scan};
+pub(crate) use stencil::{Gather, Stencil};
 pub(crate) use transpose::{TRANSPOSE_STEPS, transpose};
 pub(crate) use words::{MAX_WORDS, Widths, Words, read_alone};
 

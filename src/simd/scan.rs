@@ -2,7 +2,7 @@
 //!
 //! Fields are tens of bytes long, where a call into `memchr` costs more than the search.
 
-use super::{Scalar, Simd};
+use super::{Gather, Scalar, Simd};
 
 /// A set of ASCII bytes.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl ByteSet {
 }
 
 /// Searches that every back end has, the scalar one included.
-pub(crate) trait Scan: Copy {
+pub(crate) trait Scan: Gather {
     /// Whether the first `length` bytes, at least one, exist and are all in the set.
     fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool;
     /// The index of the first of these bytes, or the text's length.

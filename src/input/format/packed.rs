@@ -8,8 +8,8 @@ use crate::input::batch::{Batch, Record};
 use crate::input::description::Description;
 use crate::input::limits::{MAX_NUMBER_LENGTH, SAMPLE_RECORDS};
 use crate::input::notation::{Cause, Defect, Notation};
+use crate::input::reader::{Cursor, Reader};
 use crate::input::schema::{self, Fields};
-use crate::input::split::{Cursor, Reader};
 use crate::input::text::{OWN_BLANKS, before_remark, is_cell_mark};
 use crate::settings::InputFormat;
 

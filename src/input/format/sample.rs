@@ -6,9 +6,11 @@ use crate::input::description::Description;
 use crate::input::limits::{MAX_TITLES, SAMPLE_RECORDS};
 use crate::input::options::ReadOptions;
 use crate::input::piece::Pieces;
+use crate::input::reader::Reader;
 use crate::input::schema::Sketcher;
+use crate::input::scouts::{InOrder, Scouts};
 use crate::input::source::Feed;
-use crate::input::split::{Reader, Splitter};
+use crate::input::split::Splitter;
 use crate::input::text::{is_filler, lines, trim};
 use crate::settings::InputFormat;
 
@@ -66,6 +68,14 @@ impl Reading {
             description,
             start,
             cutter: Box::new(|feed| Box::new(Splitter::new(feed, Arc::new(reader)))),
+        }
+    }
+
+    pub fn in_order(description: Description, reader: impl InOrder) -> Self {
+        Self {
+            description,
+            start: 0,
+            cutter: Box::new(|feed| Box::new(Scouts::new(feed, reader))),
         }
     }
 }

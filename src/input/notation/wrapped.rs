@@ -52,6 +52,16 @@ impl<'a> Wrapped<'a> {
         Some(Self { remark, ..wrapped })
     }
 
+    /// The cells within the text that they were read from, if it has them side by side, and once.
+    pub fn cells_in_place(&self, text: &'a [u8]) -> Option<&'a [u8]> {
+        let cells = self.cells.concat();
+        let mut copies = memchr::memmem::find_iter(text, &cells);
+        let place = &text[copies.next().filter(|_| copies.next().is_none())?..][..cells.len()];
+        let is_there =
+            |(cell, byte): (&&[u8], &u8)| std::ptr::eq(*cell, std::slice::from_ref(byte));
+        self.cells.iter().zip(place).all(is_there).then_some(place)
+    }
+
     fn of_cells(cells: impl Iterator<Item = &'a [u8]>) -> Self {
         Self {
             cells: cells.take(MAX_ORDER * MAX_ORDER + 1).collect(),

@@ -186,6 +186,33 @@ impl Leftovers {
         self.entries.last_mut()
     }
 
+    /// Counts another account's entries so many times. Each has been entered before, in this
+    /// account or an earlier one, which has its line and its example.
+    #[inline]
+    pub(in crate::input) fn repeat(&mut self, other: &Self, times: u32) {
+        for entry in other.entries.iter().filter(|_| times > 0) {
+            self.insert(Entry {
+                kind: entry.kind.clone(),
+                count: entry.count * u64::from(times),
+                line: None,
+                example: None,
+                ..*entry
+            });
+        }
+    }
+
+    pub(in crate::input) fn has_only_notes(&self) -> bool {
+        self.entries
+            .iter()
+            .all(|entry| entry.outcome == Outcome::Note)
+    }
+
+    /// Whether both have the same numbers of the same kinds.
+    pub(in crate::input) fn counts_alike(&self, other: &Self) -> bool {
+        let gist = |entry: &Entry| (entry.kind.clone(), entry.outcome, entry.count);
+        (self.entries.iter().map(gist)).eq(other.entries.iter().map(gist))
+    }
+
     /// Adds the account of what follows in the input.
     pub fn merge(&mut self, later: Self) {
         for mut entry in later.entries {

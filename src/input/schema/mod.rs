@@ -57,7 +57,7 @@ pub(super) use judge::{Leftover, Outcome, judge};
 pub(crate) use leftovers::Leftovers;
 pub(super) use own_order::notation_of;
 pub(crate) use plan::Plan;
-pub(super) use plan::Watch;
+pub(super) use plan::{GridFields, Watch};
 pub(super) use sample::{Field, Fields, commonest, most};
 pub(super) use sketch::Sketcher;
 pub(super) use symbols::Census;

@@ -115,6 +115,11 @@ impl Plan {
         [&self.puzzle].into_iter().chain(&self.solution)
     }
 
+    /// Whether a record's grids follow from their own text, in the plan's notation.
+    pub fn has_plain_grids(&self) -> bool {
+        self.size.is_none() && self.grids().all(|grid| grid.own_notation.is_none())
+    }
+
     /// The fields that have a role.
     pub fn fields(&self) -> impl Iterator<Item = usize> {
         self.grids()
@@ -195,7 +200,7 @@ impl Plan {
             checked: record.grids(),
         };
         // A malformed record is a finding already, and its fields may have shifted.
-        if record.puzzle.is_ok() && record.solution.is_none_or(|solution| solution.is_ok()) {
+        if record.is_well_formed() {
             leftovers.add(leftover, line, self.notation.of_grid(record.grids()[0]));
         }
     }

@@ -90,6 +90,24 @@ impl<'a> Feed<'a> {
         }
     }
 
+    /// A part of the last window, without moving.
+    pub fn peek(&self, range: Range<usize>) -> Chunk<'a> {
+        match self {
+            Self::Borrowed(rest) => Chunk::Borrowed(&rest[range]),
+            Self::Mapped { map, position } => Chunk::Mapped {
+                map: Arc::clone(map),
+                range: position + range.start..position + range.end,
+            },
+            Self::Streamed(stream) => {
+                let mut buffer = stream.spares.take();
+                buffer.clear();
+                buffer.extend_from_slice(&stream.buffer[stream.unread.clone()][range]);
+                let range = 0..buffer.len();
+                Chunk::Buffered { buffer, range }
+            }
+        }
+    }
+
     /// Moves past the start of the last window, and hands it over.
     pub fn take(&mut self, length: usize) -> Chunk<'a> {
         match self {
@@ -111,9 +129,12 @@ impl Stream<'_> {
         if self.unread.len() >= size || self.end.is_some() {
             return;
         }
-        self.buffer.copy_within(self.unread.clone(), 0);
-        self.unread = 0..self.unread.len();
-        while self.unread.end < size && self.end.is_none() {
+        // Not at each step of a window that reaches far ahead.
+        if self.unread.start >= self.unread.len() {
+            self.buffer.copy_within(self.unread.clone(), 0);
+            self.unread = 0..self.unread.len();
+        }
+        while self.unread.len() < size && self.end.is_none() {
             let step = self.unread.end..self.unread.end + READ_STEP;
             self.buffer.resize(self.buffer.len().max(step.end), 0);
             match self.reader.read(&mut self.buffer[step]) {

@@ -15,7 +15,7 @@ use crate::grid::Alphabet;
 use crate::input::batch::{Batch, Record};
 use crate::input::limits::refusal;
 use crate::input::notation::{Defect, Notation, Parsed, Snippet};
-use crate::input::split::{After, Cursor, Reader};
+use crate::input::reader::{After, Cursor, Reader};
 use crate::simd::{Scan, dispatch};
 
 /// Which grids of a record are checked, and in what symbols.

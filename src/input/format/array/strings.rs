@@ -20,10 +20,10 @@ use crate::input::batch::Batch;
 use crate::input::limits::{MAX_NUMBER_LENGTH, SAMPLE_RECORDS, no_grids};
 use crate::input::notation::{Notation, Value};
 use crate::input::options::ReadOptions;
+use crate::input::reader::{Cursor, Reader};
 use crate::input::schema::{
     self, Field, Fields, Leftover, Outcome, Plan, is_cut_grid, judge, most,
 };
-use crate::input::split::{Cursor, Reader};
 use crate::input::text::{character_count, csv_line};
 
 /// The most strings in a sample, however short they are.

@@ -8,8 +8,8 @@ use crate::input::batch::Batch;
 use crate::input::limits::MAX_TITLES;
 use crate::input::notation::Notation;
 use crate::input::notation::tokens::is_rule;
+use crate::input::reader::{After, Cursor, Reader};
 use crate::input::schema::Sketcher;
-use crate::input::split::{After, Cursor, Reader};
 use crate::input::text::{is_filler, lines, trim};
 
 pub(super) struct MixedGrids {
@@ -60,6 +60,7 @@ impl Reader for MixedGrids {
             usual_numbers: 0,
             ..*main
         };
-        own.read(cursor, batch)
+        own.read_item(cursor, batch);
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 mod headings;
 mod mixed;
 mod reader;
+mod template;
 
 use std::collections::BTreeSet;
 use std::io;
@@ -16,7 +17,9 @@ use crate::input::description::Description;
 use crate::input::limits::{MAX_TITLES, SAMPLE_RECORDS, refusal};
 use crate::input::notation::Style;
 use crate::input::notation::tokens::{is_rule, split_row};
+use crate::input::reader::Reader;
 use crate::input::schema::{Census, Plan, Sketcher, commonest, most, order, refuse_candidates};
+use crate::input::serial::Serial;
 use crate::input::text::{before_remark, is_filler, lines, trim};
 use crate::settings::InputFormat;
 use headings::with_titles;
@@ -214,17 +217,14 @@ fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
             &Plan::of_grids(Arc::clone(&reader.notation)),
         )
     };
-    Ok(match grid.is_mixed {
-        true => Reading::split(
-            description,
-            0,
-            MixedGrids {
-                main: reader,
-                sketcher: Sketcher::new(sample.options),
-            },
-        ),
-        false => Reading::split(description, 0, reader),
-    })
+    let reader: Arc<dyn Reader> = match grid.is_mixed {
+        true => Arc::new(MixedGrids {
+            main: reader,
+            sketcher: Sketcher::new(sample.options),
+        }),
+        false => Arc::new(reader),
+    };
+    Ok(Reading::in_order(description, Serial::new(reader)))
 }
 
 /// Settles the symbols and the empty rows, from the rows that have this width.

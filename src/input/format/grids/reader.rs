@@ -3,14 +3,13 @@
 //! A grid ends at the gap that brings it closest to its number of rows, and a stronger gap beats a
 //! weaker one. So a grid with a row too few or too many is one finding, and shifts no later one.
 
-use std::io;
 use std::sync::Arc;
 
 use crate::input::batch::{Batch, Record};
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_TITLES};
 use crate::input::notation::{Cause, Defect, Notation, Snippet};
+use crate::input::reader::{After, Cursor};
 use crate::input::schema::{Leftover, is_cut_grid};
-use crate::input::split::{After, Cursor, Reader};
 use crate::input::text::{
     Line, before_remark, character_count, is_filler, is_garbled_record, lines, trim,
 };
@@ -263,7 +262,7 @@ impl Grids {
     }
 
     /// Reads the next grid with what stands before it, or one line that is no part of any.
-    fn read_item<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
+    pub fn read_item<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
         let (mut titles, mut tokens, mut start) = (Vec::new(), Vec::new(), Offset::default());
 
         for line in lines(cursor.rest) {
@@ -431,21 +430,6 @@ impl Grids {
             );
         }
         raw
-    }
-}
-
-impl Reader for Grids {
-    fn notation(&self) -> &Arc<Notation> {
-        &self.notation
-    }
-
-    fn cut(&self, _: &[u8]) -> usize {
-        0
-    }
-
-    fn read<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) -> io::Result<()> {
-        self.read_item(cursor, batch);
-        Ok(())
     }
 }
 

@@ -1,175 +1,175 @@
 //! One JSON document, streamed: an array of records, a bank, or values that follow each other.
 
 use std::io;
+use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::selector::{Found, Selector};
-use super::syntax::{Fault, Scanner};
-use super::unfold::Unfolded;
-use super::walker::{Ahead, Visitor, Walker};
-use crate::input::batch::{BatchSpec, Record};
-use crate::input::limits::refusal;
-use crate::input::notation::Defect;
-use crate::input::piece::{Decoded, Piece, Pieces};
-use crate::input::schema::{Leftover, Leftovers};
+use super::filler::Filler;
+use super::members::{gap_length, sequence};
+use super::selector::Selector;
+use super::walker::{Ahead, Walker};
+use crate::input::batch::BatchSpec;
+use crate::input::decoded::Decoded;
+use crate::input::scouts::InOrder;
 use crate::input::source::Feed;
-use crate::input::text::{count_line_ends, lines};
+use crate::input::template::{Templates, range_in};
+use crate::input::text::{count_line_ends, is_cell_mark};
 
-pub(super) struct JsonDocument<'a> {
-    pub feed: Feed<'a>,
-    pub walker: Walker,
-    pub selector: Selector,
-    pub unfolds: bool,
-    /// It waits for the records before it to be handed on.
-    pub error: Option<io::Error>,
-}
+/// The text at hand beyond a piece's limit, at first. That is enough for most records.
+const MARGIN: usize = 16 << 10;
 
-/// Fills one piece.
-struct Filler<'a> {
-    piece: Decoded,
-    selector: &'a Selector,
+#[derive(Clone)]
+pub(super) struct JsonDocument {
+    walker: Walker,
+    selector: Arc<Selector>,
     unfolds: bool,
-    keeps_raw: bool,
-    arena: Bump,
+    templates: Templates,
+    /// It waits for the records before it to be handed on.
+    error: Option<Arc<io::Error>>,
 }
 
-impl<'a> Pieces<'a> for JsonDocument<'a> {
-    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
-        let mut filler = Filler {
-            piece: Decoded::new(&self.selector.plan.notation),
-            selector: &self.selector,
-            unfolds: self.unfolds,
-            keeps_raw: spec.raw,
-            arena: Bump::new(),
-        };
-        // A piece's overflow belongs to its last record, so none may follow in the same piece.
-        let has_room = |piece: &Decoded| {
-            piece.weight().max(piece.extent.bytes as usize) < size.max(1)
-                && piece.extent.overflow.is_empty()
-        };
-        while self.error.is_none() && has_room(&filler.piece) {
-            match step(&mut self.feed, &mut self.walker, &mut filler) {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(error) => self.error = Some(error),
+/// The reading of one piece.
+struct Stage<'a> {
+    walker: &'a mut Walker,
+    filler: Filler<'a>,
+    limit: usize,
+    /// The least depth so far.
+    floor: usize,
+}
+
+impl JsonDocument {
+    pub fn new(walker: Walker, selector: Selector, unfolds: bool) -> Self {
+        Self {
+            walker,
+            selector: Arc::new(selector),
+            unfolds,
+            templates: Templates::default(),
+            error: None,
+        }
+    }
+
+    fn stage(&mut self, limit: usize, spec: BatchSpec) -> Stage<'_> {
+        Stage {
+            floor: self.walker.depth(),
+            walker: &mut self.walker,
+            filler: Filler {
+                piece: Decoded::for_text(&self.selector.plan.notation, limit),
+                selector: &self.selector,
+                templates: &mut self.templates,
+                room_to_learn: 0,
+                unfolds: self.unfolds,
+                keeps_raw: spec.raw,
+                arena: Bump::new(),
+            },
+            limit,
+        }
+    }
+}
+
+impl InOrder for JsonDocument {
+    fn read(&mut self, feed: &mut Feed<'_>, limit: usize, spec: BatchSpec) -> io::Result<Decoded> {
+        if let Some(error) = &self.error {
+            return Err(io::Error::new(error.kind(), error.to_string()));
+        }
+        let mut stage = self.stage(limit, spec);
+        match (stage.read_feed(feed), stage.filler.piece) {
+            (Err(error), piece) if piece.is_void() => Err(error),
+            (outcome, piece) => {
+                self.error = outcome.err().map(Arc::new);
+                Ok(piece)
             }
         }
-        match filler.piece {
-            piece if piece.extent.bytes > 0 || piece.len() > 0 => Ok(Some(Box::new(piece))),
-            _ => self.error.take().map_or(Ok(None), Err),
-        }
+    }
+
+    fn scout(&mut self, text: &[u8], limit: usize, spec: BatchSpec) -> io::Result<Decoded> {
+        let (mut stage, is_last) = (self.stage(limit, spec), false);
+        stage.read_text(Ahead { text, is_last })?;
+        Ok(stage.filler.piece)
+    }
+
+    /// Looks for the punctuation that stands between the first two members, such as `"}, {"`.
+    fn guess(&self, text: &[u8], from: usize, _: BatchSpec) -> Option<usize> {
+        let closer = self
+            .walker
+            .closer_for_scout()
+            .filter(|_| self.error.is_none())?;
+        let first = sequence(text, closer)
+            .next()
+            .filter(|first| first.is_sound)?;
+        let end = range_in(text, first.value)?.end;
+        let (before, after) = text.split_at(end + gap_length(&text[end..]));
+        let is_punctuation = |byte: &&u8| byte.is_ascii() && !is_cell_mark(**byte);
+        let closing = before.iter().rev().take_while(is_punctuation).count();
+        let opening = after.iter().take_while(is_punctuation).count();
+        let seam = &text[before.len() - closing..before.len() + opening];
+        Some(from + memchr::memmem::find(&text[from..], seam)? + closing)
+    }
+
+    fn is_like(&self, earlier: &Self) -> bool {
+        self.error.is_none() && self.walker.is_like(&earlier.walker)
     }
 }
 
-/// Returns whether there is more.
-fn step(feed: &mut Feed<'_>, walker: &mut Walker, filler: &mut Filler<'_>) -> io::Result<bool> {
-    let mut size = 1 << 14;
-    loop {
-        let window = feed.window(size)?;
-        let (text, is_last) = (window.bytes, window.is_last);
-        if text.is_empty() {
-            return walker.finish().map(|()| false);
-        }
-        match walker.step(Ahead { text, is_last }, filler)? {
-            Some(length) => {
-                filler
-                    .piece
-                    .extent
-                    .cover(length, count_line_ends(&text[..length]));
-                feed.skip(length);
-                return Ok(true);
+impl Stage<'_> {
+    fn bytes(&self) -> usize {
+        self.filler.piece.extent.bytes as usize
+    }
+
+    fn read_feed(&mut self, feed: &mut Feed<'_>) -> io::Result<()> {
+        let mut size = self.limit + MARGIN;
+        loop {
+            let (window, start) = (feed.window(size)?, self.bytes());
+            let (text, is_last, is_broken) = (window.bytes, window.is_last, window.is_broken);
+            if text.is_empty() {
+                return self.walker.finish();
             }
-            None if window.is_broken || size == Ahead::LIMIT => return Err(feed.failure()),
-            None => size = (size * 4).min(Ahead::LIMIT),
-        }
-    }
-}
-
-impl Filler<'_> {
-    /// `raw` is the record as it stands, if that is other text.
-    fn push(&mut self, ahead: Ahead<'_>, raw: Option<&[u8]>) -> Result<usize, Fault> {
-        let (mut scanner, mut fields) = (Scanner::new(ahead.text), Found::default());
-        self.selector.scan(&mut scanner, &mut fields)?;
-        let length = ahead.check_end(scanner.position)?;
-        let raw = match self.keeps_raw {
-            true => on_one_line(raw.unwrap_or(&ahead.text[..length]))
-                .chain(*b"\n")
-                .collect(),
-            false => Vec::new(),
-        };
-        let extent = &mut self.piece.extent;
-        let record = (self.selector).record(
-            extent.lines as u32,
-            &fields,
-            &self.arena,
-            &mut extent.leftovers,
-        );
-        self.piece.push(Record {
-            raw: &raw,
-            ..record
-        });
-        Ok(length)
-    }
-}
-
-impl Visitor for Filler<'_> {
-    fn record(&mut self, ahead: Ahead<'_>) -> Result<usize, Fault> {
-        if !self.unfolds {
-            return self.push(ahead, None);
-        }
-        let value = ahead.record()?;
-        let unfolded = Unfolded::new(value);
-        self.push(Ahead::whole(&unfolded.text), Some(value))?;
-        let (extent, notation) = (&mut self.piece.extent, &self.selector.plan.notation);
-        for leftover in unfolded.leftovers() {
-            extent.leftovers.add(leftover, Some(extent.lines), notation);
-        }
-        Ok(value.len())
-    }
-
-    fn broken(&mut self, defect: Defect) {
-        let line = self.piece.extent.lines as u32;
-        self.piece.push(Record {
-            line,
-            ..self.selector.plan.malformed(defect)
-        });
-    }
-
-    fn overflow(&mut self, text: &[u8]) {
-        if self.keeps_raw {
-            self.piece.extent.overflow.extend(on_one_line(text));
+            let is_full = self.read_text(Ahead { text, is_last });
+            feed.skip(self.bytes() - start);
+            size = match self.bytes() - start {
+                _ if is_full? => return Ok(()),
+                0 if is_broken || size == Ahead::LIMIT => return Err(feed.failure()),
+                0 => (size * 4).min(Ahead::LIMIT),
+                _ => self.limit.saturating_sub(self.bytes()) + MARGIN,
+            };
         }
     }
 
-    fn leftover(&mut self, leftover: Leftover<'_>) -> io::Result<()> {
-        let (extent, plan) = (&mut self.piece.extent, &self.selector.plan);
-        if plan.may_be_solutions {
-            let mut alone = Leftovers::default();
-            alone.add(leftover, None, &plan.notation);
-            if let Some(field) = alone.unchecked_field() {
-                return Err(refusal(format_args!(
-                    "the records seem to be solutions, and {field} to hold the puzzles; write each array to a file of its own"
-                )));
-            }
-        }
-        extent
-            .leftovers
-            .add(leftover, Some(extent.lines), &plan.notation);
-        Ok(())
-    }
-}
-
-/// JSON strings hold no line ends, so a value's lines can simply be joined.
-fn on_one_line(value: &[u8]) -> impl Iterator<Item = u8> {
-    lines(value)
-        .enumerate()
-        .flat_map(|(index, line)| {
-            if index == 0 {
-                line.content
+    /// Returns whether the piece is full, rather than in need of more text.
+    fn read_text(&mut self, mut ahead: Ahead<'_>) -> io::Result<bool> {
+        while !self.is_full(ahead.text) {
+            let is_plain = self.walker.is_among_plain_records() && !self.filler.unfolds;
+            let room = if is_plain {
+                self.limit.saturating_sub(self.bytes())
             } else {
-                line.content.trim_ascii_start()
+                0
+            };
+            let mut length = self.filler.read_alike(ahead.text, room);
+            if length > 0 {
+                self.walker.pass(&ahead.text[..length]);
+            } else {
+                self.filler.room_to_learn = room;
+                let Some(step) = self.walker.step(ahead, &mut self.filler)? else {
+                    return Ok(false);
+                };
+                length = step;
+                (self.filler.piece.extent).cover(length, count_line_ends(&ahead.text[..length]));
             }
-        })
-        .copied()
+            ahead.text = &ahead.text[length..];
+            self.floor = self.floor.min(self.walker.depth());
+        }
+        Ok(true)
+    }
+
+    /// If it can, a piece ends before a member of the container that the next pieces will be in
+    /// too, since a scout can start only there.
+    fn is_full(&self, rest: &[u8]) -> bool {
+        let piece = &self.filler.piece;
+        let is_at_member = || self.walker.depth() == self.floor && gap_length(rest) == 0;
+        (self.bytes() >= self.limit && is_at_member())
+            || self.bytes() >= 2 * self.limit
+            || piece.weight() >= 4 * self.limit
+            // Overflow belongs to a piece's last record, so none may follow it.
+            || !piece.extent.overflow.is_empty()
+    }
 }

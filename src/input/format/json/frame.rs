@@ -1,6 +1,7 @@
 //! A list or an object of a bank, while the reader is within it.
 
 use std::io;
+use std::sync::Arc;
 
 use super::keys;
 use super::members::{Member, is_container, members, name_of};
@@ -54,8 +55,10 @@ impl Model {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Frame {
+    /// Shared by the copies of one frame.
+    identity: Arc<()>,
     /// None for the file itself.
     pub closer: Option<u8>,
     /// The keys that lead here.
@@ -113,6 +116,17 @@ impl Frame {
         }
         frame.is_keyed |= !frame.partners.is_empty();
         frame
+    }
+
+    pub fn has_partners(&self) -> bool {
+        !self.partners.is_empty()
+    }
+
+    /// Whether it takes any member as this earlier copy of it, which has no partners, does.
+    pub fn is_like(&self, earlier: &Self) -> bool {
+        let count = |frame: &Self| frame.count.min(SAMPLE_RECORDS);
+        Arc::ptr_eq(&self.identity, &earlier.identity)
+            && (self.closer != Some(b'}') || count(self) == count(earlier))
     }
 
     pub fn place(&self) -> Place<'static> {

@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::pattern::Pattern;
 use super::selector::{Found, Selector};
 use super::syntax::{Fault, Scanner};
 use crate::finding::Code;
 use crate::input::batch::{Batch, Record};
 use crate::input::notation::{Cause, Defect, Notation};
+use crate::input::reader::{Cursor, Reader};
 use crate::input::schema::Leftover;
-use crate::input::split::{Cursor, Reader};
+use crate::input::template::Frame;
 use crate::input::text::{is_filler, trim};
-use crate::simd::{Scan, dispatch};
 
 pub(super) struct JsonLines {
     pub selector: Selector,
@@ -70,31 +69,6 @@ impl JsonLines {
             ..record
         })
     }
-
-    /// Whether a pattern can be learnt from it: one reads only grids of the usual order, and no size.
-    fn is_like_the_others(&self, record: &Record<'_>) -> bool {
-        let plan = &self.selector.plan;
-        plan.size.is_none() && record.grids()[0].len() == plan.notation.shape.cell_count()
-    }
-
-    #[inline(always)]
-    fn read_with<'a>(&self, cpu: impl Scan, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
-        let (mut pattern, mut found) = (None::<Pattern<'a>>, Found::default());
-        while !cursor.rest.is_empty() && batch.room() > 0 {
-            if let Some(pattern) = &pattern
-                && let Some(record) = pattern.read(cpu, batch.notation, cursor.rest, cursor.line)
-            {
-                cursor.advance(record.raw.len(), 1);
-                batch.push(record);
-            } else if let Some(record) = self.read_line(cursor, &mut found, batch.arena) {
-                // Once a batch, so that a file without a pattern pays little for the attempt.
-                if batch.len() == 0 && self.is_like_the_others(&record) {
-                    pattern = Pattern::learn(&record, &found.watched);
-                }
-                batch.push(record);
-            }
-        }
-    }
 }
 
 impl Reader for JsonLines {
@@ -103,8 +77,17 @@ impl Reader for JsonLines {
     }
 
     fn read<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) -> io::Result<()> {
-        dispatch!(self.notation().backend, |cpu| self
-            .read_with(cpu, cursor, batch));
+        let mut found = Found::default();
+        while cursor.read_alike(batch) {
+            if let Some(record) = self.read_line(cursor, &mut found, batch.arena) {
+                batch.push(record);
+                let frame = || Frame {
+                    is_line: true,
+                    ..Frame::default()
+                };
+                cursor.offer(&record, || self.selector.learn(record, &found, frame()));
+            }
+        }
         Ok(())
     }
 

@@ -76,9 +76,15 @@ pub(super) fn elements(text: &[u8]) -> Vec<&[u8]> {
 
 /// The white space and commas at the start.
 pub(super) fn gap_length(text: &[u8]) -> usize {
-    text.iter()
-        .take_while(|byte| b" \t\n\r,".contains(byte))
-        .count()
+    text.iter().take_while(|byte| is_gap(byte)).count()
+}
+
+pub(super) fn without_last_gap(text: &[u8]) -> &[u8] {
+    &text[..text.len() - text.iter().rev().take_while(|byte| is_gap(byte)).count()]
+}
+
+fn is_gap(byte: &u8) -> bool {
+    b" \t\n\r,".contains(byte)
 }
 
 /// What follows the last line end in a gap.

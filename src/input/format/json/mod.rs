@@ -6,23 +6,25 @@
 //! partners, frame, walker     from a bank to flat records
 //! cell_objects, unfold        from other boards to plain ones
 //! leaves, settle, selector    from records to fields and their roles
-//! lines, pattern, document    the readers
+//! lines, filler, document     the readers
+//! template                    their fast path
 //! ```
 
 mod cell_objects;
 mod document;
+mod filler;
 mod frame;
 mod keys;
 mod leaves;
 mod lines;
 mod members;
 mod partners;
-mod pattern;
 mod recovery;
 mod selector;
 mod settle;
 mod survey;
 mod syntax;
+mod template;
 mod unfold;
 mod walker;
 
@@ -246,19 +248,10 @@ fn read_in_order(
             _ => None,
         });
     let walker = Walker::new(walker.layout, options);
-    Ok(Reading {
+    Ok(Reading::in_order(
         description,
-        start: 0,
-        cutter: Box::new(move |feed| {
-            Box::new(JsonDocument {
-                feed,
-                walker,
-                selector,
-                unfolds,
-                error: None,
-            })
-        }),
-    })
+        JsonDocument::new(walker, selector, unfolds),
+    ))
 }
 
 /// Takes the sample. All else is met again in the stream.

@@ -21,6 +21,7 @@ pub(super) struct Partner {
 }
 
 /// One member of an object.
+#[derive(Clone)]
 struct Neighbour {
     key: String,
     /// None if it goes with all puzzles.
@@ -28,7 +29,7 @@ struct Neighbour {
     partner: Partner,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Partners {
     neighbours: Vec<Neighbour>,
     /// From the containers around this one.

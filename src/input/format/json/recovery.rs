@@ -1,6 +1,7 @@
 //! Finds the end of a JSON record that cannot be parsed, in text that comes bit by bit.
 
 /// The record ends where its brackets balance, or where a line starts as it did.
+#[derive(Clone)]
 pub(super) struct Recovery {
     opener: u8,
     /// Of the list or object around it.

@@ -67,6 +67,8 @@ pub(super) struct Watched<'a> {
     /// The length from which it is judged.
     pub min_length: usize,
     pub value: &'a [u8],
+    /// The containers around it.
+    pub depth: usize,
 }
 
 enum Name {
@@ -79,7 +81,7 @@ enum Name {
 #[derive(Default)]
 pub(super) struct Found<'a> {
     /// By field, for those that have a role.
-    values: Vec<Option<&'a [u8]>>,
+    pub values: Vec<Option<&'a [u8]>>,
     pub watched: Vec<Watched<'a>>,
 }
 
@@ -157,6 +159,7 @@ impl Selector {
                 self.descend(&node.children[place], scanner, found)
             })?,
         };
+        let mut watch = |name, watch| self.watch(name, watch, value, node.path.len(), found);
         match node.field {
             Some(field) if node.has_role => {
                 return found.values[field]
@@ -164,9 +167,9 @@ impl Selector {
                     .map_or(Ok(()), |_| Err(Fault::RepeatedField));
             }
             _ if is_entered => {}
-            Some(field) => self.watch(Name::Field(field), self.plan.watches[field], value, found),
+            Some(field) => watch(Name::Field(field), self.plan.watches[field]),
             None if !value.starts_with(b"[") => self.watch_late(&node.path, value, found),
-            None => {}
+            None => watch(Name::Late(String::new()), Watch::Never),
         }
         Ok(())
     }
@@ -174,17 +177,30 @@ impl Selector {
     fn watch_late<'a>(&self, path: &[Step], value: &'a [u8], found: &mut Found<'a>) {
         let name = dotted(path);
         let watch = self.plan.watch_of_late(&name);
-        self.watch(Name::Late(name), watch, value, found);
+        self.watch(Name::Late(name), watch, value, path.len(), found);
     }
 
     #[inline]
-    fn watch<'a>(&self, name: Name, watch: Watch, value: &'a [u8], found: &mut Found<'a>) {
-        if watch != Watch::Never {
-            found.watched.push(Watched {
-                name,
-                min_length: self.plan.min_length(watch),
-                value,
-            });
+    fn watch<'a>(
+        &self,
+        name: Name,
+        watch: Watch,
+        value: &'a [u8],
+        depth: usize,
+        found: &mut Found<'a>,
+    ) {
+        found.watched.push(Watched {
+            name,
+            min_length: self.plan.min_length(watch),
+            value,
+            depth,
+        });
+    }
+
+    pub fn name_of<'s>(&'s self, watched: &'s Watched<'_>) -> &'s str {
+        match &watched.name {
+            Name::Field(field) => &self.plan.labels[*field],
+            Name::Late(name) => name,
         }
     }
 
@@ -195,16 +211,8 @@ impl Selector {
         arena: &'a Bump,
         leftovers: &mut Leftovers,
     ) -> Record<'a> {
-        let text_of_value = |value| match content(value) {
-            Cow::Borrowed(text) => text,
-            Cow::Owned(text) => arena.alloc_slice_copy(&text),
-        };
-        let value = |field: usize| match found.values[field] {
-            None | Some(b"null") => Value::Null,
-            Some(list @ [b'[', ..]) => Value::List(text_of_value(list)),
-            Some(other @ [b'{' | b't' | b'f', ..]) => Value::Other(other),
-            Some(scalar) => Value::Text(text_of_value(scalar)),
-        };
+        let value =
+            |field: usize| found.values[field].map_or(Value::Null, |text| value_of(text, arena));
         let record = Record {
             line,
             ..self.plan.record(value, arena)
@@ -214,12 +222,8 @@ impl Selector {
             .iter()
             .filter(|watched| watched.value.len() >= watched.min_length)
         {
-            let name = match &watched.name {
-                Name::Field(field) => &self.plan.labels[*field],
-                Name::Late(name) => name,
-            };
             self.plan.judge_value(
-                name,
+                self.name_of(watched),
                 &content(watched.value),
                 &record,
                 Some(line.into()),
@@ -227,5 +231,19 @@ impl Selector {
             );
         }
         record
+    }
+}
+
+#[inline]
+pub(super) fn value_of<'a>(text: &'a [u8], arena: &'a Bump) -> Value<'a> {
+    let content = || match content(text) {
+        Cow::Borrowed(text) => text,
+        Cow::Owned(text) => arena.alloc_slice_copy(&text),
+    };
+    match text {
+        b"null" => Value::Null,
+        [b'[', ..] => Value::List(content()),
+        [b'{' | b't' | b'f', ..] => Value::Other(text),
+        _ => Value::Text(content()),
     }
 }

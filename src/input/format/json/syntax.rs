@@ -53,6 +53,14 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// For a value that lies so deep in another.
+    pub fn at_depth(text: &'a [u8], depth: usize) -> Self {
+        Self {
+            depth,
+            ..Self::new(text)
+        }
+    }
+
     /// Moves to the next byte that is no white space, and returns it.
     #[inline(always)]
     pub fn peek(&mut self) -> Result<u8, Fault> {

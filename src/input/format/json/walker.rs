@@ -3,11 +3,13 @@
 //! It holds no text between its steps, so the same walk serves the sample and the stream.
 
 use std::io;
+use std::iter;
+use std::sync::Arc;
 
 use super::frame::{Action, Frame};
 use super::leaves::leaves;
 use super::lines::is_json_filler;
-use super::members::{Member, gap_length, indent_after, is_container, name_of};
+use super::members::{Member, gap_length, indent_after, is_container, name_of, without_last_gap};
 use super::recovery::Recovery;
 use super::selector::{Step, dotted};
 use super::survey::{Kind, MAX_BANK_DEPTH, Surveyor};
@@ -74,11 +76,12 @@ pub(super) struct Layout {
     pub is_flat: Option<bool>,
 }
 
+#[derive(Clone)]
 pub(super) struct Walker {
     pub layout: Layout,
     /// The keys that lead to the first record.
     pub first_path: Option<String>,
-    surveyor: Surveyor,
+    surveyor: Arc<Surveyor>,
     reads_solutions: bool,
     /// The innermost, and those around it.
     frame: Frame,
@@ -97,13 +100,46 @@ impl Walker {
         Self {
             layout,
             first_path: None,
-            surveyor: Surveyor::new(options),
+            surveyor: Arc::new(Surveyor::new(options)),
             reads_solutions: options.solution_column != SolutionColumn::Off,
             frame,
             outer: Vec::new(),
             indent: Some(0),
             recovery: None,
         }
+    }
+
+    /// The containers that it is in.
+    pub fn depth(&self) -> usize {
+        self.outer.len()
+    }
+
+    /// Whether each value from here on is a record that needs nothing from around it.
+    pub fn is_among_plain_records(&self) -> bool {
+        let frame = &self.frame;
+        !(frame.has_banks || frame.is_keyed || frame.closer == Some(b'}'))
+            && self.layout.is_flat == Some(false)
+            && self.recovery.is_none()
+    }
+
+    /// Takes note of such records that have been read without it, each with the gap after it.
+    pub fn pass(&mut self, records: &[u8]) {
+        self.indent = indent_after(&records[without_last_gap(records).len()..]);
+    }
+
+    /// What closes the container that it is in, if a copy of it can read from any member on.
+    pub fn closer_for_scout(&self) -> Option<u8> {
+        let has_partners = iter::once(&self.frame)
+            .chain(&self.outer)
+            .any(Frame::has_partners);
+        (!has_partners && self.recovery.is_none()).then(|| self.frame.closer.unwrap_or(b']'))
+    }
+
+    /// Whether it reads any text as this earlier copy of it does.
+    pub fn is_like(&self, earlier: &Self) -> bool {
+        self.frame.is_like(&earlier.frame)
+            && self.recovery.is_none()
+            && (self.indent, self.layout.is_flat) == (earlier.indent, earlier.layout.is_flat)
     }
 
     /// Fails if the input may not end here.
@@ -177,9 +213,7 @@ impl Walker {
 
     fn item(&mut self, ahead: Ahead<'_>, visitor: &mut impl Visitor) -> io::Result<Option<usize>> {
         let (index, depth) = (self.frame.count, self.outer.len());
-        let is_plain =
-            !self.frame.has_banks && self.layout.is_flat == Some(false) && !self.frame.is_keyed;
-        let length = if is_plain {
+        let length = if self.is_among_plain_records() {
             visitor.record(ahead).map_or_else(
                 |fault| self.recover(fault, ahead, visitor),
                 |length| Ok(Some(length)),

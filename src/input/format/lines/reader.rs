@@ -13,8 +13,9 @@ use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::{
     Defect, Notation, Parsed, Style, Traces, Value, Wrapped, is_spreadsheet_number,
 };
+use crate::input::reader::{Cursor, Reader};
 use crate::input::schema::{Leftover, notation_of};
-use crate::input::split::{Cursor, Reader};
+use crate::input::template::{Cells, Frame, Model, Template, range_in};
 use crate::input::text::{
     REMARK_STARTS, before_comment, before_remark, characters, is_filler, line_end_length, trim,
 };
@@ -34,6 +35,7 @@ pub(super) struct Lines {
 impl Lines {
     #[inline(always)]
     fn read_with<'a>(&self, cpu: impl Scan, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
+        let first = cursor.line;
         let (cell_count, marks) = (self.notation.shape.cell_count(), &self.notation.marks);
         let min_remark = Traces::min_length(self.notation.shape);
         // With other orders about, what follows may be more cells.
@@ -69,6 +71,8 @@ impl Lines {
                     let length = indent + cell_count + remark + line_end_length(&after[remark..]);
                     batch.push(Record::new(line, cursor.advance(length, 1), Ok(cells)));
                 }
+                // A template may fit it.
+                _ if self.style != Style::Plain && line > first => return,
                 _ => {
                     let end = cpu.find(text, [b'\n', b'\r']);
                     let first_word = cpu.find(&text[indent..], *b" \t#;,:|\n\r");
@@ -160,6 +164,38 @@ impl Lines {
             puzzle = puzzle.map_err(|defect| defect.at_end_of_input(notation.shape.cell_count()));
         }
         batch.push(Record { puzzle, ..record });
+        if self.style != Style::Plain {
+            cursor.offer(&record, || self.learn(record, text));
+        }
+    }
+
+    /// From a link, or a line of separated cells, that has no remark.
+    fn learn(&self, record: Record<'_>, text: &[u8]) -> Option<Template> {
+        let mut cells = Cells {
+            ranges: vec![range_in(record.raw, text)?],
+            allows: |_| true,
+        };
+        let mut puzzle = record.puzzle.ok()?;
+        if self.style == Style::Wrapped {
+            let wrapped = self
+                .wrapped(text)
+                .filter(|wrapped| wrapped.remark.is_empty())?;
+            puzzle = wrapped.cells_in_place(text)?;
+            cells.allows = |byte| matches!(byte, b'0'..=b'9' | b'.');
+        }
+        let is_alone = before_comment(text) == text && !self.notation.is_plain(before_remark(text));
+        let model = Model {
+            record: Record {
+                puzzle: Ok(puzzle),
+                ..record
+            },
+            notation: &self.notation,
+            grids: vec![cells],
+            holes: Vec::new(),
+            frame: Frame::default(),
+        };
+        ((is_alone || self.style == Style::Wrapped) && !self.notation.is_mixed())
+            .then(|| model.learn())?
     }
 
     /// With `--size mixed`, the line's cells tell it, or else those before its remark.
@@ -272,8 +308,10 @@ impl Reader for Lines {
     }
 
     fn read<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) -> io::Result<()> {
-        dispatch!(self.notation.backend, |cpu| self
-            .read_with(cpu, cursor, batch));
+        if cursor.read_alike(batch) {
+            dispatch!(self.notation.backend, |cpu| self
+                .read_with(cpu, cursor, batch));
+        }
         Ok(())
     }
 }

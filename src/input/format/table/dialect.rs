@@ -1,7 +1,8 @@
 //! Finds the separator, and whether the lines are a table at all.
 
-use super::fields::{Delimiter, filled_width};
+use super::fields::filled_width;
 use super::rows::{Row, declared_delimiter, has_known_name, is_cell_row, is_data, rows};
+use crate::input::delimiter::Delimiter;
 use crate::input::format::sample::Sample;
 use crate::input::limits::MAX_TITLES;
 use crate::input::notation::{Style, Wrapped};

@@ -3,9 +3,9 @@
 mod dialect;
 mod fields;
 mod header;
-mod plain;
 mod reader;
 mod rows;
+mod template;
 
 use std::io;
 

@@ -8,12 +8,13 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 
-use super::fields::{Delimiter, OpenQuote, filled_width, split_line, split_row, unescaped};
+use super::fields::{OpenQuote, filled_width, split_line, split_row, unescaped};
 use crate::input::batch::{Batch, Record};
+use crate::input::delimiter::Delimiter;
 use crate::input::notation::tokens::is_rule;
 use crate::input::notation::{Cause, Defect, Value};
+use crate::input::reader::{After, Cursor};
 use crate::input::schema::{Leftover, Outcome, Plan, is_cut_grid, judge};
-use crate::input::split::{After, Cursor};
 use crate::input::text::{first_line, is_filler, trim, whole_lines};
 
 /// How many lines from a window's end to try as an anchor.
@@ -37,7 +38,12 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn read_any_row<'a>(&self, cursor: &mut Cursor<'a>, batch: &mut Batch<'a>) {
+    /// Returns its record too, if it is a row that has fields.
+    pub fn read_any_row<'a>(
+        &self,
+        cursor: &mut Cursor<'a>,
+        batch: &mut Batch<'a>,
+    ) -> Option<Record<'a>> {
         let (line, first) = (cursor.line, first_line(cursor.rest));
         let content = trim(first.content);
         let leftover = match content {
@@ -51,7 +57,7 @@ impl Table {
         };
         if leftover.is_some_and(|leftover| !cursor.is_record(leftover, line, &self.plan.notation)) {
             cursor.next_line();
-            return;
+            return None;
         }
 
         let mut fields = Vec::with_capacity(self.width + 1);
@@ -59,14 +65,15 @@ impl Table {
             &mut |line: &[u8], field_count| field_count <= self.width && !self.is_anchor(line);
         let span = match split_row(cursor.rest, self.delimiter, &mut fields, may_continue) {
             Ok(span) if span.lines == 1 || self.has_right_width(&fields) => span,
-            Err(OpenQuote::EndOfText) if cursor.after == After::MoreText => return,
+            Err(OpenQuote::EndOfText) if cursor.after == After::MoreText => return None,
             _ => {
                 let defect = Defect::Syntax("a quote is opened and never closed");
-                return batch.push(Record {
+                batch.push(Record {
                     line,
                     raw: cursor.next_line().1.raw,
                     ..self.plan.malformed(defect)
                 });
+                return None;
             }
         };
         let raw = cursor.advance(span.bytes, span.lines);
@@ -77,27 +84,30 @@ impl Table {
             1 => is_empty && (fields.len() > 1 || self.width > 1),
             _ => is_empty,
         };
-        match is_no_record
-            || (self.delimiter.0 == b'|' && record.puzzle.is_err() && is_rule(content))
+        if is_no_record || (self.delimiter.0 == b'|' && record.puzzle.is_err() && is_rule(content))
         {
-            true => return cursor.leave(Leftover::EmptyRow, line, &self.plan.notation),
-            false => batch.push(record),
+            cursor.leave(Leftover::EmptyRow, line, &self.plan.notation);
+            return None;
         }
+        batch.push(record);
         self.judge_fields(&fields, &record, cursor);
+        Some(record)
+    }
+
+    pub fn name_of(&self, field: usize) -> Cow<'_, str> {
+        (self.plan.labels.get(field)).map_or_else(|| (field + 1).to_string().into(), Cow::from)
     }
 
     /// Hands over the watched fields, and any beyond the usual ones.
-    pub fn judge_fields(&self, fields: &[&[u8]], record: &Record<'_>, cursor: &mut Cursor<'_>) {
+    fn judge_fields(&self, fields: &[&[u8]], record: &Record<'_>, cursor: &mut Cursor<'_>) {
         for (index, field) in fields.iter().enumerate() {
             if self
                 .min_lengths
                 .get(index)
                 .is_none_or(|&min_length| field.len() >= min_length)
             {
-                let label = self.plan.labels.get(index);
-                let name = label.map_or_else(|| Cow::from((index + 1).to_string()), Cow::from);
                 self.plan.judge_value(
-                    &name,
+                    &self.name_of(index),
                     trim(field),
                     record,
                     Some(record.line.into()),

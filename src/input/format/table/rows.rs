@@ -1,7 +1,8 @@
 //! The sample's rows under one separator, before the header and the columns are known.
 
-use super::fields::{Delimiter, filled_width, split_line, split_row};
+use super::fields::{filled_width, split_line, split_row};
 use crate::grid::parse_integer;
+use crate::input::delimiter::Delimiter;
 use crate::input::format::sample::Sample;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES};
 use crate::input::notation::Style;

@@ -9,9 +9,10 @@ use bumpalo::Bump;
 use super::element::Element;
 use super::walk::{Item, Walk};
 use crate::input::batch::BatchSpec;
+use crate::input::decoded::Decoded;
 use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::Value;
-use crate::input::piece::{Decoded, Piece, Pieces};
+use crate::input::piece::{Piece, Pieces};
 use crate::input::schema::{Leftover, Plan};
 
 /// The field of what encloses a record.

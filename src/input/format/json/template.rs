@@ -1,0 +1,104 @@
+//! The fast path: records that are one before with other strings and numbers.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+
+use super::members::is_container;
+use super::selector::{Found, Selector, value_of};
+use super::syntax::Scanner;
+use crate::input::batch::Record;
+use crate::input::schema::GridFields;
+use crate::input::template::{Cells, Frame, Hole, Model, Syntax, Template, range_in};
+use crate::simd::Scalar;
+
+impl Selector {
+    /// `found` are the record's fields.
+    pub fn learn(&self, record: Record<'_>, found: &Found<'_>, frame: Frame) -> Option<Template> {
+        let (plan, text) = (&self.plan, record.raw);
+        let cells = |grid: &GridFields| {
+            let values = grid
+                .cells
+                .iter()
+                .map(|&field| range_in(text, found.values[field]?));
+            Some(cells_in(text, values.collect::<Option<_>>()?))
+        };
+        let watched = found.watched.iter().map(|watched| {
+            let (syntax, name) = (
+                syntax_of(watched.value, watched.depth),
+                self.name_of(watched),
+            );
+            (
+                watched.value,
+                Hole::watched(syntax, name.to_owned(), watched.min_length, text_of),
+            )
+        });
+        let group = (plan.group.and_then(|field| found.values[field]))
+            .filter(|value| !is_container(value))
+            .map(|value| (value, Hole::group(syntax_of(value, 0), text_of)));
+        let holes = watched
+            .chain(group)
+            .map(|(value, hole)| Some((range_in(text, value)?, hole)));
+        let model = Model {
+            record,
+            notation: &plan.notation,
+            grids: plan.grids().map(cells).collect::<Option<_>>()?,
+            holes: holes.collect::<Option<_>>()?,
+            frame,
+        };
+        plan.has_plain_grids().then(|| model.learn())?
+    }
+}
+
+fn text_of<'a>(value: &'a [u8], _: usize, arena: &'a Bump) -> Option<&'a [u8]> {
+    Some(value_of(value, arena).text())
+}
+
+/// The quickest that takes this value. Any that it takes is entered, or not, as this one is.
+fn syntax_of(value: &[u8], depth: usize) -> Syntax {
+    fn length<const OPENER: u8>(text: &[u8], depth: usize) -> Option<usize> {
+        let first = *text.first().filter(|first| !first.is_ascii_whitespace())?;
+        let is_alike = first == OPENER || (OPENER == b'"' && !is_container(text));
+        Some(
+            Scanner::at_depth(text, depth)
+                .value()
+                .ok()
+                .filter(|_| is_alike)?
+                .len(),
+        )
+    }
+
+    let takes_it = |syntax: &Syntax| syntax.length(Scalar, value, &mut 0) == Some(value.len());
+    let quick = [Syntax::Number, Syntax::String].into_iter().find(takes_it);
+    quick.unwrap_or(match value[0] {
+        b'[' => Syntax::Other(length::<b'['>, depth),
+        b'{' => Syntax::Other(length::<b'{'>, depth),
+        _ => Syntax::Other(length::<b'"'>, depth),
+    })
+}
+
+/// The values without their escapes, whose letters are no cells: `"53..\n6..1"`.
+fn cells_in(text: &[u8], values: Vec<Range<usize>>) -> Cells {
+    let (mut ranges, mut has_bare_cells) = (Vec::new(), false);
+    for value in values {
+        let (mut start, mut place, mut is_in_string) = (value.start, value.start, false);
+        while place < value.end {
+            match text[place] {
+                b'\\' => {
+                    ranges.push(start..place);
+                    start = place + if text[place + 1] == b'u' { 6 } else { 2 };
+                    place = start - 1;
+                }
+                b'"' => is_in_string = !is_in_string,
+                byte => has_bare_cells |= !is_in_string && byte.is_ascii_digit(),
+            }
+            place += 1;
+        }
+        ranges.push(start..value.end);
+    }
+    let allows = match has_bare_cells {
+        true => u8::is_ascii_digit,
+        false => |byte: &u8| *byte != b'\\',
+    };
+    Cells { ranges, allows }
+}

@@ -1,0 +1,151 @@
+//! A template, and the matching of one record with it.
+
+use bumpalo::Bump;
+
+use super::hole::Hole;
+use super::literal::Literal;
+use crate::input::batch::Record;
+use crate::input::notation::Notation;
+use crate::input::schema::{Leftover, Leftovers};
+use crate::input::text::{is_filler, trim};
+use crate::simd::{ByteSet, Scan, Stencil};
+
+/// What a record may have of its own.
+pub(super) enum Slot {
+    /// The puzzle at index 0, or the solution at 1.
+    Grid {
+        index: usize,
+        marks: ByteSet,
+        /// None if the cells stand side by side, and so can be judged where they lie.
+        stencil: Option<Stencil>,
+    },
+    Hole(Hole),
+}
+
+pub(crate) struct Template {
+    /// Each after the text that comes before it.
+    pub(super) slots: Vec<(Literal, Slot)>,
+    pub(super) tail: Literal,
+    pub(super) has_solution: bool,
+    /// The line ends outside the holes.
+    pub(super) lines: u32,
+    pub(super) frame: Frame,
+}
+
+/// What a template's records have around their values.
+#[derive(Default)]
+pub(crate) struct Frame {
+    /// A record is one line, so no value may have a line end.
+    pub is_line: bool,
+    /// The first field could make a comment of the line.
+    pub may_be_comment: bool,
+    /// A record depends on the lines after it, as a multi-line grid does. So it counts only if
+    /// another follows that has the same template or a title.
+    pub looks_ahead: bool,
+    /// The lines before the one that findings name.
+    pub title_lines: u32,
+    pub has_title: bool,
+    /// What each record adds to the account of leftovers.
+    pub leftovers: Leftovers,
+}
+
+/// A record that fits a template.
+#[derive(Clone, Copy)]
+pub(super) struct Fit<'a> {
+    pub(super) raw: &'a [u8],
+    pub(super) lines: u32,
+    grids: [&'a [u8]; 2],
+}
+
+/// The values of holes that must be looked at, each with the index of its slot.
+pub(super) type Values<'a> = Vec<(usize, &'a [u8])>;
+
+impl Template {
+    /// Matches the start of `text`, and replaces `values`.
+    #[inline(always)]
+    pub(super) fn fit<'a>(
+        &self,
+        cpu: impl Scan,
+        text: &'a [u8],
+        cell_count: usize,
+        arena: &'a Bump,
+        values: &mut Values<'a>,
+    ) -> Option<Fit<'a>> {
+        let (mut rest, mut grids, mut lines) = (text, [&text[..0]; 2], self.lines);
+        values.clear();
+        for (place, (before, slot)) in self.slots.iter().enumerate() {
+            rest = before.strip(rest)?;
+            match slot {
+                Slot::Grid {
+                    index,
+                    marks,
+                    stencil,
+                } => {
+                    let (cells, length) = match stencil {
+                        None => (rest, cell_count),
+                        Some(stencil) => {
+                            let out = arena.alloc_slice_fill_copy(cell_count + Stencil::SLACK, 0);
+                            if !cpu.gather(stencil, rest, out) {
+                                return None;
+                            }
+                            (&*out, stencil.len())
+                        }
+                    };
+                    if !cpu.starts_with_run(cells, cell_count, marks) {
+                        return None;
+                    }
+                    (grids[index % 2], rest) = (&cells[..cell_count], &rest[length..]);
+                }
+                Slot::Hole(hole) => {
+                    let value = rest.split_off(..hole.syntax.length(cpu, rest, &mut lines)?)?;
+                    if value.len() >= hole.min_length {
+                        values.push((place, value));
+                    }
+                }
+            }
+        }
+        rest = self.tail.strip(rest)?;
+        let raw = &text[..text.len() - rest.len()];
+        let is_odd = (raw.ends_with(b"\r") && rest.first().is_none_or(|&next| next == b'\n'))
+            || (self.frame.is_line && lines != 1)
+            || (self.frame.may_be_comment && is_filler(trim(raw)));
+        (!is_odd).then_some(Fit { raw, lines, grids })
+    }
+
+    /// The record of a fit at this line. Its values are judged as the reader would judge them.
+    #[inline(always)]
+    pub(super) fn record<'a>(
+        &self,
+        (fit, values): (Fit<'a>, &Values<'a>),
+        line: u32,
+        notation: &Notation,
+        arena: &'a Bump,
+        leftovers: &mut Leftovers,
+    ) -> Record<'a> {
+        let line = line + self.frame.title_lines;
+        let mut group = None;
+        for &(place, value) in values {
+            let (_, Slot::Hole(hole)) = &self.slots[place] else {
+                continue;
+            };
+            match (hole.text(value, arena), &hole.name) {
+                (Some(text), Some(name)) => {
+                    let checked = fit.grids;
+                    let field = Leftover::Field {
+                        name,
+                        text,
+                        checked,
+                    };
+                    leftovers.add(field, Some(line.into()), notation);
+                }
+                (text, None) => group = text,
+                (None, _) => {}
+            }
+        }
+        Record {
+            solution: self.has_solution.then_some(Ok(fit.grids[1])),
+            group,
+            ..Record::new(line, fit.raw, Ok(fit.grids[0]))
+        }
+    }
+}
