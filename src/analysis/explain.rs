@@ -34,6 +34,7 @@ impl Analyzer {
             shape: notation.shape,
             alphabet: &self.alphabet,
             puzzle,
+            omits_grids: self.request.omits_grids,
         };
         match (code, record.solution, &mut self.solver) {
             (Code::SolutionMalformed, Some(Err(defect)), _) => malformed(defect, "solution"),
@@ -99,6 +100,7 @@ struct Case<'a> {
     shape: Shape,
     alphabet: &'a Alphabet,
     puzzle: Vec<u8>,
+    omits_grids: bool,
 }
 
 impl Case<'_> {
@@ -111,7 +113,10 @@ impl Case<'_> {
     }
 
     fn draw(&self, entry: Entry, role: Role, grid: &[u8]) -> Entry {
-        entry.with_drawing(role, self.shape, self.alphabet, grid)
+        match self.omits_grids && role != Role::Solution {
+            true => entry,
+            false => entry.with_drawing(role, self.shape, self.alphabet, grid),
+        }
     }
 
     fn list(&self, cells: &[usize]) -> String {
@@ -151,11 +156,21 @@ impl Case<'_> {
             self.alphabet.name(grid[cells[0]]),
             cells.map(|index| self.shape.cell(index)),
         );
-        let mut message = format!(
-            "{symbol} twice in {noun} {}, at {first} and {second}",
-            number + 1
-        );
+        // There may be millions of these, and `format!` takes several times as long.
+        let mut message = String::with_capacity(48);
+        message.extend([
+            symbol,
+            " twice in ",
+            noun,
+            " ",
+            itoa::Buffer::new().format(number + 1),
+            ", at ",
+        ]);
+        first.push_name(&mut message);
+        message += " and ";
+        second.push_name(&mut message);
         if let (Unit::Box, Some((rows, columns))) = (unit, self.shape.box_size())
+            && rows != columns
             && let Ok(turned) = Shape::sudoku(columns, rows)
             && any_conflict(turned, grid).is_none()
         {

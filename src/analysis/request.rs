@@ -30,6 +30,8 @@ pub(crate) struct Request {
 
     /// How many findings of the whole run to write out.
     pub max_findings: u64,
+    /// Whether findings go without drawings of their records' own grids.
+    pub omits_grids: bool,
     /// The codes that are never written out.
     pub unlisted: Codes,
 }

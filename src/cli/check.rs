@@ -9,7 +9,7 @@ use clap::{Args, ColorChoice, ValueEnum};
 use super::args::Paths;
 use super::progress::with_progress;
 use super::{Status, streams};
-use crate::jobs::check;
+use crate::jobs::{Shown, check};
 use crate::output::Report;
 use crate::output::report::{self, Format, Style};
 use crate::settings::Plan;
@@ -54,25 +54,32 @@ pub(super) fn join_color(arguments: impl IntoIterator<Item = OsString>) -> Vec<O
 }
 
 impl CheckArgs {
-    fn print(&self, report: &Report, plan: &Plan) -> Result<()> {
-        let choice = match self.color {
+    fn color_choice(&self) -> anstream::ColorChoice {
+        match self.color {
             ColorChoice::Auto => anstream::AutoStream::choice(&io::stdout()),
             ColorChoice::Always => anstream::ColorChoice::Always,
             ColorChoice::Never => anstream::ColorChoice::Never,
-        };
-        let color = choice != anstream::ColorChoice::Never && self.format == Format::Text;
-        let style = Style {
+        }
+    }
+
+    fn style(&self, plan: &Plan) -> Style {
+        let color =
+            self.color_choice() != anstream::ColorChoice::Never && self.format == Format::Text;
+        Style {
             color,
             draw_grids: (color || io::stdout().is_terminal()) && !self.quiet,
             quiet: self.quiet,
             ..Style::plain(self.format, plan.max_findings.map(|limit| limit.0))
-        };
-        match color {
+        }
+    }
+
+    fn print(&self, report: &Report, style: Style) -> Result<()> {
+        match style.color {
             true => report::write(
                 report,
                 self.format,
                 style,
-                &mut anstream::AutoStream::new(io::stdout(), choice),
+                &mut anstream::AutoStream::new(io::stdout(), self.color_choice()),
             ),
             false => report::write(report, self.format, style, &mut streams::stdout()),
         }
@@ -81,14 +88,19 @@ impl CheckArgs {
 }
 
 pub(super) fn run(args: CheckArgs, plan: &Plan) -> Result<Status> {
+    let (style, format) = (args.style(plan), args.format);
+    let shown = Shown {
+        format,
+        draws_grids: format == Format::Html || (format == Format::Text && style.draw_grids),
+    };
     let inputs = args.paths.inputs()?;
     let checked = with_progress(!args.quiet, |watcher| {
-        check(plan, inputs, None, args.format, watcher)
+        check(plan, inputs, None, shown, watcher)
     })?;
     let mut printed_errors = 0;
     let report = checked.publish(|report| {
         printed_errors = report.errors.len();
-        args.print(report, plan)
+        args.print(report, style)
     });
 
     let is_text = args.format == Format::Text;

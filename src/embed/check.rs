@@ -33,7 +33,13 @@ pub fn check<'a>(
     let plan = options.plan(Job::Check)?;
     let inputs = source.into_inputs(&plan);
     let solutions = solutions.map(|solutions| solutions.into_inputs(&plan));
-    let checked = jobs::check(&plan, inputs, solutions, Format::Json, Watcher::until(stop))?;
+    let checked = jobs::check(
+        &plan,
+        inputs,
+        solutions,
+        jobs::Shown::ANY_WAY,
+        Watcher::until(stop),
+    )?;
     let report = checked.publish(|_| Ok(()));
     let warnings = report.warnings.clone();
     Ok((Checked(report), warnings))

@@ -145,15 +145,16 @@ impl<'a, 'p> Corpus<'a, 'p> {
     }
 
     /// The same, with the codes and findings of matches worked in, if the request asks for them.
-    pub fn run_matching(
+    pub fn run_matching<T: Send>(
         self,
         request: &Request,
         watcher: Watcher<'_>,
-        mut sink: impl FnMut(Event<Results>) -> Flow + Send,
+        prepare: impl Fn(Results) -> T + Sync,
+        mut sink: impl FnMut(Event<T>) -> Flow + Send,
     ) -> Result<()> {
         let as_it_is = |results, _: &Source| results;
         let Some(level) = request.matching else {
-            return self.run(request, watcher, as_it_is, sink);
+            return self.run(request, watcher, |results, _| prepare(results), sink);
         };
         if let ControlFlow::Break(outcome) = sink(Event::Remarks(self.remarks)) {
             return outcome;
@@ -163,7 +164,7 @@ impl<'a, 'p> Corpus<'a, 'p> {
         scan(
             self.plan, self.tasks, &self.pool, request, watcher, &as_it_is, hold,
         )?;
-        matching.replay(&self.pool, watcher, &mut sink)
+        matching.replay(&self.pool, watcher, &mut |event| sink(event.map(&prepare)))
     }
 }
 

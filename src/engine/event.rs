@@ -25,6 +25,18 @@ pub(crate) enum Event<T> {
     End(Ending),
 }
 
+impl<T> Event<T> {
+    pub(super) fn map<U>(self, change: impl FnOnce(T) -> U) -> Event<U> {
+        match self {
+            Self::Remarks(remarks) => Event::Remarks(remarks),
+            Self::Failure(error) => Event::Failure(error),
+            Self::Begin(source) => Event::Begin(source),
+            Self::Piece(piece, span) => Event::Piece(change(piece), span),
+            Self::End(ending) => Event::End(ending),
+        }
+    }
+}
+
 /// An input that is being read.
 #[derive(Debug)]
 pub(crate) struct Source {

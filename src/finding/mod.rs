@@ -3,6 +3,7 @@
 mod code;
 mod warning;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -28,12 +29,23 @@ pub(crate) struct Entry {
     /// An index into `Code::ALL`.
     code: u8,
     /// Rows and columns from 1.
-    cells: Vec<(u8, u8)>,
+    cells: Vec<[u8; 2]>,
     pub message: String,
     /// The record that this one matches.
     pub other: Option<Place>,
     pub transformation: Option<Rearrangement>,
     pub drawings: Vec<Drawing>,
+}
+
+/// All of an entry but its place, without copies of what every entry has.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Body<'a> {
+    code: u8,
+    cells: &'a [u8],
+    message: &'a str,
+    other: Cow<'a, Option<Place>>,
+    transformation: Cow<'a, Option<Rearrangement>>,
+    drawings: Cow<'a, [Drawing]>,
 }
 
 /// Where a record is. It prints as `PATH:LINE`, with the record's number where there are no lines.
@@ -113,10 +125,36 @@ impl Entry {
         Code::ALL[usize::from(self.code)]
     }
 
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.cells
+            .iter()
+            .map(|&[row, column]| Cell::new(row, column))
+    }
+
+    pub fn body(&self) -> Body<'_> {
+        Body {
+            code: self.code,
+            cells: self.cells.as_flattened(),
+            message: &self.message,
+            other: Cow::Borrowed(&self.other),
+            transformation: Cow::Borrowed(&self.transformation),
+            drawings: Cow::Borrowed(&self.drawings),
+        }
+    }
+
+    pub fn set_body(&mut self, body: Body<'_>) {
+        self.code = body.code;
+        body.cells.as_chunks().0.clone_into(&mut self.cells);
+        body.message.clone_into(&mut self.message);
+        self.other = body.other.into_owned();
+        self.transformation = body.transformation.into_owned();
+        self.drawings = body.drawings.into_owned();
+    }
+
     pub fn with_cells(mut self, shape: Shape, indices: &[usize]) -> Self {
         let cells = indices.iter().map(|&index| shape.cell(index));
         self.cells = cells
-            .map(|cell| (cell.row() as u8, cell.column() as u8))
+            .map(|cell| [cell.row() as u8, cell.column() as u8])
             .collect();
         self
     }
@@ -132,7 +170,7 @@ impl Entry {
         let order = shape.order();
         if order <= MAX_DRAWN_ORDER {
             let index =
-                |&(row, column): &(u8, u8)| usize::from(row - 1) * order + usize::from(column - 1);
+                |&[row, column]: &[u8; 2]| usize::from(row - 1) * order + usize::from(column - 1);
             self.drawings.push(Drawing {
                 role,
                 order,
@@ -168,11 +206,7 @@ impl Finding {
 
     /// The cells at fault.
     pub fn cells(&self) -> Vec<Cell> {
-        self.0
-            .cells
-            .iter()
-            .map(|&(row, column)| Cell::new(row, column))
-            .collect()
+        self.0.cells().collect()
     }
 
     /// The explanation, for people. Its wording may change.

@@ -55,9 +55,24 @@ impl Cell {
     }
 }
 
+impl Cell {
+    /// Appends what it prints as.
+    pub(crate) fn push_name(self, text: &mut String) {
+        for (letter, number) in [('r', self.row), ('c', self.column)] {
+            text.push(letter);
+            match number {
+                0..=9 => text.push(char::from(b'0' + number)),
+                _ => text.push_str(itoa::Buffer::new().format(number)),
+            }
+        }
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "r{}c{}", self.row, self.column)
+        let mut name = String::new();
+        self.push_name(&mut name);
+        out.write_str(&name)
     }
 }
 
@@ -165,15 +180,25 @@ impl Shape {
     /// The cell indices of one unit, in row order.
     pub(crate) fn unit_cells(self, unit: Unit, number: usize) -> impl Iterator<Item = usize> {
         let (order, height) = (self.order(), usize::from(self.box_rows));
-        let width = order / height;
-        (0..order).map(move |step| match unit {
-            Unit::Row => number * order + step,
-            Unit::Column => step * order + number,
+        let (mut next, width) = match unit {
+            Unit::Row => (number * order, order),
+            Unit::Column => (number, 1),
             Unit::Box => {
-                (number / height * height + step / width) * order
-                    + number % height * width
-                    + step % width
+                let width = order / height;
+                (
+                    number / height * height * order + number % height * width,
+                    width,
+                )
             }
+        };
+        let mut left = width;
+        (0..order).map(move |_| {
+            let cell = next;
+            (next, left) = match left {
+                1 => (next + 1 + order - width, width),
+                _ => (next + 1, left - 1),
+            };
+            cell
         })
     }
 }

@@ -1,10 +1,11 @@
 //! The one type through which every input hands records to the checks.
 
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use bumpalo::Bump;
 
-use super::notation::{Defect, Notation, Parsed};
+use super::notation::Notation;
+use super::record::{Columns, Record};
 
 /// What the reader of a batch needs besides the grids.
 #[derive(Clone, Copy, Debug)]
@@ -15,71 +16,31 @@ pub(crate) struct BatchSpec {
     pub raw: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Record<'a> {
-    /// Counted from 0 at the start of the piece.
-    pub line: u32,
-    pub raw: &'a [u8],
-    pub puzzle: Parsed<'a>,
-    /// Set for all of an input's records, or for none. So is `group`.
-    pub solution: Option<Parsed<'a>>,
-    pub group: Option<&'a [u8]>,
-    /// With `--size mixed`, unless the cells give none.
-    pub order: Option<u8>,
-    /// Whether `--restore-zeros` has lengthened the puzzle.
-    pub is_padded: bool,
-}
-
-impl<'a> Record<'a> {
-    #[inline(always)]
-    pub fn new(line: u32, raw: &'a [u8], puzzle: Parsed<'a>) -> Self {
-        Self {
-            line,
-            raw,
-            puzzle,
-            solution: None,
-            group: None,
-            order: None,
-            is_padded: false,
-        }
-    }
-
-    /// Mends a malformed puzzle, if `--restore-zeros` applies to its text.
-    #[cold]
-    pub fn restore_zeros(&mut self, text: &[u8], notation: &Notation, arena: &'a Bump) {
-        if let Some(puzzle) = notation.with_zeros(text, arena) {
-            (self.puzzle, self.is_padded) = (puzzle, true);
-        }
-    }
-
-    pub fn is_well_formed(&self) -> bool {
-        self.puzzle.is_ok() && self.solution.is_none_or(|grid| grid.is_ok())
-    }
-
-    /// The puzzle and the solution. One that is not there, or is malformed, is empty.
-    pub fn grids(&self) -> [&'a [u8]; 2] {
-        [Some(self.puzzle), self.solution].map(|grid| grid.and_then(Result::ok).unwrap_or_default())
-    }
-}
-
 /// Consecutive records, column by column. Grids are borrowed from the input where it has them
-/// plain, and from the arena otherwise. The optional columns are either empty or whole.
+/// plain, and from the arena otherwise.
 pub(crate) struct Batch<'a> {
     pub notation: &'a Notation,
     pub arena: &'a Bump,
     pub spec: BatchSpec,
-    /// A malformed record has a blank grid here.
-    pub puzzles: Vec<&'a [u8]>,
-    pub solutions: Vec<&'a [u8]>,
-    pub lines: Vec<u32>,
-    pub raws: Vec<&'a [u8]>,
-    pub groups: Vec<&'a [u8]>,
-    /// By record index, rising.
-    pub defects: Vec<(usize, Defect)>,
-    pub solution_defects: Vec<(usize, Defect)>,
-    pub padded: Vec<usize>,
+    columns: Columns<Vec<&'a [u8]>>,
     /// The bytes that the next batch will come from, to be fetched meanwhile.
     pub upcoming: &'a [u8],
+}
+
+impl<'a> Deref for Batch<'a> {
+    type Target = Columns<Vec<&'a [u8]>>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.columns
+    }
+}
+
+impl DerefMut for Batch<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.columns
+    }
 }
 
 impl<'a> Batch<'a> {
@@ -88,20 +49,13 @@ impl<'a> Batch<'a> {
             notation,
             arena,
             spec,
-            puzzles: Vec::new(),
-            solutions: Vec::new(),
-            lines: Vec::new(),
-            raws: Vec::new(),
-            groups: Vec::new(),
-            defects: Vec::new(),
-            solution_defects: Vec::new(),
-            padded: Vec::new(),
+            columns: Columns {
+                puzzles: Vec::with_capacity(spec.capacity),
+                lines: Vec::with_capacity(spec.capacity),
+                ..Columns::default()
+            },
             upcoming: &[],
         }
-    }
-
-    pub fn len(&self) -> usize {
-        self.puzzles.len()
     }
 
     #[inline(always)]
@@ -110,11 +64,12 @@ impl<'a> Batch<'a> {
     }
 
     pub fn clear(&mut self) {
+        let all = &mut self.columns;
         for column in [
-            &mut self.puzzles,
-            &mut self.solutions,
-            &mut self.raws,
-            &mut self.groups,
+            &mut all.puzzles,
+            &mut all.solutions,
+            &mut all.raws,
+            &mut all.groups,
         ] {
             column.clear();
         }
@@ -126,30 +81,7 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     pub fn push(&mut self, record: Record<'a>) {
-        let own = (record.order).and_then(|order| self.notation.of_order(order.into()));
-        let (index, notation) = (self.puzzles.len(), own.map_or(self.notation, |own| own));
-        if record.is_padded {
-            self.padded.push(index);
-        }
-        let grid_or_blank = |parsed: Parsed<'a>, defects: &mut Vec<_>| {
-            parsed.unwrap_or_else(|defect| {
-                defects.push((index, defect));
-                notation.blank_grid()
-            })
-        };
-        self.puzzles
-            .push(grid_or_blank(record.puzzle, &mut self.defects));
-        if let Some(solution) = record.solution {
-            self.solutions
-                .push(grid_or_blank(solution, &mut self.solution_defects));
-        }
-        self.lines.push(record.line);
-        if self.spec.raw {
-            self.raws.push(record.raw);
-        }
-        if let Some(group) = record.group {
-            self.groups.push(group);
-        }
+        self.columns.add(record, self.notation, self.spec.raw);
     }
 
     /// Adds records of `stride` bytes, on consecutive lines, that each start with a plain grid.
@@ -190,24 +122,7 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     pub fn record(&self, index: usize) -> Record<'a> {
-        let parsed = |grid, defects: &[(usize, Defect)]| match defects
-            .binary_search_by_key(&index, |entry| entry.0)
-        {
-            Ok(position) => Err(defects[position].1),
-            Err(_) => Ok(grid),
-        };
-        Record {
-            line: self.lines[index],
-            raw: self.raws.get(index).copied().unwrap_or_default(),
-            puzzle: parsed(self.puzzles[index], &self.defects),
-            solution: self
-                .solutions
-                .get(index)
-                .map(|&grid| parsed(grid, &self.solution_defects)),
-            group: self.groups.get(index).copied(),
-            order: (self.notation.is_mixed()).then(|| self.puzzles[index].len().isqrt() as u8),
-            is_padded: self.padded.binary_search(&index).is_ok(),
-        }
+        (self.columns).get(index, self.notation, |texts| texts.get(index).copied())
     }
 
     /// Shows the runs of records that have one order, each as a batch in its own notation.

@@ -1,145 +1,133 @@
 //! Records that had to be read in order, copied so that another thread can check them.
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::batch::{Batch, BatchSpec, Record};
-use super::notation::{Defect, Notation, Parsed};
+use super::batch::{Batch, BatchSpec};
+use super::notation::Notation;
 use super::piece::{Extent, Piece};
+use super::record::{Columns, Record, Texts};
 
-/// A record whose parts lie one after the other. A malformed grid has no bytes.
-struct Stored {
-    line: u32,
-    /// Where its own bytes, its puzzle, its solution and its group start, and where it ends.
-    bounds: [u32; 5],
-    has_solution: bool,
-    has_group: bool,
-    order: Option<u8>,
-    is_padded: bool,
+/// Texts back to back.
+#[derive(Default)]
+struct Copies {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
 }
+
+impl Texts<'_> for Copies {
+    #[inline(always)]
+    fn push(&mut self, text: &[u8]) {
+        self.bytes.extend_from_slice(text);
+        self.ends.push(self.bytes.len());
+    }
+}
+
+impl Copies {
+    /// Those of these records, or none if the column is empty.
+    #[inline(always)]
+    fn texts(&self, range: Range<usize>) -> impl Iterator<Item = &[u8]> {
+        let before = range
+            .start
+            .checked_sub(1)
+            .and_then(|last| self.ends.get(last));
+        let mut start = before.copied().unwrap_or(0);
+        (self.ends.get(range).unwrap_or_default().iter())
+            .map(move |&end| &self.bytes[std::mem::replace(&mut start, end)..end])
+    }
+
+    /// The first makes room for all that are expected, since growing would copy all again.
+    fn extend(&mut self, texts: &[&[u8]], expected: usize) {
+        if let (Some(first), 0) = (texts.first(), self.ends.capacity()) {
+            self.bytes
+                .reserve(first.len().saturating_mul(expected).min(MAX_RESERVED));
+            self.ends.reserve(expected);
+        }
+        texts.iter().for_each(|text| self.push(text));
+    }
+}
+
+const MAX_RESERVED: usize = 1 << 18;
 
 pub(crate) struct Decoded {
     notation: Arc<Notation>,
-    bytes: Vec<u8>,
-    records: Vec<Stored>,
-    /// By twice the record's index, plus one for a solution. Rising.
-    defects: Vec<(usize, Defect)>,
+    columns: Columns<Copies>,
+    /// The most records that it is likely to get.
+    expected: usize,
     pub extent: Extent,
 }
 
 impl Decoded {
     pub fn new(notation: &Arc<Notation>) -> Self {
+        Self::for_text(notation, 0)
+    }
+
+    /// For the records in so much text.
+    pub fn for_text(notation: &Arc<Notation>, bytes: usize) -> Self {
         Self {
             notation: Arc::clone(notation),
-            bytes: Vec::new(),
-            records: Vec::new(),
-            defects: Vec::new(),
+            columns: Columns::default(),
+            expected: bytes / notation.shape.cell_count().max(size_of::<usize>()),
             extent: Extent::default(),
         }
     }
 
-    /// With room for the records in so much text.
-    pub fn for_text(notation: &Arc<Notation>, bytes: usize) -> Self {
-        Self {
-            bytes: Vec::with_capacity(bytes),
-            records: Vec::with_capacity(
-                bytes / notation.shape.cell_count().max(size_of::<Stored>()),
-            ),
-            ..Self::new(notation)
-        }
-    }
-
     pub fn len(&self) -> usize {
-        self.records.len()
+        self.columns.len()
     }
 
     /// Whether it has no records, and covers no text.
     pub fn is_void(&self) -> bool {
-        self.records.is_empty() && self.extent.bytes == 0
+        self.len() == 0 && self.extent.bytes == 0
     }
 
-    /// The bytes of memory in use.
+    /// About the bytes of memory in use.
     pub fn weight(&self) -> usize {
-        self.bytes.len() + size_of_val(&self.records[..]) + size_of_val(&self.defects[..])
+        let all = &self.columns;
+        let texts = [&all.puzzles, &all.solutions, &all.raws, &all.groups];
+        texts.map(|texts| texts.bytes.len()).iter().sum::<usize>()
+            + 2 * size_of_val(&all.defects[..])
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, record: Record<'_>) {
-        let key = 2 * self.records.len();
-        let bounds = [
-            self.store(&[]),
-            self.store(record.raw),
-            self.store_grid(record.puzzle, key),
-            self.store_grid(record.solution.unwrap_or(Ok(&[])), key + 1),
-            self.store(record.group.unwrap_or_default()),
-        ];
-        self.records.push(Stored {
-            line: record.line,
-            bounds,
-            has_solution: record.solution.is_some(),
-            has_group: record.group.is_some(),
-            order: record.order,
-            is_padded: record.is_padded,
-        });
-    }
-
-    /// Returns where the bytes end.
-    #[inline(always)]
-    fn store(&mut self, bytes: &[u8]) -> u32 {
-        if !bytes.is_empty() {
-            self.bytes.extend_from_slice(bytes);
-        }
-        u32::try_from(self.bytes.len()).expect("a piece has some megabytes")
-    }
-
-    #[inline(always)]
-    fn store_grid(&mut self, grid: Parsed<'_>, key: usize) -> u32 {
-        let cells = grid.map_err(|defect| self.defects.push((key, defect)));
-        self.store(cells.unwrap_or_default())
+    /// Its own bytes are kept if `spec` asks for them.
+    pub fn push(&mut self, record: Record<'_>, spec: BatchSpec) {
+        self.columns.add(record, &self.notation, spec.raw);
     }
 
     pub fn push_batch(&mut self, batch: &Batch<'_>) {
-        (0..batch.len()).for_each(|index| self.push(batch.record(index)));
+        let all = &mut self.columns;
+        all.puzzles.extend(&batch.puzzles, self.expected);
+        all.solutions.extend(&batch.solutions, self.expected);
+        all.raws.extend(&batch.raws, self.expected);
+        all.groups.extend(&batch.groups, self.expected);
+        all.add_rest(batch, 0..batch.len());
     }
 
-    #[inline(always)]
     pub fn record(&self, index: usize) -> Record<'_> {
-        let stored = &self.records[index];
-        let part = |part: usize| {
-            &self.bytes[stored.bounds[part] as usize..stored.bounds[part + 1] as usize]
-        };
-        let grid = |side: usize| match part(1 + side) {
-            [] => Err(self.defect(2 * index + side)),
-            cells => Ok(cells),
-        };
-        Record {
-            line: stored.line,
-            raw: part(0),
-            puzzle: grid(0),
-            solution: stored.has_solution.then(|| grid(1)),
-            group: stored.has_group.then(|| part(3)),
-            order: stored.order,
-            is_padded: stored.is_padded,
-        }
-    }
-
-    fn defect(&self, key: usize) -> Defect {
-        self.defects[self.defects.partition_point(|entry| entry.0 < key)].1
+        (self.columns).get(index, &self.notation, |copies| {
+            copies.texts(index..index + 1).next()
+        })
     }
 }
 
 impl Piece for Decoded {
     fn read(&self, spec: BatchSpec, visit: &mut dyn FnMut(&Batch<'_>)) -> io::Result<Extent> {
-        let arena = Bump::new();
+        let (arena, all) = (Bump::new(), &self.columns);
         let mut batch = Batch::new(&self.notation, &arena, spec);
-        for index in 0..self.len() {
-            batch.push(self.record(index));
-            if batch.room() == 0 || index + 1 == self.len() {
-                visit(&batch);
-                batch.clear();
+        for start in (0..self.len()).step_by(spec.capacity) {
+            let range = start..self.len().min(start + spec.capacity);
+            batch.puzzles.extend(all.puzzles.texts(range.clone()));
+            batch.solutions.extend(all.solutions.texts(range.clone()));
+            batch.groups.extend(all.groups.texts(range.clone()));
+            if spec.raw {
+                batch.raws.extend(all.raws.texts(range.clone()));
             }
+            batch.add_rest(all, range);
+            visit(&batch);
+            batch.clear();
         }
         Ok(self.extent.clone())
     }

@@ -29,6 +29,7 @@ mod partition;
 mod peek;
 mod piece;
 mod reader;
+mod record;
 mod schema;
 mod scouts;
 mod serial;
@@ -38,7 +39,7 @@ mod template;
 mod text;
 mod unchanged;
 
-pub(crate) use batch::{Batch, BatchSpec, Record};
+pub(crate) use batch::{Batch, BatchSpec};
 pub(crate) use description::{Description, Framing};
 #[cfg(feature = "embed")]
 pub(crate) use format::memory;
@@ -50,6 +51,7 @@ pub(crate) use options::{Purpose, ReadOptions};
 pub(crate) use origin::{Input, Origin};
 pub(crate) use pair::pair;
 pub(crate) use piece::{Extent, Piece, Pieces};
+pub(crate) use record::Record;
 pub(crate) use schema::Leftovers;
 pub(crate) use source::Selection;
 pub(crate) use text::ByteOrder;

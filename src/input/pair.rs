@@ -3,11 +3,12 @@
 use std::io;
 use std::sync::Arc;
 
-use super::batch::{BatchSpec, Record};
+use super::batch::BatchSpec;
 use super::decoded::Decoded;
 use super::limits::refusal;
 use super::notation::{Cause, Defect, Notation};
 use super::piece::{Extent, Opened, Piece, Pieces};
+use super::record::Record;
 use super::schema::Leftovers;
 
 /// Both files are decoded in order, in pieces of at most this many bytes.
@@ -169,7 +170,7 @@ impl<'a> Pieces<'a> for Pairs<'a> {
                     record.raw = &line;
                 }
                 record.solution = Some(solution);
-                pairs.push(record);
+                pairs.push(record, spec);
             }
         })?;
         failure.map_or(Ok(Some(Box::new(pairs))), Err)

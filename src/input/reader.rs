@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::batch::{Batch, BatchSpec, Record};
+use super::batch::{Batch, BatchSpec};
 use super::notation::{Defect, Notation};
 use super::piece::Extent;
+use super::record::Record;
 use super::schema::{Leftover, Leftovers};
 use super::template::{Run, Template, Templates};
 use super::text::{Line, first_line, whole_lines};
@@ -73,8 +74,6 @@ impl<'a> Cursor<'a> {
             text: self.rest,
             limit: self.rest.len().saturating_sub(self.spare),
             line: self.line,
-            notation: batch.notation,
-            arena: batch.arena,
             leftovers: &mut self.leftovers,
         };
         let (bytes, lines) = self.templates.read(run, batch);

@@ -100,7 +100,7 @@ impl Serial {
     pub fn long_line_part(&mut self, feed: &mut Feed<'_>, spec: BatchSpec) -> io::Result<Decoded> {
         let mut piece = Decoded::new(self.reader.notation());
         if !self.is_in_long_line {
-            piece.push(self.reader.too_long());
+            piece.push(self.reader.too_long(), spec);
         }
         let window = feed.window(MAX_WINDOW)?;
         let sure = if window.is_last {

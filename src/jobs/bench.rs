@@ -3,12 +3,11 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{answer, check, for_each};
+use super::{Shown, answer, check, for_each};
 use crate::analysis::Request;
 use crate::engine::{Corpus, Progress, Watcher};
 use crate::finding::Warning;
 use crate::input::Input;
-use crate::output::report::Format;
 use crate::output::report::rates::Rates;
 use crate::settings::values::Limit;
 use crate::settings::{Job, Plan, Settings};
@@ -43,7 +42,7 @@ pub(crate) fn bench<'a>(
             ..Settings::clone(plan)
         };
         let plan = settings.resolve(Job::Check)?;
-        rate(|watcher| check(&plan, vec![input()], None, Format::Json, watcher).map(drop))
+        rate(|watcher| check(&plan, vec![input()], None, Shown::ANY_WAY, watcher).map(drop))
     };
     let canon = || {
         let plan = Settings::clone(plan).resolve(Job::Canon)?;

@@ -7,10 +7,25 @@ use crate::analysis::Request;
 use crate::engine::{Corpus, Watcher};
 use crate::input::Input;
 use crate::output::report::{Format, ReportFiles};
-use crate::output::{Report, ReportBuilder};
+use crate::output::{Prepared, Report, ReportBuilder};
 use crate::settings::Plan;
 use crate::support::error::{Error, Result};
 use crate::support::output_file::{OutputFile, refuse_overwriting};
+
+/// How the caller will show a report, besides the files that the options name.
+#[derive(Clone, Copy)]
+pub(crate) struct Shown {
+    pub format: Format,
+    pub draws_grids: bool,
+}
+
+impl Shown {
+    /// For a caller who chooses later.
+    pub const ANY_WAY: Self = Self {
+        format: Format::Html,
+        draws_grids: true,
+    };
+}
 
 /// A finished check, none of whose files is in place yet.
 pub(crate) struct Checked<'p> {
@@ -21,12 +36,12 @@ pub(crate) struct Checked<'p> {
 }
 
 /// An input that cannot be read is an error in the report; only wrong options and an interruption
-/// fail the call. The report lists enough findings to be shown in `format`.
+/// fail the call. The report has enough to be shown as `shown` says.
 pub(crate) fn check<'a, 'p>(
     plan: &'p Plan,
     inputs: Vec<Input<'a>>,
     solutions: Option<Vec<Input<'a>>>,
-    format: Format,
+    shown: Shown,
     watcher: Watcher<'_>,
 ) -> Result<Checked<'p>> {
     let started = Instant::now();
@@ -39,16 +54,19 @@ pub(crate) fn check<'a, 'p>(
         &Vec::from_iter(corpus.files()),
     )?;
 
-    let shown = limit.unwrap_or(format.default_max_findings());
+    let listed = limit.unwrap_or(shown.format.default_max_findings());
     let request = Request {
         matching: plan.matching,
         raw: plan.keep.is_some() || plan.reject.is_some(),
-        max_findings: shown.max(report_files.max_findings().unwrap_or(0)),
+        max_findings: listed.max(report_files.max_findings().unwrap_or(0)),
+        omits_grids: !shown.draws_grids && !report_files.draw_grids(),
         unlisted: plan.ignore.findings,
         ..Request::checks(plan)
     };
     let mut builder = ReportBuilder::new(plan, request.max_findings, corpus.threads())?;
-    let outcome = corpus.run_matching(&request, watcher, |event| builder.take(event));
+    let outcome = corpus.run_matching(&request, watcher, Prepared::new, |event| {
+        builder.take(event)
+    });
     if let Err(Error::Interrupted) = outcome {
         return Err(Error::Interrupted);
     }

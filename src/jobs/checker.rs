@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
 
-use super::check;
+use super::{Shown, check};
 use crate::analysis::{Analyzer, Explained, Request, Results};
 use crate::engine::Watcher;
 use crate::finding::{Code, Finding, WarningCode};
 use crate::grid::{Alphabet, Grid, Kind};
 use crate::input::{Batch, BatchSpec, Input, Notation, Origin, Record};
 use crate::output::Report;
-use crate::output::report::Format;
 use crate::settings::values::{Bytes, Limit};
 use crate::settings::{InputFormat, Job, Match, Proof, Settings, Size};
 use crate::simd::Backend;
@@ -241,7 +240,7 @@ impl Checker {
     pub(crate) fn run(&self, inputs: Vec<Input<'_>>) -> Result<Report> {
         let mut plan = self.settings.clone().resolve(Job::Check)?;
         plan.piece_size = self.piece_size;
-        let checked = check(&plan, inputs, None, Format::Json, Watcher::default())?;
+        let checked = check(&plan, inputs, None, Shown::ANY_WAY, Watcher::default())?;
         Ok(checked.publish(|_| Ok(())))
     }
 

@@ -7,7 +7,7 @@ mod generate;
 mod records;
 
 pub(crate) use bench::bench;
-pub(crate) use check::check;
+pub(crate) use check::{Shown, check};
 pub use checker::Checker;
 pub(crate) use generate::generate;
 pub(crate) use records::{Summary, answer, for_each, score};

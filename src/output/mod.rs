@@ -1,6 +1,7 @@
 //! The sinks, which take the engine's results in order. `--ignore` applies here.
 
 mod answers;
+mod finding_list;
 mod groups;
 mod keep;
 pub(crate) mod report;
@@ -10,11 +11,13 @@ mod scores;
 mod tally;
 
 pub(crate) use answers::{AnswerLines, Answered, grid_column};
-pub(crate) use report_builder::ReportBuilder;
+#[cfg(test)]
+pub(crate) use finding_list::FindingList;
+pub(crate) use report_builder::{Prepared, ReportBuilder};
 pub use report_data::Report;
 pub(crate) use report_data::{FileReport, Group};
 #[cfg(test)]
-pub(crate) use report_data::{FindingList, Matching, RunFigures};
+pub(crate) use report_data::{Matching, RunFigures};
 pub(crate) use scores::{Score, Scores, ScoresBuilder};
 pub(crate) use tally::Tally;
 pub use tally::Totals;

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::finding_list::Packed;
 use super::groups::Groups;
 use super::keep::KeepAndReject;
 use super::tally::ClueHistogram;
@@ -13,6 +14,19 @@ use crate::finding::{Code, Entry, Place};
 use crate::settings::Plan;
 use crate::support::error::Result;
 use crate::support::output_file::OutputFile;
+
+/// A piece, after the part of the work that any thread can do.
+pub(crate) struct Prepared {
+    results: Results,
+    findings: Result<Packed>,
+}
+
+impl Prepared {
+    pub fn new(mut results: Results) -> Self {
+        let findings = Packed::new(std::mem::take(&mut results.findings));
+        Self { results, findings }
+    }
+}
 
 pub(crate) struct ReportBuilder<'p> {
     plan: &'p Plan,
@@ -39,7 +53,7 @@ impl<'p> ReportBuilder<'p> {
     }
 
     /// Breaks when `--fail-fast` or a failed write ends the run.
-    pub fn take(&mut self, event: Event<Results>) -> Flow {
+    pub fn take(&mut self, event: Event<Prepared>) -> Flow {
         let mut outcome = Ok(());
         match event {
             Event::Remarks(remarks) => {
@@ -53,7 +67,7 @@ impl<'p> ReportBuilder<'p> {
                 }
                 self.current = Some((source, Tally::default()));
             }
-            Event::Piece(results, span) => outcome = self.add_piece(results, &span),
+            Event::Piece(prepared, span) => outcome = self.add_piece(prepared, &span),
             Event::End(ending) => outcome = self.end(ending),
         }
         match outcome {
@@ -66,7 +80,8 @@ impl<'p> ReportBuilder<'p> {
         usize::try_from(self.max_findings - self.report.findings.len()).unwrap_or(usize::MAX)
     }
 
-    fn add_piece(&mut self, mut results: Results, span: &Span) -> Result<()> {
+    fn add_piece(&mut self, prepared: Prepared, span: &Span) -> Result<()> {
+        let (mut results, mut findings) = (prepared.results, prepared.findings?);
         let (room, report) = (self.room(), &mut self.report);
         let (source, tally) = self.current.as_mut().expect("a piece follows a beginning");
         let (codes, clues) = (&mut results.verdicts.codes, &mut results.verdicts.clues);
@@ -76,7 +91,6 @@ impl<'p> ReportBuilder<'p> {
         {
             codes.truncate(index + 1);
             clues.truncate(index + 1);
-            (results.findings).retain(|finding| finding.index as usize <= index);
             report.stopped_early = true;
         }
         // What was compared does not change with what is ignored.
@@ -85,10 +99,10 @@ impl<'p> ReportBuilder<'p> {
         }
         self.plan.ignore.remove_from(codes);
 
-        for mut finding in results.findings.drain(..).take(room) {
-            finding.entry.place = span.place(source, finding.index, finding.line);
-            report.findings.push(&finding.entry)?;
-        }
+        findings.truncate(room, codes.len());
+        report
+            .findings
+            .append(&findings, &span.place(source, 0, 0))?;
         tally.add_all(codes);
         self.clues.add_all(clues);
         if let Some(groups) = &mut self.groups {

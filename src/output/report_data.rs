@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::finding_list::FindingList;
 use super::{Tally, Totals};
-use crate::finding::{Code, Codes, Entry, Finding, Warning};
+use crate::finding::{Code, Codes, Finding, Warning};
 use crate::grid::Shape;
 use crate::settings::{Ignored, Plan, Proof};
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
-use crate::support::spool::{self, Spool};
 
 /// What a check found.
 #[derive(Debug)]
@@ -81,26 +81,6 @@ pub(crate) struct RunFigures {
     pub threads: usize,
     pub bytes: u64,
     pub seconds: f64,
-}
-
-/// The listed findings, in order. A long list is kept on disk.
-#[derive(Debug)]
-pub(crate) struct FindingList(Spool);
-
-impl Default for FindingList {
-    fn default() -> Self {
-        Self(Spool::new(2 << 20))
-    }
-}
-
-impl FindingList {
-    pub fn len(&self) -> u64 {
-        self.0.len()
-    }
-
-    pub fn push(&mut self, entry: &Entry) -> Result<()> {
-        self.0.push(&spool::encode(entry)?)
-    }
 }
 
 /// Every check, in the order in which reports list them.
@@ -182,10 +162,7 @@ impl Report {
     /// The listed findings, in input order. A long list is read back from a temporary file, which
     /// can fail.
     pub fn findings(&self) -> impl Iterator<Item = Result<Finding>> + Send + '_ {
-        self.findings
-            .0
-            .frames()
-            .map(|frame| spool::decode(&frame?).map(Finding))
+        self.findings.iter()
     }
 
     /// What was not checked, though it looks like puzzle data.

@@ -18,23 +18,26 @@ pub(crate) fn any_conflict(shape: Shape, cells: &[u8]) -> Option<Conflict> {
 
 /// The first conflict in the first unit of this family that has one.
 pub(crate) fn first_conflict(shape: Shape, unit: Unit, cells: &[u8]) -> Option<Conflict> {
-    // Where each symbol was last seen, as the unit's number from 1 and the cell.
-    let mut seen = [(0_u8, 0_u16); 256];
-    for number in 0..shape.order() {
-        for index in shape
-            .unit_cells(unit, number)
-            .filter(|&index| cells[index] != 0)
-        {
-            let (last_unit, last_index) = &mut seen[usize::from(cells[index])];
-            if usize::from(*last_unit) == number + 1 {
-                return Some(Conflict {
-                    unit,
-                    number,
-                    cells: [usize::from(*last_index), index],
-                });
-            }
-            (*last_unit, *last_index) = (number as u8 + 1, index as u16);
+    // Without a branch on the cells, this rules out a sound unit. Above order 64, symbols share bits.
+    let may_have_one = |&number: &usize| {
+        let (mut seen, mut repeated) = (0, 0);
+        for value in shape.unit_cells(unit, number).map(|index| cells[index]) {
+            let bit = u64::from(value != 0) << (value % 64);
+            (seen, repeated) = (seen | bit, repeated | seen & bit);
         }
-    }
-    None
+        repeated != 0
+    };
+    (0..shape.order()).filter(may_have_one).find_map(|number| {
+        // Each symbol's cell so far.
+        let mut places = [None; 256];
+        shape.unit_cells(unit, number).find_map(|index| {
+            let earlier = places[usize::from(cells[index])].replace(index as u16);
+            let first = earlier.filter(|_| cells[index] != 0)?.into();
+            Some(Conflict {
+                unit,
+                number,
+                cells: [first, index],
+            })
+        })
+    })
 }

@@ -30,7 +30,7 @@ use crate::support::error::{Error, Result};
 
 pub(crate) use bytes::{Simd, unrolled};
 pub(crate) use prefetch::Prefetch;
-pub(crate) use scan::{ByteSet, Scan};
+pub(crate) use scan::{ByteSet, Prefix, Scan};
 pub(crate) use stencil::{Gather, Stencil};
 pub(crate) use transpose::{TRANSPOSE_STEPS, transpose};
 pub(crate) use words::{MAX_WORDS, Widths, Words, read_alone};

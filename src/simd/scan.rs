@@ -2,7 +2,7 @@
 //!
 //! Fields are tens of bytes long, where a call into `memchr` costs more than the search.
 
-use super::{Gather, Scalar, Simd};
+use super::{Gather, MAX_LANES, Scalar, Simd};
 
 /// A set of ASCII bytes.
 #[derive(Clone, Debug)]
@@ -46,10 +46,36 @@ impl ByteSet {
     }
 }
 
+/// Bytes to compare with the start of many texts. Mostly one vector holds them.
+pub(crate) struct Prefix {
+    /// With room to load a vector.
+    padded: Vec<u8>,
+    length: usize,
+    /// The lanes that count, if they are no more than 64.
+    lanes: u64,
+}
+
+impl Prefix {
+    pub fn new(bytes: &[u8]) -> Self {
+        Self {
+            padded: [bytes, &[0; MAX_LANES]].concat(),
+            length: bytes.len(),
+            lanes: !u64::MAX.unbounded_shl(bytes.len() as u32),
+        }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length
+    }
+}
+
 /// Searches that every back end has, the scalar one included.
 pub(crate) trait Scan: Gather {
     /// Whether the first `length` bytes, at least one, exist and are all in the set.
     fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool;
+    /// What follows the prefix, if the text starts with it.
+    fn strip<'a>(self, text: &'a [u8], prefix: &Prefix) -> Option<&'a [u8]>;
     /// The index of the first of these bytes, or the text's length.
     fn find<const N: usize>(self, text: &[u8], needles: [u8; N]) -> usize;
     /// Replaces each byte, which must be ASCII, by the table's entry for its low nibble.
@@ -63,6 +89,11 @@ impl Scan for Scalar {
     fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool {
         text.get(..length)
             .is_some_and(|run| run.iter().all(|&byte| set.contains(byte)))
+    }
+
+    #[inline]
+    fn strip<'a>(self, text: &'a [u8], prefix: &Prefix) -> Option<&'a [u8]> {
+        text.strip_prefix(&prefix.padded[..prefix.length])
     }
 
     #[inline]
@@ -107,6 +138,15 @@ impl<S: Simd> Scan for S {
         }
         let wanted = u64::MAX >> (64 - length.clamp(1, S::LANES));
         self.equal_lanes(strangers, self.splat(0)) & wanted == wanted
+    }
+
+    #[inline(always)]
+    fn strip<'a>(self, text: &'a [u8], prefix: &Prefix) -> Option<&'a [u8]> {
+        if prefix.length > S::LANES || text.len() < S::LANES {
+            return Scalar.strip(text, prefix);
+        }
+        let equal = self.equal_lanes(self.load(text), self.load(&prefix.padded));
+        (!equal & prefix.lanes == 0).then(|| &text[prefix.length..])
     }
 
     #[inline(always)]

@@ -25,10 +25,6 @@ impl Spool {
         }
     }
 
-    pub fn len(&self) -> u64 {
-        self.frame_count
-    }
-
     pub fn push(&mut self, frame: &[u8]) -> Result<()> {
         if self.recent.len() + frame.len() > self.memory {
             self.spill().map_err(Error::temporary)?;
@@ -68,11 +64,27 @@ impl Spool {
 }
 
 pub(crate) fn encode(value: &impl serde::Serialize) -> Result<Vec<u8>> {
-    postcard::to_stdvec(value).map_err(|error| Error::temporary(io::Error::other(error)))
+    postcard::to_stdvec(value).map_err(garbled)
+}
+
+/// Appends to `bytes`.
+pub(crate) fn encode_into(value: &impl serde::Serialize, bytes: &mut Vec<u8>) -> Result<()> {
+    postcard::to_io(value, bytes).map(drop).map_err(garbled)
 }
 
 pub(crate) fn decode<'a, T: serde::Deserialize<'a>>(frame: &'a [u8]) -> Result<T> {
-    postcard::from_bytes(frame).map_err(|error| Error::temporary(io::Error::other(error)))
+    postcard::from_bytes(frame).map_err(garbled)
+}
+
+/// Moves past the value.
+pub(crate) fn decode_from<'a, T: serde::Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T> {
+    let value;
+    (value, *bytes) = postcard::take_from_bytes(bytes).map_err(garbled)?;
+    Ok(value)
+}
+
+fn garbled(error: postcard::Error) -> Error {
+    Error::temporary(io::Error::other(error))
 }
 
 #[cfg(test)]

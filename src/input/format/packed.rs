@@ -4,11 +4,12 @@ use std::io;
 use std::sync::Arc;
 
 use super::sample::{Reading, Sample};
-use crate::input::batch::{Batch, Record};
+use crate::input::batch::Batch;
 use crate::input::description::Description;
 use crate::input::limits::{MAX_NUMBER_LENGTH, SAMPLE_RECORDS};
 use crate::input::notation::{Cause, Defect, Notation};
 use crate::input::reader::{Cursor, Reader};
+use crate::input::record::Record;
 use crate::input::schema::{self, Fields};
 use crate::input::text::{OWN_BLANKS, before_remark, is_cell_mark};
 use crate::settings::InputFormat;

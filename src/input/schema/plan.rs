@@ -9,8 +9,8 @@ use super::judge::Leftover;
 use super::leftovers::Leftovers;
 use super::names::{self, Rank};
 use super::own_order::{check_size, notation_of};
-use crate::input::batch::Record;
 use crate::input::notation::{Defect, Notation, Parsed, Style, Traces, Value};
+use crate::input::record::Record;
 
 /// Where a record has a grid: in one field, or in one field a cell.
 #[derive(Clone, Debug)]

@@ -3,12 +3,12 @@
 use bumpalo::Bump;
 
 use super::hole::Hole;
-use super::literal::Literal;
-use crate::input::batch::Record;
+use crate::input::batch::Batch;
 use crate::input::notation::Notation;
+use crate::input::record::Record;
 use crate::input::schema::{Leftover, Leftovers};
-use crate::input::text::{is_filler, trim};
-use crate::simd::{ByteSet, Scan, Stencil};
+use crate::input::text::trim;
+use crate::simd::{ByteSet, Prefix, Scan, Stencil};
 
 /// What a record may have of its own.
 pub(super) enum Slot {
@@ -24,8 +24,8 @@ pub(super) enum Slot {
 
 pub(crate) struct Template {
     /// Each after the text that comes before it.
-    pub(super) slots: Vec<(Literal, Slot)>,
-    pub(super) tail: Literal,
+    pub(super) slots: Vec<(Prefix, Slot)>,
+    pub(super) tail: Prefix,
     pub(super) has_solution: bool,
     /// The line ends outside the holes.
     pub(super) lines: u32,
@@ -37,7 +37,7 @@ pub(crate) struct Template {
 pub(crate) struct Frame {
     /// A record is one line, so no value may have a line end.
     pub is_line: bool,
-    /// The first field could make a comment of the line.
+    /// A first field that starts with `# ` makes a comment of the line.
     pub may_be_comment: bool,
     /// A record depends on the lines after it, as a multi-line grid does. So it counts only if
     /// another follows that has the same template or a title.
@@ -74,7 +74,7 @@ impl Template {
         let (mut rest, mut grids, mut lines) = (text, [&text[..0]; 2], self.lines);
         values.clear();
         for (place, (before, slot)) in self.slots.iter().enumerate() {
-            rest = before.strip(rest)?;
+            rest = cpu.strip(rest, before)?;
             match slot {
                 Slot::Grid {
                     index,
@@ -104,12 +104,76 @@ impl Template {
                 }
             }
         }
-        rest = self.tail.strip(rest)?;
+        rest = cpu.strip(rest, &self.tail)?;
         let raw = &text[..text.len() - rest.len()];
         let is_odd = (raw.ends_with(b"\r") && rest.first().is_none_or(|&next| next == b'\n'))
             || (self.frame.is_line && lines != 1)
-            || (self.frame.may_be_comment && is_filler(trim(raw)));
+            || (self.frame.may_be_comment
+                && !raw[0].is_ascii_alphanumeric()
+                && trim(raw).starts_with(b"# "));
         (!is_odd).then_some(Fit { raw, lines, grids })
+    }
+
+    /// Takes the lines at the start that have nothing but a puzzle and
+    /// a solution of their own, in place. That is the commonest table, and needs no look at the
+    /// slots. Returns their bytes and their number.
+    #[inline(always)]
+    pub(super) fn take_pairs<'a>(
+        &self,
+        cpu: impl Scan,
+        (text, line): (&'a [u8], u32),
+        cell_count: usize,
+        batch: &mut Batch<'a>,
+    ) -> (usize, u32) {
+        use Slot::Grid;
+        let [
+            (
+                start,
+                Grid {
+                    index,
+                    marks,
+                    stencil: None,
+                },
+            ),
+            (
+                middle,
+                Grid {
+                    marks: other_marks,
+                    stencil: None,
+                    ..
+                },
+            ),
+        ] = &self.slots[..]
+        else {
+            return (0, 0);
+        };
+        let [first, second] = [start.len(), start.len() + cell_count + middle.len()];
+        let (stride, marks) = (
+            second + cell_count + self.tail.len(),
+            [marks.clone(), other_marks.clone()],
+        );
+        let (mut count, mut rest) = (0, text);
+        while count < batch.room()
+            && rest.len() >= stride
+            && self.lines == 1
+            && rest[stride - 1] == b'\n'
+            && (first == 0 || cpu.strip(rest, start).is_some())
+            && cpu.strip(&rest[first + cell_count..], middle).is_some()
+            && cpu
+                .strip(&rest[second + cell_count..], &self.tail)
+                .is_some()
+            && cpu.starts_with_run(&rest[first..], cell_count, &marks[0])
+            && cpu.starts_with_run(&rest[second..], cell_count, &marks[1])
+        {
+            (count, rest) = (count + 1, &rest[stride..]);
+        }
+        let places = if *index == 0 {
+            [first, second]
+        } else {
+            [second, first]
+        };
+        batch.push_pairs(&text[..count * stride], stride, line, places);
+        (count * stride, count as u32)
     }
 
     /// The record of a fit at this line. Its values are judged as the reader would judge them.

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use super::fit::{Frame, Slot, Template};
 use super::hole::Hole;
-use super::literal::Literal;
-use crate::input::batch::Record;
 use crate::input::notation::Notation;
+use crate::input::record::Record;
 use crate::input::text::{count_line_ends, is_cell_mark};
-use crate::simd::{ByteSet, Stencil};
+use crate::simd::{ByteSet, Prefix, Stencil};
 
 /// In a smaller grid, a row has too much in common with a number or a size line.
 const MIN_GATHERED_ORDER: usize = 4;
@@ -61,16 +60,13 @@ impl Model<'_> {
         }
         slots.sort_by_key(|(range, _)| range.start);
         let mut end = 0;
-        let after_literal = |(range, slot): (Range<usize>, _)| {
+        let after_prefix = |(range, slot): (Range<usize>, _)| {
             let before = text.get(std::mem::replace(&mut end, range.end)..range.start)?;
-            Some((Literal::new(before), slot))
+            Some((Prefix::new(before), slot))
         };
         Some(Template {
-            slots: slots
-                .into_iter()
-                .map(after_literal)
-                .collect::<Option<_>>()?,
-            tail: Literal::new(&text[end..]),
+            slots: slots.into_iter().map(after_prefix).collect::<Option<_>>()?,
+            tail: Prefix::new(&text[end..]),
             has_solution: record.solution.is_some(),
             lines: lines as u32,
             frame: self.frame,

@@ -15,10 +15,9 @@
 mod fit;
 mod hole;
 mod learn;
-mod literal;
 mod recent;
 
 pub(super) use fit::{Frame, Template};
 pub(super) use hole::{Hole, Syntax};
 pub(super) use learn::{Cells, Model, range_in};
-pub(super) use recent::{Run, Target, Templates};
+pub(super) use recent::{Run, Templates};

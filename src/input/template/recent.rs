@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use bumpalo::Bump;
-
 use super::fit::{Fit, Template, Values};
-use crate::input::batch::{Batch, Record};
-use crate::input::notation::Notation;
+use crate::input::batch::Batch;
 use crate::input::schema::Leftovers;
 use crate::simd::{Scan, dispatch};
 
@@ -31,32 +28,12 @@ pub(crate) struct Templates {
     patience: u32,
 }
 
-/// Where records go.
-pub(crate) trait Target<'a> {
-    fn has_room(&self) -> bool;
-    fn push(&mut self, record: Record<'a>);
-}
-
-impl<'a> Target<'a> for Batch<'a> {
-    #[inline(always)]
-    fn has_room(&self) -> bool {
-        self.room() > 0
-    }
-
-    #[inline(always)]
-    fn push(&mut self, record: Record<'a>) {
-        Batch::push(self, record);
-    }
-}
-
 /// A reader's place, as far as templates care.
 pub(crate) struct Run<'r, 'a> {
     pub text: &'a [u8],
     /// No record is read that starts here or later.
     pub limit: usize,
     pub line: u32,
-    pub notation: &'r Notation,
-    pub arena: &'a Bump,
     pub leftovers: &'r mut Leftovers,
 }
 
@@ -79,12 +56,15 @@ impl Templates {
         }
     }
 
-    /// Reads records while they fit. Returns their bytes and their lines.
+    /// Reads records while they fit and the batch has room. Returns their bytes and their lines.
     #[inline]
-    pub fn read<'a>(&mut self, run: Run<'_, 'a>, target: &mut impl Target<'a>) -> (usize, u32) {
-        match self.all.is_empty() {
-            true => (0, 0),
-            false => dispatch!(run.notation.backend, |cpu| self.read_with(cpu, run, target)),
+    pub fn read<'a>(&mut self, run: Run<'_, 'a>, batch: &mut Batch<'a>) -> (usize, u32) {
+        let backend = batch.notation.backend;
+        // Spelled out, so that the commonest grids get a loop without other branches.
+        match batch.notation.shape.cell_count() {
+            _ if self.all.is_empty() => (0, 0),
+            81 => dispatch!(backend, |cpu| self.read_with(cpu, run, 81, batch)),
+            count => dispatch!(backend, |cpu| self.read_with(cpu, run, count, batch)),
         }
     }
 
@@ -93,17 +73,20 @@ impl Templates {
         &mut self,
         cpu: impl Scan,
         run: Run<'_, 'a>,
-        target: &mut impl Target<'a>,
+        cell_count: usize,
+        batch: &mut Batch<'a>,
     ) -> (usize, u32) {
-        let (all, cell_count) = (&self.all[..], run.notation.shape.cell_count());
-        let (mut bytes, mut lines, mut counts) = (0, 0, [0; MAX_TEMPLATES]);
-        let (mut values, mut rest) = (Values::new(), run.text);
+        let (all, arena, mut index) = (&self.all[..], batch.arena, self.current);
+        let start = (&run.text[..run.limit.min(run.text.len())], run.line);
+        let (mut bytes, mut lines) = all[index].take_pairs(cpu, start, cell_count, batch);
+        let (mut values, mut rest) = (Values::new(), &run.text[bytes..]);
+        let (mut counts, mut tried) = ([0; MAX_TEMPLATES], 0);
+        counts[index] = lines;
         // A record that waits to see what follows it.
         let mut waiting = None::<(usize, Fit<'a>)>;
-        let (mut index, mut tried) = (self.current, 0);
-        while tried < all.len() && bytes < run.limit && target.has_room() {
+        while tried < all.len() && bytes < run.limit && batch.room() > 0 {
             let template = &*all[index];
-            let Some(mut fit) = template.fit(cpu, rest, cell_count, run.arena, &mut values) else {
+            let Some(mut fit) = template.fit(cpu, rest, cell_count, arena, &mut values) else {
                 (index, tried) = (
                     if index + 1 == all.len() { 0 } else { index + 1 },
                     tried + 1,
@@ -122,13 +105,7 @@ impl Templates {
                 }
             }
             let line = run.line + lines;
-            target.push(all[own].record(
-                (fit, &values),
-                line,
-                run.notation,
-                run.arena,
-                run.leftovers,
-            ));
+            batch.push(all[own].record((fit, &values), line, batch.notation, arena, run.leftovers));
             (bytes, lines) = (bytes + fit.raw.len(), lines + fit.lines);
             counts[own % MAX_TEMPLATES] += 1;
         }

@@ -2,39 +2,46 @@
 //!
 //! Warnings have no row, since scripts rely on a pass being the header alone.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use csv::{ByteRecord, WriterBuilder};
+use csv::{ByteRecord, Writer, WriterBuilder};
 
 use super::{Out, View, summary, words};
 use crate::finding::Place;
+use crate::output::finding_list::Block;
 use crate::support::escape::printable;
 
 const HEADER: &str = "path,line,record,code,cells,message,other_path,other_line,other_record";
 
-pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
+fn table<W: Write>(out: W) -> Writer<WithoutReturns<W>> {
     // In much of the world spreadsheets split at semicolons, and a comment sign earns quotes.
-    let mut table = WriterBuilder::new()
-        .comment(Some(b';'))
-        .buffer_capacity(out.capacity())
-        .from_writer(WithoutReturns(out));
-    table.write_record(HEADER.split(','))?;
-    let (mut row, mut cells, nowhere) = (ByteRecord::new(), String::new(), Place::default());
-    for finding in view.findings() {
-        let finding = finding?;
+    (WriterBuilder::new().comment(Some(b';'))).from_writer(WithoutReturns(out))
+}
+
+fn write_block(block: &Block, out: &mut Vec<u8>) -> io::Result<()> {
+    let (mut table, mut row) = (table(out), ByteRecord::new());
+    let (mut cells, nowhere) = (String::new(), Place::default());
+    block.visit(|_, finding| {
         row.clear();
         cells.clear();
-        for cell in finding.cells() {
-            write!(cells, "{cell} ").map_err(io::Error::other)?;
+        for cell in finding.0.cells() {
+            cell.push_name(&mut cells);
+            cells.push(' ');
         }
         push_place(&mut row, &finding.0.place);
-        row.extend([finding.code().name(), cells.trim_end()]);
+        row.extend([finding.code().name(), cells.trim_ascii_end()]);
         push_text(&mut row, finding.message());
         push_place(&mut row, finding.0.other.as_ref().unwrap_or(&nowhere));
-        table.write_byte_record(&row)?;
-    }
+        Ok(table.write_byte_record(&row)?)
+    })?;
+    table.flush()
+}
 
+pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
+    writeln!(out, "{HEADER}")?;
+    view.write_findings(out, write_block)?;
+
+    let (mut table, mut row, nowhere) = (table(out), ByteRecord::new(), Place::default());
     let mut remark = |path: &str, code: &str, message: &str| {
         row.clear();
         push_text(&mut row, path);

@@ -33,6 +33,12 @@ impl<'a> ReportFiles<'a> {
             .max()
     }
 
+    pub fn draw_grids(&self) -> bool {
+        self.files
+            .iter()
+            .any(|&(_, format, _)| format == Format::Html)
+    }
+
     /// Each file appears whole or not at all. A failure goes into the report's errors, and so into
     /// the other files.
     pub fn write(&mut self, report: &mut Report) {

@@ -16,13 +16,14 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
     for error in &report.errors {
         annotate("error", None, TOOL, &error.to_string(), out)?;
     }
-    for finding in view.findings() {
-        let finding = finding?;
-        // The log shows the message alone, so the place is repeated there.
-        let (place, code) = (&finding.0.place, finding.code().name());
-        let text = format!("{place}: {code}: {}", words::explanation(&finding));
-        annotate("error", Some((&place.path, place.line)), code, &text, out)?;
-    }
+    view.write_findings(out, |block, out| {
+        block.visit(|_, finding| {
+            // The log shows the message alone, so the place is repeated there.
+            let (place, code) = (&finding.0.place, finding.code().name());
+            let text = format!("{place}: {code}: {}", words::explanation(finding));
+            annotate("error", Some((&place.path, place.line)), code, &text, out)
+        })
+    })?;
     let (warnings, rest) = summary::first_warnings(&report.warnings, MAX_WARNINGS);
     for warning in warnings {
         let (place, code) = ((warning.path(), warning.line()), warning.code().name());
@@ -52,7 +53,7 @@ fn annotate(
     place: Option<(&str, Option<u64>)>,
     title: &str,
     text: &str,
-    out: &mut Out,
+    out: &mut impl Write,
 ) -> io::Result<()> {
     write!(out, "::{level} ")?;
     if let Some((path, line)) = place.filter(|&(path, _)| path != Place::ALL_INPUTS) {

@@ -44,9 +44,14 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
             value(out, group)
         })?;
     }
-    list(out, "findings", view.findings(), |out, finding| {
-        value(out, Listed::of(&finding?))
+    open_list(out, "findings")?;
+    view.write_findings(out, |block, out| {
+        block.visit(|number, finding| {
+            open_item(out, number == 0)?;
+            value(out, Listed::of(finding))
+        })
     })?;
+    close_list(out, view.listed() == 0)?;
     field(out, "findings_omitted", view.omitted())?;
     field(out, "stopped_early", report.stopped_early)?;
     field(out, "ignored", report.ignored.names())?;
@@ -80,13 +85,25 @@ fn list<W: Write, T>(
     items: impl IntoIterator<Item = T>,
     write_item: impl Fn(&mut W, T) -> io::Result<()>,
 ) -> io::Result<()> {
-    write!(out, ",\n  \"{name}\": [")?;
+    open_list(out, name)?;
     let mut is_empty = true;
     for item in items {
-        out.write_all(if is_empty { b"\n    " } else { b",\n    " })?;
+        open_item(out, is_empty)?;
         write_item(out, item)?;
         is_empty = false;
     }
+    close_list(out, is_empty)
+}
+
+fn open_list(out: &mut impl Write, name: &str) -> io::Result<()> {
+    write!(out, ",\n  \"{name}\": [")
+}
+
+fn open_item(out: &mut impl Write, is_first: bool) -> io::Result<()> {
+    out.write_all(if is_first { b"\n    " } else { b",\n    " })
+}
+
+fn close_list(out: &mut impl Write, is_empty: bool) -> io::Result<()> {
     out.write_all(if is_empty { b"]" } else { b"\n  ]" })
 }
 

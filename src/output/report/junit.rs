@@ -4,13 +4,15 @@
 use std::io::{self, Write};
 
 use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 
 use super::summary::{self, Outcome};
 use super::{Out, Style, View, text, words};
+use crate::output::finding_list::Block;
 use crate::support::escape::printable;
 
 const TOOL: &str = "sudokulint";
+const INDENT: usize = 2;
 
 pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
     let report = view.report;
@@ -34,7 +36,7 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
         ("time", &format!("{:.3}", report.run.seconds)),
     ];
 
-    let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
+    let mut xml = Writer::new_with_indent(&mut *out, ' ', INDENT);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let suites = xml.create_element("testsuites").with_attributes(figures);
     suites.write_inner_content(|xml| {
@@ -53,17 +55,7 @@ fn write_suite(view: View, passed: &[String], xml: &mut Writer<impl Write>) -> i
             .with_attributes([("classname", &*printable(path)), ("name", "all records")])
             .write_empty()?;
     }
-    for finding in view.findings() {
-        let finding = finding?;
-        let (kind, message) = (finding.code().name(), &words::explanation(&finding));
-        // Servers merge tests of one name, and records can share a line.
-        let name = match finding.record() {
-            Some(record) => format!("record {record}: {kind}"),
-            None => format!("{kind}: {message}"),
-        };
-        let fault = Fault::Failure(kind, message);
-        fault.write(Some(finding.path()), &name, &finding.to_string(), xml)?;
-    }
+    view.write_findings(xml.get_mut(), write_block)?;
     if view.omitted() > 0 {
         let message = words::omitted(view.omitted());
         let details = format!("in all: {}", words::code_counts(report.tally.counts()));
@@ -89,6 +81,25 @@ fn write_suite(view: View, passed: &[String], xml: &mut Writer<impl Write>) -> i
         }
     }
     Ok(())
+}
+
+fn write_block(block: &Block, out: &mut Vec<u8>) -> io::Result<()> {
+    // Only open elements tell the writer how far to indent.
+    let mut xml = Writer::new_with_indent(out, ' ', INDENT);
+    for name in ["testsuites", "testsuite"] {
+        xml.write_event(Event::Start(BytesStart::new(name)))?;
+    }
+    xml.get_mut().clear();
+    block.visit(|_, finding| {
+        let (kind, message) = (finding.code().name(), &words::explanation(finding));
+        // Servers merge tests of one name, and records can share a line.
+        let name = match finding.record() {
+            Some(record) => format!("record {record}: {kind}"),
+            None => format!("{kind}: {message}"),
+        };
+        let fault = Fault::Failure(kind, message);
+        fault.write(Some(finding.path()), &name, &finding.to_string(), &mut xml)
+    })
 }
 
 /// Why a test did not pass: a type and a message.

@@ -1,6 +1,6 @@
 //! Writes a [`Report`], one file per format. [`Format::writer`] is the table of them.
 //!
-//! Every format streams: findings are read one at a time, since there may be millions on disk.
+//! Every format streams: findings are read a block at a time, since there may be millions on disk.
 
 mod csv;
 mod escaped;
@@ -20,10 +20,17 @@ mod words;
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
+use std::sync::mpsc::sync_channel;
+use std::thread;
 
 use crate::finding::Finding;
 use crate::output::Report;
+use crate::output::finding_list::Block;
+use crate::support::error::Error;
 use crate::support::names::named_enum;
+use crate::support::pool::Pool;
+use crate::support::spares::Spares;
 
 pub(crate) use files::ReportFiles;
 
@@ -46,6 +53,9 @@ named_enum! {
         Html = "html",
     }
 }
+
+/// So many are written sooner than threads are started.
+const FEW_FINDINGS: u64 = 2000;
 
 /// The formats write in small pieces, which are slow straight through a trait object.
 type Out<'a> = BufWriter<&'a mut dyn Write>;
@@ -110,6 +120,45 @@ impl<'a> View<'a> {
     fn findings(self) -> impl Iterator<Item = io::Result<Finding>> + 'a {
         let findings = (0..self.listed()).zip(self.report.findings());
         findings.map(|(_, finding)| finding.map_err(io::Error::other))
+    }
+
+    /// Writes the findings in order. The run's threads share a long list, a block at a time.
+    fn write_findings(
+        self,
+        out: &mut impl Write,
+        render: impl Fn(&Block, &mut Vec<u8>) -> io::Result<()> + Sync,
+    ) -> io::Result<()> {
+        let (mut blocks, spares) = (
+            self.report.findings.blocks(self.listed()),
+            Spares::default(),
+        );
+        let text_of = |(): &mut (), block: Result<Block, Error>| {
+            let mut text = spares.take();
+            text.clear();
+            render(&block.map_err(io::Error::other)?, &mut text).map(|()| text)
+        };
+        let threads = if self.listed() > FEW_FINDINGS {
+            self.report.run.threads
+        } else {
+            1
+        };
+        if threads == 1 {
+            return blocks.try_for_each(|block| out.write_all(&text_of(&mut (), block)?));
+        }
+        // `out` belongs to this thread.
+        let (pool, (sender, texts)) = (
+            Pool::new(threads).map_err(io::Error::other)?,
+            sync_channel(threads),
+        );
+        thread::scope(|scope| {
+            let send = move |text| {
+                sender
+                    .send(text)
+                    .map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            };
+            scope.spawn(move || pool.map_in_order(blocks, 2, text_of, send));
+            texts.into_iter().try_for_each(|text| out.write_all(&text?))
+        })
     }
 
     fn omitted(self) -> u64 {

@@ -7,7 +7,7 @@ use super::summary::{self, Outcome};
 use super::terminal::{Align, Ink, Table};
 use super::words::{self, number};
 use super::{Out, Style, View, text_grid};
-use crate::finding::Warning;
+use crate::finding::{Finding, Warning};
 use crate::output::Report;
 use crate::support::escape::printable;
 
@@ -47,19 +47,22 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
 
 fn write_findings(view: View, out: &mut Out) -> io::Result<()> {
     let style = view.style;
-    for finding in view.findings() {
-        let finding = finding?;
+    let write = |finding: &Finding, out: &mut Vec<u8>| {
         writeln!(
             out,
             "{}: {}: {}",
             style.paint(Ink::BOLD, printable(&finding.0.place.to_string())),
             style.paint(Ink::RED, finding.code()),
-            printable(&words::explanation(&finding))
+            printable(&words::explanation(finding))
         )?;
         if style.draw_grids {
-            text_grid::write(&finding, style, out)?;
+            text_grid::write(finding, style, out)?;
         }
-    }
+        Ok(())
+    };
+    view.write_findings(out, |block, out| {
+        block.visit(|_, finding| write(finding, out))
+    })?;
     match view.omitted() {
         0 => Ok(()),
         count => writeln!(out, "... {}", words::omitted(count)),

@@ -12,10 +12,11 @@ use super::element::{Element, Number};
 use super::layout::Layout;
 use super::one_hot::{OneHot, UNREAD};
 use crate::grid::Alphabet;
-use crate::input::batch::{Batch, Record};
+use crate::input::batch::Batch;
 use crate::input::limits::refusal;
 use crate::input::notation::{Defect, Notation, Parsed, Snippet};
 use crate::input::reader::{After, Cursor, Reader};
+use crate::input::record::Record;
 use crate::simd::{Scan, dispatch};
 
 /// Which grids of a record are checked, and in what symbols.

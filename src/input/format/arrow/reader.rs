@@ -10,10 +10,11 @@ use std::sync::Arc;
 use bumpalo::Bump;
 
 use super::table::{Chunk, Chunks, Request, Table};
-use crate::input::batch::{Batch, BatchSpec, Record};
+use crate::input::batch::{Batch, BatchSpec};
 use crate::input::decoded::Decoded;
 use crate::input::notation::Value;
 use crate::input::piece::{Extent, Piece, Pieces};
+use crate::input::record::Record;
 use crate::input::schema::{Leftovers, Plan, Watch};
 use crate::input::text::csv_line;
 use crate::simd::{Scan, dispatch};

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
-use crate::input::batch::{Batch, Record};
+use crate::input::batch::Batch;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_TITLES};
 use crate::input::notation::{Cause, Defect, Notation, Snippet};
 use crate::input::reader::{After, Cursor};
+use crate::input::record::Record;
 use crate::input::schema::{Leftover, is_cut_grid};
 use crate::input::text::{
     Line, before_remark, character_count, is_filler, is_garbled_record, lines, trim,

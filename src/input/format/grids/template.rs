@@ -7,9 +7,10 @@ use std::sync::Arc;
 use bumpalo::Bump;
 
 use super::reader::{Grids, LineKind};
-use crate::input::batch::{Batch, BatchSpec, Record};
+use crate::input::batch::{Batch, BatchSpec};
 use crate::input::notation::{Notation, Traces};
 use crate::input::reader::{After, Cursor, Reader};
+use crate::input::record::Record;
 use crate::input::schema::Leftovers;
 use crate::input::template::{Cells, Frame, Hole, Model, Syntax, Template, range_in};
 use crate::input::text::{OWN_BLANKS, lines, trim};

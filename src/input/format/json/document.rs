@@ -59,7 +59,7 @@ impl JsonDocument {
                 templates: &mut self.templates,
                 room_to_learn: 0,
                 unfolds: self.unfolds,
-                keeps_raw: spec.raw,
+                spec,
                 arena: Bump::new(),
             },
             limit,

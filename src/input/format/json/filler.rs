@@ -9,12 +9,13 @@ use super::selector::{Found, Selector};
 use super::syntax::{Fault, Scanner};
 use super::unfold::Unfolded;
 use super::walker::{Ahead, Visitor};
-use crate::input::batch::Record;
+use crate::input::batch::{Batch, BatchSpec};
 use crate::input::decoded::Decoded;
 use crate::input::limits::{MAX_RECORD_BYTES, refusal};
 use crate::input::notation::Defect;
+use crate::input::record::Record;
 use crate::input::schema::{Leftover, Leftovers};
-use crate::input::template::{Frame, Run, Target, Templates};
+use crate::input::template::{Frame, Run, Templates};
 use crate::input::text::lines;
 
 /// The records between two times that the arena is emptied.
@@ -27,32 +28,11 @@ pub(super) struct Filler<'a> {
     /// The bytes that the piece still takes, where the next record may give a template, or else 0.
     pub room_to_learn: usize,
     pub unfolds: bool,
-    pub keeps_raw: bool,
+    pub spec: BatchSpec,
     pub arena: Bump,
 }
 
-/// Takes records, whose bytes are their value and perhaps a gap.
-struct Sink<'a> {
-    piece: &'a mut Decoded,
-    keeps_raw: bool,
-    room: usize,
-}
-
-impl<'a> Target<'a> for Sink<'_> {
-    #[inline(always)]
-    fn has_room(&self) -> bool {
-        self.room > 0
-    }
-
-    #[inline(always)]
-    fn push(&mut self, record: Record<'a>) {
-        let line = self.keeps_raw.then(|| as_line(record.raw));
-        let raw = line.as_deref().unwrap_or_default();
-        self.piece.push(Record { raw, ..record });
-        self.room -= 1;
-    }
-}
-
+/// A value, perhaps with a gap after it, as `--keep` writes it.
 fn as_line(value: &[u8]) -> Vec<u8> {
     on_one_line(without_last_gap(value)).chain(*b"\n").collect()
 }
@@ -60,23 +40,26 @@ fn as_line(value: &[u8]) -> Vec<u8> {
 impl Filler<'_> {
     /// Takes some records that fit a template and start before `limit`. Returns their length.
     pub fn read_alike(&mut self, text: &[u8], limit: usize) -> usize {
+        if limit == 0 {
+            return 0;
+        }
         self.arena.reset();
-        let mut leftovers = std::mem::take(&mut self.piece.extent.leftovers);
+        let spec = BatchSpec {
+            capacity: RUN_RECORDS,
+            ..self.spec
+        };
+        let mut batch = Batch::new(&self.selector.plan.notation, &self.arena, spec);
         let run = Run {
             text: &text[..text.len().min(MAX_RECORD_BYTES)],
             limit,
             line: self.piece.extent.lines as u32,
-            notation: &self.selector.plan.notation,
-            arena: &self.arena,
-            leftovers: &mut leftovers,
+            leftovers: &mut self.piece.extent.leftovers,
         };
-        let mut sink = Sink {
-            piece: &mut self.piece,
-            keeps_raw: self.keeps_raw,
-            room: RUN_RECORDS,
-        };
-        let (bytes, lines) = self.templates.read(run, &mut sink);
-        self.piece.extent.leftovers = leftovers;
+        let (bytes, lines) = self.templates.read(run, &mut batch);
+        for raw in &mut batch.raws {
+            *raw = self.arena.alloc_slice_copy(&as_line(raw));
+        }
+        self.piece.push_batch(&batch);
         self.piece.extent.cover(bytes, lines.into());
         bytes
     }
@@ -95,10 +78,11 @@ impl Filler<'_> {
             &mut extent.leftovers,
         );
         let line = self
-            .keeps_raw
+            .spec
+            .raw
             .then(|| as_line(raw.unwrap_or(&ahead.text[..length])));
         let raw = line.as_deref().unwrap_or_default();
-        self.piece.push(Record { raw, ..record });
+        self.piece.push(Record { raw, ..record }, self.spec);
 
         if length < self.room_to_learn && record.is_well_formed() {
             // Without a gap, a number would run on into the next.
@@ -130,14 +114,17 @@ impl Visitor for Filler<'_> {
 
     fn broken(&mut self, defect: Defect) {
         let line = self.piece.extent.lines as u32;
-        self.piece.push(Record {
-            line,
-            ..self.selector.plan.malformed(defect)
-        });
+        self.piece.push(
+            Record {
+                line,
+                ..self.selector.plan.malformed(defect)
+            },
+            self.spec,
+        );
     }
 
     fn overflow(&mut self, text: &[u8]) {
-        if self.keeps_raw {
+        if self.spec.raw {
             self.piece.extent.overflow.extend(on_one_line(text));
         }
     }

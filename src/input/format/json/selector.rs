@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use bumpalo::Bump;
 
 use super::syntax::{Fault, Key, Scanner, content};
-use crate::input::batch::Record;
 use crate::input::notation::Value;
+use crate::input::record::Record;
 use crate::input::schema::{Leftovers, Plan, Watch};
 use crate::support::escape::text_of;
 

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use super::members::is_container;
 use super::selector::{Found, Selector, value_of};
 use super::syntax::Scanner;
-use crate::input::batch::Record;
+use crate::input::record::Record;
 use crate::input::schema::GridFields;
 use crate::input::template::{Cells, Frame, Hole, Model, Syntax, Template, range_in};
 use crate::simd::Scalar;

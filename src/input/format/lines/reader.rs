@@ -8,12 +8,13 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use crate::input::batch::{Batch, Record};
+use crate::input::batch::Batch;
 use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::{
     Defect, Notation, Parsed, Style, Traces, Value, Wrapped, is_spreadsheet_number,
 };
 use crate::input::reader::{Cursor, Reader};
+use crate::input::record::Record;
 use crate::input::schema::{Leftover, notation_of};
 use crate::input::template::{Cells, Frame, Model, Template, range_in};
 use crate::input::text::{

@@ -9,11 +9,12 @@ use std::borrow::Cow;
 use bumpalo::Bump;
 
 use super::fields::{OpenQuote, filled_width, split_line, split_row, unescaped};
-use crate::input::batch::{Batch, Record};
+use crate::input::batch::Batch;
 use crate::input::delimiter::Delimiter;
 use crate::input::notation::tokens::is_rule;
 use crate::input::notation::{Cause, Defect, Value};
 use crate::input::reader::{After, Cursor};
+use crate::input::record::Record;
 use crate::input::schema::{Leftover, Outcome, Plan, is_cut_grid, judge};
 use crate::input::text::{first_line, is_filler, trim, whole_lines};
 

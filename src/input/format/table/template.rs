@@ -8,9 +8,10 @@ use bumpalo::Bump;
 
 use super::reader::Table;
 use crate::finding::Code;
-use crate::input::batch::{Batch, Record};
+use crate::input::batch::Batch;
 use crate::input::notation::{Defect, Notation};
 use crate::input::reader::{Cursor, Reader};
+use crate::input::record::Record;
 use crate::input::schema::GridFields;
 use crate::input::template::{Cells, Frame, Hole, Model, Syntax, Template};
 use crate::input::text::{line_end_length, trim};

@@ -121,7 +121,7 @@ impl<'a> XmlReader<'a> {
         }
         let raw = spec.raw.then(|| [&self.walk.raw[..], b"\n"].concat());
         (record.line, record.raw) = (line as u32, raw.as_deref().unwrap_or_default());
-        piece.push(record);
+        piece.push(record, spec);
     }
 }
 

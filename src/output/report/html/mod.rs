@@ -2,6 +2,7 @@
 //!
 //! The templates are beside this file. Every value in them goes through [`Escaper`].
 
+use std::sync::{Mutex, PoisonError};
 use std::{fmt, io};
 
 use askama::Template;
@@ -19,12 +20,14 @@ const MAX_BARS: usize = 24;
 pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
     let (report, omitted) = (view.report, view.omitted());
     Summary { report, omitted }.write_into(out)?;
-    let mut listed = Codes::NONE;
-    for finding in view.findings() {
-        let finding = &finding?;
-        listed |= finding.code().into();
-        Card { finding }.write_into(out)?;
-    }
+    let listed = Mutex::new(Codes::NONE);
+    view.write_findings(out, |block, out| {
+        block.visit(|_, finding| {
+            *listed.lock().unwrap_or_else(PoisonError::into_inner) |= finding.code().into();
+            Card { finding }.write_into(out)
+        })
+    })?;
+    let listed = listed.into_inner().unwrap_or_else(PoisonError::into_inner);
     End { report, listed }.write_into(out)
 }
 
