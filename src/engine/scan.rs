@@ -28,6 +28,12 @@ const FIRST_HEAVY_PIECE: usize = 256;
 const MAX_HEAVY_PIECE: usize = 1 << 17;
 /// Heavy pieces are sized to take this long, so that all cores end together and progress shows.
 const HEAVY_PIECE_TIME: Duration = Duration::from_millis(4);
+/// Lanes run empty at the end of a piece, so it has this many records unless they take too long.
+const MIN_HEAVY_RECORDS: f64 = 512.0;
+const MAX_HEAVY_PIECE_TIME: Duration = Duration::from_millis(100);
+
+/// The next records may be harder.
+const MAX_GROWTH: f64 = 8.0;
 
 /// What goes through the pool.
 enum Step<T> {
@@ -202,9 +208,8 @@ impl Shared<'_> {
             prepared: prepare(results, source),
         };
         if is_heavy && records > 0 && self.plan.piece_size.is_none() {
-            let factor = HEAVY_PIECE_TIME
-                .div_duration_f64(started.elapsed())
-                .min(4.0);
+            let [least, most] = [HEAVY_PIECE_TIME, MAX_HEAVY_PIECE_TIME].map(|time| time.div_duration_f64(started.elapsed()));
+            let factor = (MIN_HEAVY_RECORDS / records as f64).clamp(least, most).min(MAX_GROWTH);
             let size = (analyzed.extent.bytes as f64 * factor) as usize;
             self.piece_size
                 .store(size.clamp(1, MAX_HEAVY_PIECE), Relaxed);

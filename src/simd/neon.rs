@@ -52,6 +52,8 @@ word_vector! {
     top_bits(words) =>
         vaddvq_u32(vshlq_u32(vshrq_n_u32::<31>(words), vld1q_s32([0, 1, 2, 3].as_ptr()))),
     where_zero(words) => vceqzq_u32(words),
+    where_zero_bytes(words) => vreinterpretq_u32_u8(vceqzq_u8(vreinterpretq_u8_u32(words))),
+    max_bytes = max_bytes,
     Shl::shl(words, bits) => vshlq_u32(words, vdupq_n_s32(bits)),
     Shr::shr(words, bits) => vshlq_u32(words, vdupq_n_s32(-bits)),
 }
@@ -61,4 +63,10 @@ word_vector! {
 #[target_feature(enable = "neon")]
 fn shuffle_as_x86(table: uint8x16_t, indices: uint8x16_t) -> uint8x16_t {
     vqtbl1q_u8(table, vandq_u8(indices, vdupq_n_u8(0x8F)))
+}
+
+#[inline]
+#[target_feature(enable = "neon")]
+fn max_bytes(left: uint32x4_t, right: uint32x4_t) -> uint32x4_t {
+    vreinterpretq_u32_u8(vmaxq_u8(vreinterpretq_u8_u32(left), vreinterpretq_u8_u32(right)))
 }

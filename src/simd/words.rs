@@ -32,6 +32,10 @@ pub(crate) trait Words:
     fn top_bits(self) -> u32;
     /// All ones in the lanes that are zero, and zero in the others.
     fn where_zero(self) -> Self;
+    /// The same for each byte.
+    fn where_zero_bytes(self) -> Self;
+    /// The larger of each two bytes.
+    fn max_bytes(self, other: Self) -> Self;
 
     /// The set of lanes that are zero.
     #[inline(always)]
@@ -81,6 +85,18 @@ impl Words for std::num::Wrapping<u32> {
     fn where_zero(self) -> Self {
         -Self(u32::from(self.0 == 0))
     }
+
+    #[inline(always)]
+    fn where_zero_bytes(self) -> Self {
+        const LOW: u32 = 0x7F7F_7F7F;
+        Self((!(((self.0 & LOW) + LOW) | self.0 | LOW) >> 7) * 0xFF)
+    }
+
+    #[inline(always)]
+    fn max_bytes(self, other: Self) -> Self {
+        let byte = |mask: u32| (self.0 & mask).max(other.0 & mask);
+        Self(byte(0xFF) | byte(0xFF00) | byte(0xFF_0000) | byte(0xFF00_0000))
+    }
 }
 
 /// Reads one word. The compiler would merge a loop of plain reads into gathers, which are slower.
@@ -98,6 +114,8 @@ macro_rules! word_vector {
         splat($word:ident) => $splat:expr,
         top_bits($signed:ident) => $top_bits:expr,
         where_zero($tested:ident) => $where_zero:expr,
+        where_zero_bytes($bytes:ident) => $where_zero_bytes:expr,
+        max_bytes = $max_bytes:ident,
         $($shift:ident::$shift_method:ident($words:ident, $bits:ident) => $shifted:expr,)+
     ) => {
         #[derive(Clone, Copy)]
@@ -111,6 +129,8 @@ macro_rules! word_vector {
                 fn splat(_: $cpu, $word: u32) -> Self { Self($splat) }
                 fn top_bits(self) -> u32 { let $signed = self.0; $top_bits }
                 fn where_zero(self) -> Self { let $tested = self.0; Self($where_zero) }
+                fn where_zero_bytes(self) -> Self { let $bytes = self.0; Self($where_zero_bytes) }
+                fn max_bytes(self, other: Self) -> Self { Self($max_bytes(self.0, other.0)) }
             }
 
             #[inline(always)]

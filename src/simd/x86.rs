@@ -122,6 +122,8 @@ word_vector! {
     splat(word) => _mm_set1_epi32(word as i32),
     top_bits(words) => _mm_movemask_ps(_mm_castsi128_ps(words)) as u32,
     where_zero(words) => _mm_cmpeq_epi32(words, _mm_setzero_si128()),
+    where_zero_bytes(words) => _mm_cmpeq_epi8(words, _mm_setzero_si128()),
+    max_bytes = _mm_max_epu8,
     Shl::shl(words, bits) => _mm_sll_epi32(words, _mm_cvtsi32_si128(bits)),
     Shr::shr(words, bits) => _mm_srl_epi32(words, _mm_cvtsi32_si128(bits)),
 }
@@ -138,6 +140,8 @@ word_vector! {
     splat(word) => _mm256_set1_epi32(word as i32),
     top_bits(words) => _mm256_movemask_ps(_mm256_castsi256_ps(words)) as u32,
     where_zero(words) => _mm256_cmpeq_epi32(words, _mm256_setzero_si256()),
+    where_zero_bytes(words) => _mm256_cmpeq_epi8(words, _mm256_setzero_si256()),
+    max_bytes = _mm256_max_epu8,
     Shl::shl(words, bits) => _mm256_sll_epi32(words, _mm_cvtsi32_si128(bits)),
     Shr::shr(words, bits) => _mm256_srl_epi32(words, _mm_cvtsi32_si128(bits)),
 }
@@ -154,6 +158,8 @@ word_vector! {
     splat(word) => _mm512_set1_epi32(word as i32),
     top_bits(words) => u32::from(_mm512_movepi32_mask(words)),
     where_zero(words) => _mm512_movm_epi32(_mm512_testn_epi32_mask(words, words)),
+    where_zero_bytes(words) => _mm512_movm_epi8(_mm512_testn_epi8_mask(words, words)),
+    max_bytes = _mm512_max_epu8,
     Shl::shl(words, bits) => _mm512_sll_epi32(words, _mm_cvtsi32_si128(bits)),
     Shr::shr(words, bits) => _mm512_srl_epi32(words, _mm_cvtsi32_si128(bits)),
 }

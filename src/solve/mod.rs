@@ -12,7 +12,7 @@ use crate::grid::{Shape, Unit};
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 
-use lanes::{Batch, Classic, Lanes, Singles};
+use lanes::{Batch, Classic, Lanes, Quads, Singles};
 use problem::{Attempt, Limits, Problem, Tally};
 pub use public::Solved;
 
@@ -58,6 +58,7 @@ pub(crate) enum Spare {
 /// The engine that sees every puzzle. What it gives up on goes to clause learning.
 enum FirstEngine {
     Classic(Lanes<Classic>),
+    Quads(Lanes<Quads>),
     Singles(Lanes<Singles>),
     Lines(Unit),
     Learning,
@@ -87,6 +88,7 @@ impl Solver {
             first: match *shape.units() {
                 [unit] => FirstEngine::Lines(unit),
                 _ if shape == Shape::CLASSIC => FirstEngine::Classic(Lanes::new(Classic, backend)),
+                _ if shape.box_size() == Some(Quads::BOX) => FirstEngine::Quads(Lanes::new(Quads::new(shape), backend)),
                 _ if shape.order() > Singles::MAX_ORDER => FirstEngine::Learning,
                 _ => FirstEngine::Singles(Lanes::new(Singles::new(shape), backend)),
             },
@@ -206,6 +208,7 @@ impl Solver {
         };
         match &mut self.first {
             FirstEngine::Classic(lanes) => lanes.run(batch),
+            FirstEngine::Quads(lanes) => lanes.run(batch),
             FirstEngine::Singles(lanes) => lanes.run(batch),
             FirstEngine::Lines(_) | FirstEngine::Learning => {}
         }

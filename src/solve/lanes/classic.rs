@@ -9,9 +9,12 @@
 //!
 //! So rows, boxes and triads are combined across words, for all bands at once, and only columns
 //! need shifts. The spare bit above each field catches the carry of a test for zero.
+//!
+//! A 28th word is the sum of the others after the last round, by which a round sees that it has
+//! removed nothing. Should the sum wrap to the same value, a guess merely comes early.
 
-use super::{Method, Round, triads};
-use crate::simd::Words;
+use super::{Method, Round, branching, triads};
+use crate::simd::{MAX_WORDS, Words};
 use crate::solve::problem::Problem;
 
 const CELLS: usize = 81;
@@ -40,23 +43,12 @@ const FIELDS: [[u32; 256]; 3] = {
     fields
 };
 
-/// For each cell, the set of cells that share a unit with it.
-static PEERS: [u128; CELLS] = {
-    let mut peers = [0; CELLS];
-    let mut pair = 0;
-    while pair < CELLS * CELLS {
-        let (a, b) = (pair / CELLS, pair % CELLS);
-        if a / 9 == b / 9 || a % 9 == b % 9 || (a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3) {
-            peers[a] |= 1 << b;
-        }
-        pair += 1;
-    }
-    peers
-};
-
 pub(in crate::solve) struct Classic;
 
 impl Method for Classic {
+    type Hint = u32;
+    const WAITS_FOR_ONE_IN: u32 = 4;
+
     #[inline(always)]
     fn cell_count(&self) -> usize {
         CELLS
@@ -64,7 +56,7 @@ impl Method for Classic {
 
     #[inline(always)]
     fn word_count(&self) -> usize {
-        WORDS
+        WORDS + 1
     }
 
     #[inline(always)]
@@ -85,6 +77,7 @@ impl Method for Classic {
             let field = |band: usize| FIELDS[band][usize::from(cells[band * WORDS + index])];
             field(0) | field(1) | field(2)
         };
+        set(WORDS, 0);
         for index in 0..WORDS {
             set(index, word_at(index));
         }
@@ -110,45 +103,14 @@ impl Method for Classic {
     }
 
     #[inline(always)]
-    fn choose<V: Words>(&self, cpu: V::Cpu, board: &[u32]) -> (usize, u32, u32) {
-        let cell = branching_cell::<V>(cpu, board);
-        let digits = board[cell % WORDS] & DIGITS << (cell / WORDS * FIELD);
-        (cell % WORDS, digits & digits.wrapping_neg(), digits)
+    fn hints<V: Words>(&self, cpu: V::Cpu, boards: &[u32]) -> [u32; MAX_WORDS] {
+        branching::cells::<V>(cpu, boards)
     }
-}
 
-/// The cell with two candidates, or failing that any open cell, that has the most open peers.
-/// On hard puzzles that takes little more than half the guesses of the first such cell.
-#[inline(always)]
-fn branching_cell<V: Words>(cpu: V::Cpu, board: &[u32]) -> usize {
-    let (lowest, full) = (V::splat(cpu, LOWEST), V::splat(cpu, FULL));
-    let (mut two_or_more, mut three_or_more) = ([0; 3], [0; 3]);
-    for first in (0..WORDS).step_by(V::LANES) {
-        let digits = V::load(cpu, &board[first..]);
-        let but_one = digits & (digits - lowest);
-        // Adding `full` is subtracting `lowest` without a borrow from an empty field.
-        let but_two = but_one & (but_one + full);
-        for band in 0..3 {
-            let carry_to_top = 32 - (band + 1) * FIELD;
-            two_or_more[band] |= ((but_one + full) << carry_to_top).top_bits() << first;
-            three_or_more[band] |= ((but_two + full) << carry_to_top).top_bits() << first;
-        }
+    #[inline(always)]
+    fn choose(&self, board: &[u32], hint: u32) -> (usize, u32, u32) {
+        let (band, index) = branching::place(hint);
+        let digits = board[index] & DIGITS << (band * FIELD);
+        (index, digits & digits.wrapping_neg(), digits)
     }
-    let open = cell_set(two_or_more);
-    let pairs = open & !cell_set(three_or_more);
-    let choices = if pairs == 0 { open } else { pairs };
-    let mut best = 0;
-    for (first, mut half) in [(0, choices as u64), (64, (choices >> 64) as u64)] {
-        while half != 0 {
-            let cell = first + half.trailing_zeros();
-            best = best.max((PEERS[cell as usize] & open).count_ones() << 8 | cell);
-            half &= half - 1;
-        }
-    }
-    (best & 0xff) as usize
-}
-
-#[inline(always)]
-fn cell_set([top, middle, bottom]: [u32; 3]) -> u128 {
-    u128::from(top) | u128::from(middle) << WORDS | u128::from(bottom) << (2 * WORDS)
 }

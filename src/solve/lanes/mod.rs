@@ -5,7 +5,9 @@
 //! back, and a finished one takes the next puzzle. Lanes never affect each other, so a puzzle takes
 //! the same steps in any batch and on any back end.
 
+mod branching;
 mod classic;
+mod quads;
 mod singles;
 mod triads;
 
@@ -15,6 +17,7 @@ use super::problem::{Attempt, Limits, Problem, members};
 use crate::simd::{Backend, MAX_WORDS, Widths, Words, dispatch, read_alone};
 
 pub(super) use classic::Classic;
+pub(super) use quads::Quads;
 pub(super) use singles::Singles;
 
 /// The guesses that each solution found adds to a search's patience.
@@ -22,6 +25,11 @@ const GUESSES_PER_SOLUTION: u64 = 64;
 
 /// How a board of candidates is packed into words, and what is deduced from it.
 pub(super) trait Method {
+    /// What all lanes work out together about their guesses.
+    type Hint: Copy + Default;
+    /// Where that takes a while, stuck lanes wait until they are one in so many.
+    const WAITS_FOR_ONE_IN: u32 = MAX_WORDS as u32;
+
     fn cell_count(&self) -> usize;
     fn word_count(&self) -> usize;
     fn steps_per_guess(&self) -> u64;
@@ -34,9 +42,13 @@ pub(super) trait Method {
     fn unpack(&self, board: &[u32], cells: &mut [u8]);
     /// Runs a round on `boards`, which holds word 0 of every lane, then word 1, and so on.
     fn round<V: Words>(&self, cpu: V::Cpu, boards: &mut [u32]) -> Round;
-    /// Picks a candidate to guess, in a board that is padded with zeros to whole vectors. The
-    /// result is the index of its word, its bit, and all the candidates of its cell.
-    fn choose<V: Words>(&self, cpu: V::Cpu, board: &[u32]) -> (usize, u32, u32);
+    #[inline(always)]
+    fn hints<V: Words>(&self, _: V::Cpu, _boards: &[u32]) -> [Self::Hint; MAX_WORDS] {
+        Default::default()
+    }
+    /// Picks a candidate to guess. The result is the index of its word, its bit, and all the
+    /// candidates of its cell.
+    fn choose(&self, board: &[u32], hint: Self::Hint) -> (usize, u32, u32);
 }
 
 /// What a round showed, as sets of lanes.
@@ -140,18 +152,17 @@ impl<M: Method> Lanes<M> {
             let solved = busy & round.solved & !round.dead;
             let stuck = busy & round.unchanged & !(round.dead | solved);
             let mut ended = 0;
-            for lane in each(stuck) {
-                ended |= u32::from(!self.save::<V>(lane, batch.limits)) << lane;
+            if stuck.count_ones() * M::WAITS_FOR_ONE_IN >= busy.count_ones() {
+                let hints = self.method.hints::<V>(cpu, bytemuck::cast_slice(&self.boards));
+                for lane in each(stuck) {
+                    ended |= u32::from(!self.guess::<V>(lane, hints[lane], batch.limits)) << lane;
+                }
             }
             for lane in each(solved) {
                 ended |= u32::from(!self.record::<V>(lane, batch)) << lane;
             }
             for lane in each((busy & round.dead | solved) & !ended) {
                 ended |= u32::from(!self.backtrack::<V>(lane)) << lane;
-            }
-            // Last, since a vector load would have to wait for words that were only just saved.
-            for lane in each(stuck & !ended) {
-                self.guess::<V>(cpu, lane);
             }
             for lane in each(ended) {
                 batch.attempts[self.lanes[lane].problem] = self.lanes[lane].attempt;
@@ -182,25 +193,21 @@ impl<M: Method> Lanes<M> {
         }
     }
 
-    /// Saves the board before a guess. False if the lane gives up instead.
+    /// Takes a candidate in the lane, and saves the board without it. False if the lane gives up.
     #[inline(always)]
-    fn save<V: Words>(&mut self, lane: usize, limits: Limits) -> bool {
+    fn guess<V: Words>(&mut self, lane: usize, hint: M::Hint, limits: Limits) -> bool {
         self.copy_out::<V>(lane);
-        let (attempt, steps) = (&mut self.lanes[lane].attempt, self.method.steps_per_guess());
-        let earned = attempt.found.saturating_mul(GUESSES_PER_SOLUTION * steps);
-        let patience = earned.saturating_add(self.method.patience());
-        attempt.spend(steps, patience.min(limits.steps))
-    }
-
-    /// Takes a candidate in the lane, and strikes it from the saved board.
-    #[inline(always)]
-    fn guess<V: Words>(&mut self, cpu: V::Cpu, lane: usize) {
-        let state = &mut self.lanes[lane];
-        let saved = state.saved(state.depth, self.method.word_count());
-        let (index, guess, candidates) = self.method.choose::<V>(cpu, saved);
+        let (state, count) = (&mut self.lanes[lane], self.method.word_count());
+        let saved = &mut state.saved(state.depth, count)[..count];
+        let (index, guess, candidates) = self.method.choose(saved, hint);
         saved[index] ^= guess;
         words_of::<V>(&mut self.boards, lane, &self.method)[index * V::LANES] ^= candidates ^ guess;
         state.depth += 1;
+
+        let (attempt, steps) = (&mut state.attempt, self.method.steps_per_guess());
+        let earned = attempt.found.saturating_mul(GUESSES_PER_SOLUTION * steps);
+        let patience = earned.saturating_add(self.method.patience());
+        attempt.spend(steps, patience.min(limits.steps))
     }
 
     /// Counts the lane's solution. False if that was the last one wanted.

@@ -28,6 +28,8 @@ impl Singles {
 }
 
 impl Method for Singles {
+    type Hint = ();
+
     #[inline(always)]
     fn cell_count(&self) -> usize {
         self.order * self.order
@@ -43,7 +45,7 @@ impl Method for Singles {
         self.cell_count().div_ceil(8) as u64
     }
 
-    /// Enough to fill an empty 16×16 grid, and about what clause learning takes for a hard one.
+    /// Enough to fill an empty grid of order 16, and about what clause learning takes for a hard one.
     #[inline(always)]
     fn patience(&self) -> u64 {
         8_000
@@ -109,13 +111,18 @@ impl Method for Singles {
 
     /// The lowest symbol of the first open cell with the fewest.
     #[inline(always)]
-    fn choose<V: Words>(&self, _: V::Cpu, board: &[u32]) -> (usize, u32, u32) {
+    fn choose(&self, board: &[u32], (): ()) -> (usize, u32, u32) {
         let mut best = u32::MAX;
         for (cell, symbols) in (0..).zip(board) {
             // Below two candidates the count wraps, and so ranks last.
             best = best.min(symbols.count_ones().wrapping_sub(2) << 16 | cell);
         }
-        let cell = usize::from(best as u16);
-        (cell, board[cell] & board[cell].wrapping_neg(), board[cell])
+        lowest_in(board, usize::from(best as u16))
     }
+}
+
+/// The guess of a cell's lowest symbol.
+#[inline(always)]
+pub(super) fn lowest_in(board: &[u32], cell: usize) -> (usize, u32, u32) {
+    (cell, board[cell] & board[cell].wrapping_neg(), board[cell])
 }

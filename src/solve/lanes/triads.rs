@@ -11,38 +11,36 @@ use crate::simd::Words;
 
 type Square<V> = [[V; 3]; 3];
 
+/// The loops over the stacks stay rolled, and go through memory, so that each fits 16 registers.
 #[inline(always)]
 pub(super) fn round<V: Words>(cpu: V::Cpu, boards: &mut [u32]) -> Round {
-    let boards = &mut boards[..WORDS * V::LANES];
-    let fields = Fields::<V>::new(cpu);
-    let zero = V::splat(cpu, 0);
-    let at = |stack: usize, row: usize, column: usize| (row * 9 + stack * 3 + column) * V::LANES;
+    let (boards, last_sum) = boards[..(WORDS + 1) * V::LANES].split_at_mut(WORDS * V::LANES);
+    let (fields, zero) = (Fields::<V>::new(cpu), V::splat(cpu, 0));
+    let at = |row: usize, column: usize| (row * 9 + column) * V::LANES;
 
     // Naked singles leave the rest of their box.
-    let mut cells = [[[zero; 3]; 3]; 3];
-    let mut row_triads = [[zero; 3]; 3];
-    let mut open = zero;
-    thrice!(|stack| {
-        let (cells, mut singles) = (&mut cells[stack], [[zero; 3]; 3]);
+    let (mut row_triads, mut filled) = ([[zero; 3]; 3], fields.full);
+    for stack in 0..3 {
+        let words = &mut boards[3 * stack * V::LANES..][..at(2, 3)];
+        let mut singles = [[zero; 3]; 3];
         thrice!(|row| thrice!(|column| {
-            let digits = V::load(cpu, &boards[at(stack, row, column)..]);
-            let but_one = digits & (digits - fields.lowest);
-            open = open | but_one;
-            cells[row][column] = digits;
-            singles[row][column] = digits & !fields.where_any(but_one);
+            let digits = V::load(cpu, &words[at(row, column)..]);
+            singles[row][column] = digits & fields.where_empty(digits & (digits - fields.lowest));
         }));
         let placed = [any(singles[0]), any(singles[1]), any(singles[2])];
+        filled = filled & any(placed);
+        std::hint::black_box(&mut *words);
         thrice!(|row| {
+            let mut cells = [zero; 3];
             thrice!(|column| {
+                let words = &mut words[at(row, column)..];
                 let taken = others(placed, row) | others(singles[row], column);
-                cells[row][column] = cells[row][column] & !taken;
+                cells[column] = V::load(cpu, words) & !taken;
+                cells[column].store(words);
             });
-            row_triads[stack][row] = any(cells[row]);
+            row_triads[stack][row] = any(cells);
         });
-    });
-
-    // Or the compiler spills a copy of each word to compare with, instead of reading it again.
-    std::hint::black_box(&mut *boards);
+    }
 
     let mut usable = [[zero; 3]; 3];
     thrice!(|stack| {
@@ -51,40 +49,40 @@ pub(super) fn round<V: Words>(cpu: V::Cpu, boards: &mut [u32]) -> Round {
     });
     // A carry stays set in `alive` while every digit has a place and every cell a digit.
     let mut alive = any(usable[0]) + fields.lowest;
-    let mut changed = zero;
+    let mut sum = zero;
 
-    thrice!(|stack| {
-        let (cells, rows) = (&mut cells[stack], usable[stack]);
+    for stack in 0..3 {
+        let (words, rows) = (&mut boards[3 * stack * V::LANES..][..at(2, 3)], usable[stack]);
+        let mut cells = [[zero; 3]; 3];
         let (mut alone_in_row, mut column_triads) = ([zero; 3], [zero; 3]);
         thrice!(|row| {
-            alone_in_row[row] = rows[row] & !others(rows, row) & !repeated(cells[row]);
-            thrice!(|column| cells[row][column] = cells[row][column] & rows[row]);
+            thrice!(|column| cells[row][column] = V::load(cpu, &words[at(row, column)..]) & rows[row]);
+            alone_in_row[row] = !(others(rows, row) | repeated(cells[row]));
         });
-        thrice!(|column| column_triads[column] = any(column_of(cells, column)));
+        thrice!(|column| column_triads[column] = any(column_of(&cells, column)));
         let (next, last) = (rotated(column_triads, 1), rotated(column_triads, 2));
         let columns = in_permutation(column_triads, next, last);
         alive = alive & (any(columns) + fields.lowest);
 
         // A hidden single, alone in the only triad left for it, clears its cell.
         thrice!(|column| {
-            let required = columns[column] & !others(columns, column);
-            let alone_in_column = required & !repeated(column_of(cells, column));
+            let alone_in_column = !(others(columns, column) | repeated(column_of(&cells, column)));
             thrice!(|row| {
                 let digits = cells[row][column] & columns[column];
-                let hidden = digits & (alone_in_row[row] | alone_in_column);
-                let digits = digits & (hidden | !fields.where_any(hidden));
+                let digits = digits & fields.or_all(digits & (alone_in_row[row] | alone_in_column));
                 alive = alive & (digits + fields.full);
-                let words = &mut boards[at(stack, row, column)..];
-                changed = changed | (digits ^ V::load(cpu, words));
-                digits.store(words);
+                sum = sum + digits;
+                digits.store(&mut words[at(row, column)..]);
             });
         });
-    });
+    }
 
+    let change = sum ^ V::load(cpu, last_sum);
+    sum.store(last_sum);
     Round {
         dead: !(!alive & fields.carries).zero_lanes(),
-        solved: open.zero_lanes(),
-        unchanged: changed.zero_lanes(),
+        solved: (filled ^ fields.full).zero_lanes(),
+        unchanged: change.zero_lanes(),
     }
 }
 
@@ -118,11 +116,17 @@ impl<V: Words> Fields<V> {
         }
     }
 
-    /// All digits in each field that has any.
+    /// All digits in each field that has none, and no digit in the others. Spare bits are litter.
     #[inline(always)]
-    fn where_any(&self, digits: V) -> V {
-        let carries = (digits + self.full) & self.carries;
-        carries - (carries >> (FIELD - 1))
+    fn where_empty(&self, digits: V) -> V {
+        self.full + ((digits + self.full) >> (FIELD - 1) & self.lowest)
+    }
+
+    /// The same, but the other fields keep their digits.
+    #[inline(always)]
+    fn or_all(&self, digits: V) -> V {
+        let lowered = digits + self.full;
+        lowered + (lowered >> (FIELD - 1) & self.lowest)
     }
 }
 
