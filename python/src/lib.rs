@@ -3,6 +3,7 @@
 //! The public functions, with their defaults and documentation, are in `python/sudokulint`.
 
 mod arrow;
+mod boards;
 mod data;
 mod objects;
 mod run;
@@ -16,10 +17,11 @@ mod _native {
     use pyo3::prelude::*;
     use pyo3::types::{PyByteArray, PyBytes};
     use sudokulint::Matrix;
-    use sudokulint::embed::{self, Grids};
+    use sudokulint::embed::{self, Grids, Source};
 
     #[pymodule_export]
     use crate::arrow::Chunks;
+    use crate::boards::few_boards;
     use crate::data::Data;
     use crate::run::{Named, interruptibly, options, raise, warn};
 
@@ -48,16 +50,17 @@ mod _native {
     macro_rules! run {
         ($job:ident($source:ident $(, $argument:expr)*), $named:ident) => {
             warn($source.py(), Data::new($source)?.lend(|source| {
-                interruptibly($source.py(), &$named, |options, stop| {
-                    embed::$job(source, $($argument,)* options, stop)
+                interruptibly($source.py(), &$named, source.is_small(), |options, caller| {
+                    embed::$job(source, $($argument,)* options, caller)
                 })
             })?)?
         };
         ($job:ident($source:ident; $partner:ident), $named:ident) => {{
             let partner = $partner.map(Data::new).transpose()?;
             warn($source.py(), Data::new($source)?.lend_with(partner.as_ref(), |source, partner| {
-                interruptibly($source.py(), &$named, |options, stop| {
-                    embed::$job(source, partner, options, stop)
+                let is_small = source.is_small() && partner.as_ref().is_none_or(Source::is_small);
+                interruptibly($source.py(), &$named, is_small, |options, caller| {
+                    embed::$job(source, partner, options, caller)
                 })
             })?)?
         }};
@@ -114,6 +117,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn are_valid_classic<'py>(boards: &Object<'py>) -> Option<Numbers<'py>> {
+        Some(numbers(boards.py(), &embed::are_valid_classic(&few_boards(boards)?)?))
+    }
+
+    #[pyfunction]
     fn judge<'py>(
         source: &Object<'py>,
         named: Named,
@@ -154,8 +162,8 @@ mod _native {
 
     #[pyfunction]
     fn generate(py: Python<'_>, count: u64, seed: u64, named: Named) -> PyResult<String> {
-        let text = interruptibly(py, &named, |options, stop| {
-            embed::generate(count, seed, options, stop)
+        let text = interruptibly(py, &named, false, |options, caller| {
+            embed::generate(count, seed, options, caller)
         })?;
         Ok(String::from_utf8(text)?)
     }

@@ -2,15 +2,11 @@
 
 use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
-use std::{panic, thread};
+use std::sync::OnceLock;
 
 use pyo3::prelude::*;
-use sudokulint::embed::Options;
+use sudokulint::embed::{Caller, Options};
 use sudokulint::{Error, Warning};
-
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Options by name. A repeated option is there several times.
 pub type Named = Vec<(String, OsString)>;
@@ -37,33 +33,26 @@ pub fn options(py: Python<'_>, named: &Named) -> PyResult<Options> {
     Options::new(named).map_err(|error| raise(py, error))
 }
 
-/// Python handles signals only on its main thread, so the job gets a thread of its own while this
-/// one looks for them. A handler that raises, as that of Ctrl-C does, stops the job.
+/// Python handles signals only on its main thread, so this one looks for them while the job runs.
+/// A handler that raises, as that of Ctrl-C does, stops the job.
 pub fn interruptibly<T: Send>(
     py: Python<'_>,
     named: &Named,
-    job: impl FnOnce(&Options, &AtomicBool) -> Result<T, Error> + Send,
+    is_small: bool,
+    job: impl FnOnce(&Options, Caller<'_>) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let (options, stop) = (&options(py, named)?, &AtomicBool::new(false));
-    let outcome = py.detach(|| {
-        thread::scope(|scope| {
-            let (running, ended) = mpsc::channel::<()>();
-            let worker = thread::Builder::new().spawn_scoped(scope, move || {
-                let _running = running;
-                job(options, stop)
-            })?;
-            let mut signals = Ok(());
-            while signals.is_ok()
-                && ended.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout)
-            {
-                signals = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
-            }
+    let (options, stop, raised) = (options(py, named)?, AtomicBool::new(false), OnceLock::new());
+    let poll = || {
+        if raised.get().is_none()
+            && let Some(Err(exception)) = Python::try_attach(|py| py.check_signals())
+        {
+            raised.get_or_init(|| exception);
             stop.store(true, Ordering::Relaxed);
-            let outcome = worker
-                .join()
-                .unwrap_or_else(|bug| panic::resume_unwind(bug));
-            signals.map(|()| outcome)
-        })
-    });
-    outcome?.map_err(|error| raise(py, error))
+        }
+    };
+    let outcome = py.detach(|| Caller::run(is_small, &stop, &poll, |caller| job(&options, caller)));
+    match raised.into_inner() {
+        Some(exception) => Err(exception),
+        None => outcome.map_err(|error| raise(py, error)),
+    }
 }

@@ -21,7 +21,9 @@ def is_valid(boards: Any, **options: Unpack[RecordOptions]) -> NDArray[np.bool_]
     `boards` is an array with a record for each entry of its first axis, a column of strings or of
     lists, a table, or the path of a file. Valid does not mean solvable, unless that is asked for.
     """
-    flags = _native.is_valid(records_of(boards, options), encode(options, RecordOptions))
+    flags = None if options else _native.are_valid_classic(boards)
+    if flags is None:
+        flags = _native.is_valid(records_of(boards, options), encode(options, RecordOptions))
     return np.frombuffer(flags, np.bool_)
 
 

@@ -38,7 +38,7 @@ pub(super) fn with_progress<T>(is_wanted: bool, run: impl FnOnce(Watcher<'_>) ->
     };
     let outcome = run(Watcher {
         progress: Some(&show),
-        stop: None,
+        ..Watcher::default()
     });
     shown
         .into_inner()

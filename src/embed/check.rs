@@ -1,9 +1,7 @@
 //! A whole check, with its files written.
 
-use std::sync::atomic::AtomicBool;
 
-use super::{Options, Source, Warned};
-use crate::engine::Watcher;
+use super::{Caller, Options, Source, Warned};
 use crate::jobs;
 use crate::output::Report;
 use crate::output::report::{self, Format, Style};
@@ -28,7 +26,7 @@ pub fn check<'a>(
     source: Source<'a>,
     solutions: Option<Source<'a>>,
     options: &Options,
-    stop: &AtomicBool,
+    caller: Caller<'_>,
 ) -> Warned<Checked> {
     let plan = options.plan(Job::Check)?;
     let inputs = source.into_inputs(&plan);
@@ -38,7 +36,7 @@ pub fn check<'a>(
         inputs,
         solutions,
         jobs::Shown::ANY_WAY,
-        Watcher::until(stop),
+        caller.0,
     )?;
     let report = checked.publish(|_| Ok(()));
     let warnings = report.warnings.clone();

@@ -1,16 +1,14 @@
 //! Makes corpora and block grids from options.
 
-use std::sync::atomic::AtomicBool;
 
-use super::Options;
-use crate::engine::Watcher;
+use super::{Caller, Options};
 use crate::jobs;
 use crate::matrix::Matrix;
 use crate::settings::Job;
 use crate::support::error::{Error, Result};
 
 /// The text that the command would print. It is empty if the options name a file.
-pub fn generate(count: u64, seed: u64, options: &Options, stop: &AtomicBool) -> Result<Vec<u8>> {
+pub fn generate(count: u64, seed: u64, options: &Options, caller: Caller<'_>) -> Result<Vec<u8>> {
     let (plan, mut text) = (options.plan(Job::Generate)?, Vec::new());
     jobs::generate(
         &plan,
@@ -18,7 +16,7 @@ pub fn generate(count: u64, seed: u64, options: &Options, stop: &AtomicBool) -> 
         seed,
         plan.output.as_deref(),
         &mut text,
-        Watcher::until(stop),
+        caller.0,
     )?;
     Ok(text)
 }

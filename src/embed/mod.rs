@@ -3,9 +3,11 @@
 //! **This is no part of the stable API.** It changes along with `python/`, in any release.
 //!
 //! Options come as text, under the command's names with underscores. Every job ends with
-//! [`Error::Interrupted`](crate::Error::Interrupted) once its `stop` flag is set.
+//! [`Error::Interrupted`](crate::Error::Interrupted) once its [`Caller`] has stopped it.
 
+mod caller;
 mod check;
+mod classic;
 mod generate;
 mod options;
 mod records;
@@ -13,6 +15,8 @@ mod score;
 mod source;
 
 pub use crate::input::memory::{Dense, Frame, Value, Values, has_nested_records, is_role_name};
+pub use caller::Caller;
+pub use classic::{CLASSIC_CELLS, are_valid_classic};
 pub use check::{Checked, check};
 pub use generate::{construct, generate};
 pub use options::Options;

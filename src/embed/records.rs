@@ -1,10 +1,9 @@
 //! The jobs that give a result for each record, in order.
 
-use std::sync::atomic::AtomicBool;
 
-use super::{Options, Source, Warned};
+use super::{Caller, Options, Source, Warned};
 use crate::analysis::{Request, Results};
-use crate::engine::{self, Corpus, Watcher};
+use crate::engine::{self, Corpus};
 use crate::finding::{Code, Codes, Warning};
 use crate::jobs::{self, Summary};
 use crate::output::grid_column;
@@ -52,12 +51,12 @@ fn run<T: Send>(
     source: Source<'_>,
     plan: &Plan,
     request: &Request,
-    stop: &AtomicBool,
+    caller: Caller<'_>,
     prepare: impl Fn(Results, &engine::Source) -> T + Sync,
     take: impl FnMut(T) + Send,
 ) -> Result<Summary> {
     let corpus = Corpus::new(plan, source.into_inputs(plan), None)?.require_one_input()?;
-    jobs::for_each(corpus, request, Watcher::until(stop), prepare, take)
+    jobs::for_each(corpus, request, caller.0, prepare, take)
 }
 
 /// The name of each finding's code, by its bit in the results of [`judge`], and then each warning's.
@@ -69,13 +68,13 @@ pub fn code_names() -> Vec<&'static str> {
 pub(super) fn read_only(
     source: Source<'_>,
     plan: &Plan,
-    stop: &AtomicBool,
+    caller: Caller<'_>,
 ) -> Result<Vec<Warning>> {
-    Ok(run(source, plan, &Request::default(), stop, |_, _| (), |()| ())?.warnings)
+    Ok(run(source, plan, &Request::default(), caller, |_, _| (), |()| ())?.warnings)
 }
 
 /// A byte for each record: 1 if it has no finding, or else 0.
-pub fn is_valid(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Warned<Vec<u8>> {
+pub fn is_valid(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Warned<Vec<u8>> {
     let (plan, mut flags) = (options.plan_for_each(Job::CheckEach)?, Vec::new());
     let failing = !plan.ignore.findings;
     let take =
@@ -85,7 +84,7 @@ pub fn is_valid(source: Source<'_>, options: &Options, stop: &AtomicBool) -> War
         source,
         &plan,
         &request,
-        stop,
+        caller,
         |results, _| results.verdicts.codes,
         take,
     )?;
@@ -96,7 +95,7 @@ pub fn is_valid(source: Source<'_>, options: &Options, stop: &AtomicBool) -> War
 pub fn judge(
     source: Source<'_>,
     options: &Options,
-    stop: &AtomicBool,
+    caller: Caller<'_>,
 ) -> Warned<(Vec<u32>, Grids)> {
     let plan = options.plan_for_each(Job::CheckEach)?;
     let request = Request {
@@ -111,7 +110,7 @@ pub fn judge(
         )
     };
     let (mut bits, mut keys) = (Vec::new(), Grids::default());
-    let summary = run(source, &plan, &request, stop, prepare, |(more, codes)| {
+    let summary = run(source, &plan, &request, caller, prepare, |(more, codes)| {
         bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(&codes));
         keys.append(more);
     })?;
@@ -123,7 +122,7 @@ pub fn count_solutions(
     source: Source<'_>,
     limit: u64,
     options: &Options,
-    stop: &AtomicBool,
+    caller: Caller<'_>,
 ) -> Warned<Vec<i64>> {
     let (plan, mut counts) = (options.plan_for_each(Job::Solve)?, Vec::new());
     let number = |(codes, count): (Codes, u64)| match codes {
@@ -135,23 +134,23 @@ pub fn count_solutions(
         results.verdicts.codes.into_iter().zip(results.counts)
     };
     let request = Request::counts(&plan, limit);
-    let summary = run(source, &plan, &request, stop, prepare, |records| {
+    let summary = run(source, &plan, &request, caller, prepare, |records| {
         counts.extend(records.map(number))
     })?;
     Ok((counts, summary.warnings))
 }
 
 /// A solution for each record: as cell values for an array of numbers, and else as a line.
-pub fn solve(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Warned<Grids> {
+pub fn solve(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Warned<Grids> {
     let plan = options.plan_for_each(Job::Solve)?;
     let is_text = !matches!(source, Source::Array(array) if array.holds_numbers());
-    grids(source, &plan, &Request::solutions(&plan), is_text, stop)
+    grids(source, &plan, &Request::solutions(&plan), is_text, caller)
 }
 
 /// The minlex form of each record, as a line.
-pub fn canonical(source: Source<'_>, options: &Options, stop: &AtomicBool) -> Warned<Grids> {
+pub fn canonical(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Warned<Grids> {
     let plan = options.plan_for_each(Job::Canon)?;
-    grids(source, &plan, &Request::minlex_forms(&plan), true, stop)
+    grids(source, &plan, &Request::minlex_forms(&plan), true, caller)
 }
 
 fn grids(
@@ -159,11 +158,11 @@ fn grids(
     plan: &Plan,
     request: &Request,
     is_text: bool,
-    stop: &AtomicBool,
+    caller: Caller<'_>,
 ) -> Warned<Grids> {
     let mut all = Grids::default();
     let prepare = |results, source: &engine::Source| Grids::new(request, &results, source, is_text);
-    let summary = run(source, plan, request, stop, prepare, |grids| {
+    let summary = run(source, plan, request, caller, prepare, |grids| {
         all.append(grids)
     })?;
     let alphabet = &summary.sources[0].description.notation.alphabet;

@@ -1,10 +1,9 @@
 //! Grades answers, and keeps each record's grade beside the figures.
 
-use std::sync::atomic::AtomicBool;
 
-use super::{Options, Source, Warned};
+use super::{Caller, Options, Source, Warned};
 use crate::analysis::Grade;
-use crate::engine::{Corpus, Watcher};
+use crate::engine::{Corpus};
 use crate::jobs;
 use crate::output::report::scores::to_json;
 use crate::settings::Job;
@@ -23,13 +22,13 @@ pub fn score<'a>(
     puzzles: Source<'a>,
     predictions: Option<Source<'a>>,
     options: &Options,
-    stop: &AtomicBool,
+    caller: Caller<'_>,
 ) -> Warned<Graded> {
     let (plan, mut grades) = (options.plan(Job::Score)?, Vec::new());
     let answers = predictions.map(|answers| answers.into_inputs(&plan));
     let corpus = Corpus::new(&plan, puzzles.into_inputs(&plan), answers)?.require_one_input()?;
     let row = |grade: &Grade| [grade.is_solved.into(), grade.blanks, grade.right_blanks];
-    let (scores, accepted) = jobs::score(corpus, Watcher::until(stop), |more| {
+    let (scores, accepted) = jobs::score(corpus, caller.0, |more| {
         grades.extend(more.iter().map(row));
     })?;
     let json = to_json(&scores).to_string();

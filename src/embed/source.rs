@@ -1,10 +1,9 @@
 //! Where a job's records are.
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 
 use super::records::read_only;
-use super::{Options, Warned};
+use super::{Caller, Options, Warned};
 use crate::engine::read_options;
 use crate::input::memory::{Dense, Frame};
 use crate::input::{Input, Origin, Purpose};
@@ -27,7 +26,20 @@ pub enum Source<'a> {
     Splits(Vec<(&'a str, Source<'a>)>),
 }
 
+/// The rule check does so much sooner than threads are started.
+const SMALL_BYTES: usize = 256 << 10;
+const SMALL_ROWS: usize = 2000;
+
 impl<'a> Source<'a> {
+    /// Whether it is in memory, and has few records.
+    pub fn is_small(&self) -> bool {
+        match self {
+            Self::Paths(_) | Self::Splits(_) => false,
+            Self::Array(Dense { bytes, .. }) | Self::File(bytes) => bytes.len() <= SMALL_BYTES,
+            Self::Table(frame) => frame.rows() <= SMALL_ROWS,
+        }
+    }
+
     pub(super) fn into_inputs(self, plan: &Plan) -> Vec<Input<'a>> {
         let styles = [plan.style, plan.solution_style];
         let (name, origin) = match self {
@@ -63,7 +75,7 @@ impl<'a> Source<'a> {
 pub fn settle(
     source: Source<'_>,
     options: &Options,
-    stop: &AtomicBool,
+    caller: Caller<'_>,
 ) -> Warned<Vec<(&'static str, String)>> {
     let Source::Table(frame) = source else {
         return Err(Error::invalid("expected a table or a column"));
@@ -108,6 +120,6 @@ pub fn settle(
     }
     Ok((
         settled,
-        read_only(Source::Table(frame.clone()), &plan, stop)?,
+        read_only(Source::Table(frame.clone()), &plan, caller)?,
     ))
 }

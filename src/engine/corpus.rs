@@ -12,7 +12,7 @@ use crate::analysis::{Request, Results};
 use crate::input::{self, Input, Notation, Opening, Pieces, Purpose, ReadOptions, Selection};
 use crate::settings::{InputFormat, Job, Plan, SolutionColumn};
 use crate::support::error::{Error, Result};
-use crate::support::pool::Pool;
+use crate::support::threads::Threads;
 
 /// The files of one job, ready to be read.
 pub(crate) struct Corpus<'a, 'p> {
@@ -21,7 +21,7 @@ pub(crate) struct Corpus<'a, 'p> {
     tasks: Vec<Task<'a>>,
     /// What the walks through folders and archives left out.
     remarks: Remarks,
-    pool: Pool,
+    threads: Threads,
 }
 
 pub(super) struct Task<'a> {
@@ -90,7 +90,7 @@ impl<'a, 'p> Corpus<'a, 'p> {
             plan,
             tasks,
             remarks,
-            pool: Pool::new(plan.threads)?,
+            threads: Threads::new(plan.threads)?,
         };
         match corpus
             .files()
@@ -125,7 +125,7 @@ impl<'a, 'p> Corpus<'a, 'p> {
     }
 
     pub fn threads(&self) -> usize {
-        self.pool.threads()
+        self.threads.count()
     }
 
     /// Analyses every record. `prepare` is the part of the sink's work that any thread can do.
@@ -140,7 +140,7 @@ impl<'a, 'p> Corpus<'a, 'p> {
             return outcome;
         }
         scan(
-            self.plan, self.tasks, &self.pool, request, watcher, &prepare, &mut sink,
+            self.plan, self.tasks, &self.threads, request, watcher, &prepare, &mut sink,
         )
     }
 
@@ -162,9 +162,9 @@ impl<'a, 'p> Corpus<'a, 'p> {
         let mut matching = Matching::new(self.plan, level, request);
         let hold = &mut |event| matching.hold(event);
         scan(
-            self.plan, self.tasks, &self.pool, request, watcher, &as_it_is, hold,
+            self.plan, self.tasks, &self.threads, request, watcher, &as_it_is, hold,
         )?;
-        matching.replay(&self.pool, watcher, &mut |event| sink(event.map(&prepare)))
+        matching.replay(self.threads.pool()?, watcher, &mut |event| sink(event.map(&prepare)))
     }
 }
 

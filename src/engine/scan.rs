@@ -14,7 +14,7 @@ use crate::input::{BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Piece, Pieces
 use crate::settings::Plan;
 use crate::simd::MAX_LANES;
 use crate::support::error::{Error, Result};
-use crate::support::pool::Pool;
+use crate::support::threads::{Threads, polling};
 use crate::support::spares::Spares;
 
 /// Few enough cells that their bytes are still in the first-level cache for the rule check.
@@ -34,6 +34,9 @@ const MAX_HEAVY_PIECE_TIME: Duration = Duration::from_millis(100);
 
 /// The next records may be harder.
 const MAX_GROWTH: f64 = 8.0;
+
+/// A run that may be short starts its threads only after this long.
+const TIME_ALONE: Duration = Duration::from_millis(2);
 
 /// What goes through the pool.
 enum Step<T> {
@@ -65,13 +68,16 @@ struct Shared<'s> {
 pub(super) fn scan<T: Send>(
     plan: &Plan,
     tasks: Vec<Task<'_>>,
-    pool: &Pool,
+    threads: &Threads,
     request: &Request,
     watcher: Watcher<'_>,
     prepare: &(dyn Fn(Results, &Source) -> T + Sync),
     sink: &mut (dyn FnMut(Event<T>) -> Flow + Send),
 ) -> Result<()> {
-    let light_size = (LIGHT_BYTES / pool.threads()).clamp(MIN_LIGHT_PIECE, MAX_RECORD_BYTES);
+    let light_size = match watcher.poll {
+        Some(_) => MIN_LIGHT_PIECE,
+        None => (LIGHT_BYTES / threads.count()).clamp(MIN_LIGHT_PIECE, MAX_RECORD_BYTES),
+    };
     let (first_size, pieces_ahead) = match request.is_heavy() {
         true => (FIRST_HEAVY_PIECE, 6),
         false => (light_size, 2),
@@ -83,7 +89,7 @@ pub(super) fn scan<T: Send>(
         room: (request.max_findings.try_into().unwrap_or(usize::MAX)).into(),
         spares: Spares::default(),
     };
-    let mut cutter = Cutter {
+    let cutter = Cutter {
         shared,
         tasks: tasks.into(),
         current: None,
@@ -99,13 +105,34 @@ pub(super) fn scan<T: Send>(
         Step::End(error) => Step::End(error),
     };
     let mut merge = Merge::default();
-    let outcome = pool.map_in_order(&mut cutter, pieces_ahead, work, |step| {
+    let mut take = |step| {
         if watcher.is_stopped() {
             return ControlFlow::Break(Err(Error::Interrupted));
         }
         (merge.pass(step, shared, watcher)).map_or(ControlFlow::Continue(()), &mut *sink)
-    });
-    outcome.break_value().unwrap_or(Ok(()))
+    };
+
+    let mut steps = cutter.peekable();
+    if watcher.poll.is_some() {
+        let (mut analyzer, mut started) = (None, None);
+        let mut is_short = || started.get_or_insert_with(Instant::now).elapsed() < TIME_ALONE;
+        while let Some(step) = steps.next_if(|step| !matches!(step, Step::Piece(..)) || is_short()) {
+            if let ControlFlow::Break(outcome) = take(work(&mut analyzer, step)) {
+                return outcome;
+            }
+        }
+        if steps.peek().is_none() {
+            return Ok(());
+        }
+    }
+    let share = || {
+        let outcome = threads.pool()?.map_in_order(steps, pieces_ahead, work, take);
+        outcome.break_value().unwrap_or(Ok(()))
+    };
+    match watcher.poll {
+        Some(poll) => polling(share, poll),
+        None => share(),
+    }
 }
 
 /// The serial side before the workers: opens inputs and cuts them into pieces.

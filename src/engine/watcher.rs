@@ -19,17 +19,12 @@ pub(crate) struct Watcher<'a> {
     pub progress: Option<&'a (dyn Fn(Progress<'_>) + Sync)>,
     /// Once set, the run ends with [`Error::Interrupted`].
     pub stop: Option<&'a AtomicBool>,
+    /// Set if the run may be short, and so starts on the caller's own thread. If it does go on to
+    /// other threads, the caller's calls this now and then.
+    pub poll: Option<&'a (dyn Fn() + Sync)>,
 }
 
-impl<'a> Watcher<'a> {
-    #[cfg(feature = "embed")]
-    pub fn until(stop: &'a AtomicBool) -> Self {
-        Self {
-            progress: None,
-            stop: Some(stop),
-        }
-    }
-
+impl Watcher<'_> {
     pub fn show(&self, progress: Progress<'_>) {
         if let Some(show) = self.progress {
             show(progress);

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use super::plan::{Plan, Record};
 use crate::support::error::{Error, Result};
-use crate::support::pool::Pool;
+use crate::support::threads::Threads;
 
 const BATCHES_PER_THREAD: usize = 4;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -26,7 +26,8 @@ pub(super) fn run<Batch: Default + Send>(
     mut deliver: impl FnMut(Batch) -> Result<()>,
     mut progress: impl FnMut(u64) -> ControlFlow<()>,
 ) -> Result<()> {
-    let pool = Pool::new(plan.settings.threads)?;
+    let threads = Threads::new(plan.settings.threads)?;
+    let pool = threads.pool()?;
     let window = pool.threads() * BATCHES_PER_THREAD;
     let size = plan.batch_size().min(count / window as u64).max(1);
 

@@ -76,6 +76,7 @@ fn rate(run: impl Fn(Watcher<'_>) -> Result<()>) -> Result<f64> {
         match run(Watcher {
             progress: Some(&watch),
             stop: Some(&stop),
+            poll: None,
         }) {
             Ok(()) | Err(Error::Interrupted) => {
                 rates.push(records.into_inner() as f64 / started.elapsed().as_secs_f64())

@@ -9,3 +9,4 @@ pub(crate) mod random;
 pub(crate) mod shared_file;
 pub(crate) mod spares;
 pub(crate) mod spool;
+pub(crate) mod threads;

@@ -8,25 +8,11 @@ use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use crate::support::error::{Error, Result};
 
-/// More threads than this are a slip of the finger.
-const MAX_THREADS: usize = 1024;
-
 /// Each run has its own, because rayon's global pool hangs in a forked child.
 pub(crate) struct Pool(ThreadPool);
 
 impl Pool {
-    /// 0 threads are as many as there are cores.
     pub fn new(threads: usize) -> Result<Self> {
-        if threads > MAX_THREADS {
-            return Err(Error::invalid(format!(
-                "--threads {threads} is more than the limit of {MAX_THREADS}"
-            )));
-        }
-        let threads = if threads == 0 {
-            std::thread::available_parallelism().map_or(1, usize::from)
-        } else {
-            threads
-        };
         let pool = ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(8 << 20)

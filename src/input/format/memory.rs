@@ -140,6 +140,10 @@ impl Frame {
         }
     }
 
+    pub(crate) fn rows(&self) -> usize {
+        self.rows.rows
+    }
+
     pub(crate) fn name(&self, leaf: usize) -> &str {
         &self.names.leaves[leaf]
     }

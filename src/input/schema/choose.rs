@@ -21,6 +21,7 @@ use super::unused::{Unused, checked_grids};
 use crate::input::limits::{no_grids, refusal, unread_form};
 use crate::input::notation::{Style, Wrapped};
 use crate::input::options::{Purpose, ReadOptions};
+use crate::input::text::is_digits_and_dots;
 use crate::settings::SolutionColumn;
 
 /// The columns, and those that the options name.
@@ -241,17 +242,18 @@ impl<'a> Table<'a> {
             &self.columns[puzzle],
             solution.map(|index| &self.columns[index]),
         );
-        let grids =
-            |column: &'_ Column<'_>, census: &mut Census, add: fn(&mut Census, &[&[u8]])| {
-                let cells = column.texts().map(|text| sketcher.cells(text).1);
-                cells
-                    .filter(|cells| cells.len() == order * order)
-                    .for_each(|cells| add(census, &cells));
-            };
+        let grids = |column: &Column<'_>, census: &mut Census, is_puzzle: bool| {
+            for text in column.texts() {
+                match is_digits_and_dots(text) {
+                    true => census.add_grid(text.as_chunks::<1>().0, is_puzzle),
+                    false => census.add_grid(&sketcher.cells(text).1, is_puzzle),
+                }
+            }
+        };
         // Answers may be anything, so they have no say in the symbols and are read in any style.
         let has_answers = matches!(purpose, Purpose::PuzzlesWithAnswers);
         let (mut census, mut of_answers) = (Census::new(order), Census::new(order));
-        grids(puzzle, &mut census, Census::add_puzzle);
+        grids(puzzle, &mut census, true);
         if let Some(column) = solution {
             grids(
                 column,
@@ -260,7 +262,7 @@ impl<'a> Table<'a> {
                 } else {
                     &mut census
                 },
-                Census::add_solution,
+                false,
             );
         }
         if !purpose.counts_every_line() {

@@ -6,7 +6,7 @@ use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES};
 use crate::input::notation::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use crate::input::notation::{Style, Wrapped, is_spreadsheet_number, without_text_guard};
 use crate::input::options::ReadOptions;
-use crate::input::text::{OWN_BLANKS, characters, is_cell_mark, trim, words};
+use crate::input::text::{OWN_BLANKS, characters, is_cell_mark, is_digits_and_dots, trim, words};
 
 /// The rank of a token that is no cell at any order.
 const NO_CELL: usize = MAX_ORDER + 1;
@@ -86,10 +86,7 @@ impl Sketcher {
     }
 
     pub fn sketch(&self, text: &[u8]) -> Sketch {
-        let sketch = match self.symbols.is_none()
-            && text.iter().fold(true, |all, &byte| {
-                all & (byte.is_ascii_digit() | (byte == b'.'))
-            }) {
+        let sketch = match self.symbols.is_none() && is_digits_and_dots(text) {
             true => sketch_digits(text),
             false => {
                 let (style, cells) = self.cells(text);
@@ -218,9 +215,9 @@ impl Sketcher {
 /// What `sketch_cells` gives for digits and dots, many times faster. Most files have nothing else.
 fn sketch_digits(text: &[u8]) -> Sketch {
     let above = |rank: u8| {
-        text.iter()
-            .map(|&byte| u32::from(byte > b'0' + rank))
-            .sum::<u32>() as usize
+        // Counted in bytes, 16 at a step.
+        let count = |part: &[u8]| part.iter().map(|&byte| u8::from(byte > b'0' + rank)).sum::<u8>();
+        text.chunks(240).map(|part| usize::from(count(part))).sum::<usize>()
     };
     let top = text.iter().fold(b'0', |top, &byte| top.max(byte)) - b'0';
     let needs = (0..top)

@@ -63,17 +63,29 @@ impl Census {
         }
     }
 
-    pub fn add_puzzle(&mut self, cells: &[&[u8]]) {
+    /// Takes a puzzle or a solution, if it has as many cells as it should.
+    pub fn add_grid(&mut self, cells: &[impl AsRef<[u8]>], is_puzzle: bool) {
+        match is_puzzle {
+            _ if cells.len() != self.order * self.order => {}
+            true => self.add_puzzle(cells),
+            false => self.add_solution(cells),
+        }
+    }
+
+    pub fn add_puzzle(&mut self, cells: impl IntoIterator<Item: AsRef<[u8]>>) {
         let counts = |census: &Self| {
             std::array::from_fn::<_, { OWN_BLANKS.len() }, _>(|index| {
                 census.count(OWN_BLANKS[index])
             })
         };
         let (zeros, usual, blanks) = (self.count(b'0'), self.usual_blanks(), counts(self));
-        let above = (self.order + 1).to_string();
-        let (ones, high) = (self.count(b'1'), self.count_of(&above));
+        let above = |census: &Self| match census.order + 1 {
+            digit @ ..=9 => census.count(b'0' + digit as u8),
+            number => census.count_of_number(number as i64),
+        };
+        let (ones, high) = (self.count(b'1'), above(self));
         self.add_solution(cells);
-        self.above_order += usize::from(self.count_of(&above) > high);
+        self.above_order += usize::from(above(self) > high);
         self.ones_heavy += usize::from(self.count(b'1') - ones > self.order);
         for (index, (before, after)) in blanks.into_iter().zip(counts(self)).enumerate() {
             self.holders[index] += usize::from(after > before);
@@ -86,8 +98,9 @@ impl Census {
     }
 
     /// A solution shows the symbols, but says nothing of the blank.
-    pub fn add_solution(&mut self, cells: &[&[u8]]) {
+    pub fn add_solution(&mut self, cells: impl IntoIterator<Item: AsRef<[u8]>>) {
         for cell in cells {
+            let cell = cell.as_ref();
             if let [mark] = cell {
                 self.marks[usize::from(*mark)] += 1;
                 continue;
@@ -117,12 +130,12 @@ impl Census {
                 self.count(letter) + self.count(letter ^ 0x20)
             }
             [mark] => self.count(mark),
-            _ => name
-                .parse()
-                .ok()
-                .and_then(|number| self.larger_numbers.get(&number).copied())
-                .unwrap_or(0),
+            _ => name.parse().map_or(0, |number| self.count_of_number(number)),
         }
+    }
+
+    fn count_of_number(&self, number: i64) -> usize {
+        self.larger_numbers.get(&number).copied().unwrap_or(0)
     }
 
     fn coverage(&self, names: &[String]) -> usize {

@@ -66,7 +66,7 @@ fn census(layout: Layout, element: Element, sample: &[u8]) -> Census {
         .take(SAMPLE_RECORDS)
     {
         let cells = element.numbers(grid).map(|number| token(number).as_bytes());
-        census.add_puzzle(&cells.collect::<Vec<_>>());
+        census.add_puzzle(cells);
     }
     census.for_numbers()
 }
