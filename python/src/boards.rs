@@ -26,7 +26,10 @@ pub fn few_boards(data: &Bound<'_, PyAny>) -> Option<Vec<[u8; CLASSIC_CELLS]>> {
 /// Appends exactly `count` marks.
 fn push_cells(value: &Bound<'_, PyAny>, count: usize, marks: &mut Vec<u8>) -> Option<()> {
     if let Ok(text) = value.cast_exact::<PyString>() {
-        let text = text.to_str().ok().filter(|text| text.len() == count && count != ORDER)?;
+        let text = text
+            .to_str()
+            .ok()
+            .filter(|text| text.len() == count && count != ORDER)?;
         marks.extend(text.as_bytes());
     } else if count == 1 {
         let digit = value.cast_exact::<PyInt>().ok()?.extract::<u32>().ok()?;
@@ -34,7 +37,9 @@ fn push_cells(value: &Bound<'_, PyAny>, count: usize, marks: &mut Vec<u8>) -> Op
     } else {
         let items = as_list(value).filter(|items| [count, ORDER].contains(&items.len()))?;
         let each = count / items.len();
-        items.iter().try_for_each(|item| push_cells(&item, each, marks))?;
+        items
+            .iter()
+            .try_for_each(|item| push_cells(&item, each, marks))?;
     }
     Some(())
 }
@@ -45,6 +50,13 @@ fn as_list<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PyList>> {
     }
     let py = value.py();
     let size = || value.getattr(intern!(py, "size"))?.extract::<usize>();
-    let is_small = value.get_type().name().ok()? == "ndarray" && size().ok()? <= MAX_BOARDS * CLASSIC_CELLS;
-    is_small.then(|| value.call_method0(intern!(py, "tolist")).ok()?.cast_into().ok())?
+    let is_small =
+        value.get_type().name().ok()? == "ndarray" && size().ok()? <= MAX_BOARDS * CLASSIC_CELLS;
+    is_small.then(|| {
+        value
+            .call_method0(intern!(py, "tolist"))
+            .ok()?
+            .cast_into()
+            .ok()
+    })?
 }

@@ -118,7 +118,10 @@ mod _native {
 
     #[pyfunction]
     fn are_valid_classic<'py>(boards: &Object<'py>) -> Option<Numbers<'py>> {
-        Some(numbers(boards.py(), &embed::are_valid_classic(&few_boards(boards)?)?))
+        Some(numbers(
+            boards.py(),
+            &embed::are_valid_classic(&few_boards(boards)?)?,
+        ))
     }
 
     #[pyfunction]

@@ -1,8 +1,8 @@
 //! Runs a job without the GIL, and turns its end into Python's terms.
 
 use std::ffi::OsString;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use pyo3::prelude::*;
 use sudokulint::embed::{Caller, Options};

@@ -1,6 +1,5 @@
 //! A whole check, with its files written.
 
-
 use super::{Caller, Options, Source, Warned};
 use crate::jobs;
 use crate::output::Report;
@@ -31,13 +30,7 @@ pub fn check<'a>(
     let plan = options.plan(Job::Check)?;
     let inputs = source.into_inputs(&plan);
     let solutions = solutions.map(|solutions| solutions.into_inputs(&plan));
-    let checked = jobs::check(
-        &plan,
-        inputs,
-        solutions,
-        jobs::Shown::ANY_WAY,
-        caller.0,
-    )?;
+    let checked = jobs::check(&plan, inputs, solutions, jobs::Shown::ANY_WAY, caller.0)?;
     let report = checked.publish(|_| Ok(()));
     let warnings = report.warnings.clone();
     Ok((Checked(report), warnings))

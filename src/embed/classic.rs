@@ -15,7 +15,9 @@ pub fn are_valid_classic(boards: &[[u8; CLASSIC_CELLS]]) -> Option<Vec<u8>> {
     // Beside dots, 0 may be a symbol. Many ones may be a mask of cells.
     let is_plain = marks.iter().all(|mark| matches!(mark, b'.' | b'0'..=b'9'))
         && (count(marks, b'.') == 0 || count(marks, b'0') == 0)
-        && boards.iter().all(|board| count(board, b'1') <= Shape::CLASSIC.order());
+        && boards
+            .iter()
+            .all(|board| count(board, b'1') <= Shape::CLASSIC.order());
     let is_valid = |board: &[u8; CLASSIC_CELLS]| {
         let cells = board.map(|mark| mark.saturating_sub(b'0'));
         u8::from(any_conflict(Shape::CLASSIC, &cells).is_none())

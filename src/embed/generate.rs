@@ -1,6 +1,5 @@
 //! Makes corpora and block grids from options.
 
-
 use super::{Caller, Options};
 use crate::jobs;
 use crate::matrix::Matrix;

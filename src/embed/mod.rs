@@ -16,8 +16,8 @@ mod source;
 
 pub use crate::input::memory::{Dense, Frame, Value, Values, has_nested_records, is_role_name};
 pub use caller::Caller;
-pub use classic::{CLASSIC_CELLS, are_valid_classic};
 pub use check::{Checked, check};
+pub use classic::{CLASSIC_CELLS, are_valid_classic};
 pub use generate::{construct, generate};
 pub use options::Options;
 pub use records::{

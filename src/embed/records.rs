@@ -1,6 +1,5 @@
 //! The jobs that give a result for each record, in order.
 
-
 use super::{Caller, Options, Source, Warned};
 use crate::analysis::{Request, Results};
 use crate::engine::{self, Corpus};
@@ -70,7 +69,15 @@ pub(super) fn read_only(
     plan: &Plan,
     caller: Caller<'_>,
 ) -> Result<Vec<Warning>> {
-    Ok(run(source, plan, &Request::default(), caller, |_, _| (), |()| ())?.warnings)
+    Ok(run(
+        source,
+        plan,
+        &Request::default(),
+        caller,
+        |_, _| (),
+        |()| (),
+    )?
+    .warnings)
 }
 
 /// A byte for each record: 1 if it has no finding, or else 0.

@@ -1,9 +1,8 @@
 //! Grades answers, and keeps each record's grade beside the figures.
 
-
 use super::{Caller, Options, Source, Warned};
 use crate::analysis::Grade;
-use crate::engine::{Corpus};
+use crate::engine::Corpus;
 use crate::jobs;
 use crate::output::report::scores::to_json;
 use crate::settings::Job;

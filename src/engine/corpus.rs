@@ -140,7 +140,13 @@ impl<'a, 'p> Corpus<'a, 'p> {
             return outcome;
         }
         scan(
-            self.plan, self.tasks, &self.threads, request, watcher, &prepare, &mut sink,
+            self.plan,
+            self.tasks,
+            &self.threads,
+            request,
+            watcher,
+            &prepare,
+            &mut sink,
         )
     }
 
@@ -162,9 +168,17 @@ impl<'a, 'p> Corpus<'a, 'p> {
         let mut matching = Matching::new(self.plan, level, request);
         let hold = &mut |event| matching.hold(event);
         scan(
-            self.plan, self.tasks, &self.threads, request, watcher, &as_it_is, hold,
+            self.plan,
+            self.tasks,
+            &self.threads,
+            request,
+            watcher,
+            &as_it_is,
+            hold,
         )?;
-        matching.replay(self.threads.pool()?, watcher, &mut |event| sink(event.map(&prepare)))
+        matching.replay(self.threads.pool()?, watcher, &mut |event| {
+            sink(event.map(&prepare))
+        })
     }
 }
 

@@ -14,8 +14,8 @@ use crate::input::{BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Piece, Pieces
 use crate::settings::Plan;
 use crate::simd::MAX_LANES;
 use crate::support::error::{Error, Result};
-use crate::support::threads::{Threads, polling};
 use crate::support::spares::Spares;
+use crate::support::threads::{Threads, polling};
 
 /// Few enough cells that their bytes are still in the first-level cache for the rule check.
 const LIGHT_BATCH_CELLS: usize = 256 * 81;
@@ -116,7 +116,8 @@ pub(super) fn scan<T: Send>(
     if watcher.poll.is_some() {
         let (mut analyzer, mut started) = (None, None);
         let mut is_short = || started.get_or_insert_with(Instant::now).elapsed() < TIME_ALONE;
-        while let Some(step) = steps.next_if(|step| !matches!(step, Step::Piece(..)) || is_short()) {
+        while let Some(step) = steps.next_if(|step| !matches!(step, Step::Piece(..)) || is_short())
+        {
             if let ControlFlow::Break(outcome) = take(work(&mut analyzer, step)) {
                 return outcome;
             }
@@ -126,7 +127,9 @@ pub(super) fn scan<T: Send>(
         }
     }
     let share = || {
-        let outcome = threads.pool()?.map_in_order(steps, pieces_ahead, work, take);
+        let outcome = threads
+            .pool()?
+            .map_in_order(steps, pieces_ahead, work, take);
         outcome.break_value().unwrap_or(Ok(()))
     };
     match watcher.poll {
@@ -235,8 +238,11 @@ impl Shared<'_> {
             prepared: prepare(results, source),
         };
         if is_heavy && records > 0 && self.plan.piece_size.is_none() {
-            let [least, most] = [HEAVY_PIECE_TIME, MAX_HEAVY_PIECE_TIME].map(|time| time.div_duration_f64(started.elapsed()));
-            let factor = (MIN_HEAVY_RECORDS / records as f64).clamp(least, most).min(MAX_GROWTH);
+            let [least, most] = [HEAVY_PIECE_TIME, MAX_HEAVY_PIECE_TIME]
+                .map(|time| time.div_duration_f64(started.elapsed()));
+            let factor = (MIN_HEAVY_RECORDS / records as f64)
+                .clamp(least, most)
+                .min(MAX_GROWTH);
             let size = (analyzed.extent.bytes as f64 * factor) as usize;
             self.piece_size
                 .store(size.clamp(1, MAX_HEAVY_PIECE), Relaxed);

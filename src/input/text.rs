@@ -104,11 +104,22 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// A plain line's first word, which is its cells unless it is damaged.
 pub(super) fn before_remark(line: &[u8]) -> &[u8] {
-    let starts_remark = |byte: &u8| REMARK_STARTS.iter().fold(false, |is, start| is | (byte == start));
+    let starts_remark = |byte: &u8| {
+        REMARK_STARTS
+            .iter()
+            .fold(false, |is, start| is | (byte == start))
+    };
     // Without an early exit, a block takes a few vector steps.
-    let is_clear = |block: &&[u8; 16]| !block.iter().fold(false, |has, byte| has | starts_remark(byte));
+    let is_clear = |block: &&[u8; 16]| {
+        !block
+            .iter()
+            .fold(false, |has, byte| has | starts_remark(byte))
+    };
     let clear = 16 * line.as_chunks().0.iter().take_while(is_clear).count();
-    &line[..line[clear..].iter().position(starts_remark).map_or(line.len(), |end| clear + end)]
+    &line[..line[clear..]
+        .iter()
+        .position(starts_remark)
+        .map_or(line.len(), |end| clear + end)]
 }
 
 /// A line of separated cells, where only `#` can start a remark. At the start it is a bad symbol.
@@ -208,7 +219,8 @@ pub(super) fn is_cell_mark(byte: u8) -> bool {
         let (mut marks, mut index) = ([false; 256], 0);
         while index < marks.len() {
             let byte = index as u8;
-            marks[index] = byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'*' | b'-' | b'?');
+            marks[index] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'*' | b'-' | b'?');
             index += 1;
         }
         marks
@@ -219,7 +231,9 @@ pub(super) fn is_cell_mark(byte: u8) -> bool {
 /// Whether the text has nothing but digits and dots, as most grids do. A few vector steps tell.
 #[inline]
 pub(super) fn is_digits_and_dots(text: &[u8]) -> bool {
-    text.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.')))
+    text.iter().fold(true, |all, &byte| {
+        all & (byte.is_ascii_digit() | (byte == b'.'))
+    })
 }
 
 /// Each character's bytes. A byte that is not UTF-8 is a character of its own.

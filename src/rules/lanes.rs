@@ -55,9 +55,10 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
             prefetch,
         );
         let judgement = kernel.judge(simd, puzzles, prefetch);
-        let clues = clue_counts(simd, &judgement);
-        let mut codes = [Codes::NONE; MAX_LANES];
+        // The codes that a kernel gives fit two bytes.
+        let mut codes = [simd.splat(0); 2];
         mark_conflicts(simd, &judgement, rules.judged, None, &mut codes);
+        let clues = clue_counts(simd, &judgement);
 
         if !grids.solutions.is_empty() {
             transpose(
@@ -80,15 +81,24 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
                 Code::SolutionMismatch,
                 &mut codes,
             );
-            for (codes, filled) in codes
-                .iter_mut()
-                .zip(&clue_counts(simd, &judgement)[..S::LANES])
-            {
-                *codes |= Codes::when(*filled != cell_count as u16, Code::SolutionIncomplete);
-            }
+            let blanks =
+                clue_counts(simd, &judgement).map(|filled| u8::from(filled != cell_count as u16));
+            mark(
+                simd,
+                simd.load(&blanks),
+                Code::SolutionIncomplete,
+                &mut codes,
+            );
         }
         // Whole blocks have a known length, and so are copied without a call.
-        verdicts.codes.extend_from_slice(&codes[..S::LANES]);
+        let [low, high] = [unpack(simd, codes[0]), unpack(simd, codes[1])];
+        let mut codes = [0; MAX_LANES];
+        for lane in 0..S::LANES {
+            codes[lane] = u32::from(low[lane]) | u32::from(high[lane]) << 8;
+        }
+        verdicts
+            .codes
+            .extend_from_slice(bytemuck::cast_slice(&codes[..S::LANES]));
         verdicts.clues.extend_from_slice(&clues[..S::LANES]);
     }
     verdicts.codes.truncate(end);
@@ -118,7 +128,7 @@ fn mark_conflicts<S: Simd>(
     judgement: &Judgement<S>,
     judged: Codes,
     common: Option<Code>,
-    codes: &mut [Codes; MAX_LANES],
+    codes: &mut [S::Bytes; 2],
 ) {
     for (clash, code) in [
         (judgement.row_clash, Code::RowConflict),
@@ -133,10 +143,11 @@ fn mark_conflicts<S: Simd>(
 
 /// Adds the code in each lane that is nonzero.
 #[inline(always)]
-fn mark<S: Simd>(simd: S, faults: S::Bytes, code: Code, codes: &mut [Codes; MAX_LANES]) {
-    for (codes, fault) in codes.iter_mut().zip(&unpack(simd, faults)[..S::LANES]) {
-        *codes |= Codes::when(*fault != 0, code);
-    }
+fn mark<S: Simd>(simd: S, faults: S::Bytes, code: Code, codes: &mut [S::Bytes; 2]) {
+    let (byte, bit) = (code as usize / 8, 1_u8 << (code as usize % 8));
+    let table = (u128::from(bit) << 8).to_le_bytes();
+    let flags = simd.shuffle(simd.table(&table), simd.min(faults, simd.splat(1)));
+    codes[byte] = simd.or(codes[byte], flags);
 }
 
 #[inline(always)]

@@ -48,73 +48,80 @@ impl Tables {
     }
 }
 
-/// One plane of the rows, the columns and the boxes.
-type Units<S> = [[<S as Simd>::Bytes; 9]; 3];
-
-/// A union or a sum. A closure would not be compiled for the back end's features.
+/// A union of bits or a sum of counts. A closure would not be compiled for the back end's features.
 #[inline(always)]
-fn join<S: Simd, const ADDS: bool>(simd: S, left: S::Bytes, right: S::Bytes) -> S::Bytes {
-    if ADDS {
-        simd.add(left, right)
-    } else {
-        simd.or(left, right)
-    }
+fn join<S: Simd, const IS_COUNTS: bool>(simd: S, left: S::Bytes, right: S::Bytes) -> S::Bytes {
+    simd.pin(match IS_COUNTS {
+        true => simd.add(left, right),
+        false => simd.or(left, right),
+    })
 }
 
-/// Joins each unit's cells. A row and a box share their *triads*, the three cells that both have.
+/// Enters a whole unit into its family's total: the number of its bits, or the union of its counts.
 #[inline(always)]
-fn units<S: Simd, const ADDS: bool>(
+fn enter<S: Simd, const IS_COUNTS: bool>(simd: S, unit: S::Bytes, total: &mut S::Bytes) {
+    let bits_in = simd.table(&BITS_IN_NIBBLE);
+    let low = simd.shuffle(bits_in, simd.and(unit, simd.splat(LOW_NIBBLE)));
+    let bits = simd.add(low, simd.shuffle(bits_in, simd.high_nibbles(unit)));
+    *total = simd.pin(match IS_COUNTS {
+        true => simd.or(*total, unit),
+        false => simd.add(*total, bits),
+    });
+}
+
+/// The totals of the rows, the columns and the boxes in one plane, and each row by itself. A row
+/// and a box share their *triads*, the three cells that both have.
+#[inline(always)]
+fn totals<S: Simd, const IS_COUNTS: bool>(
     simd: S,
     table: &[u8; 16],
     cells: &[S::Bytes],
     prefetch: &mut Prefetch,
-) -> Units<S> {
-    let (table, zero) = (simd.table(table), simd.splat(0));
-    let [mut rows, mut columns, mut boxes] = [[zero; 9]; 3];
-    for (band, cells) in cells[..81].as_chunks::<27>().0.iter().enumerate() {
-        let mut in_box = [zero; 3];
-        unrolled!(for row in [0, 1, 2] {
-            let mut in_row = zero;
-            unrolled!(for stack in [0, 1, 2] {
-                let mut triad = zero;
+) -> ([S::Bytes; 3], [S::Bytes; 9]) {
+    let (table, zero, cells) = (simd.table(table), simd.splat(0), &cells[..81]);
+    let (mut rows, [mut of_rows, mut of_columns, mut of_boxes]) = ([zero; 9], [zero; 3]);
+    unrolled!(for stack in [0, 1, 2] {
+        let mut columns = [zero; 3];
+        unrolled!(for band in [0, 1, 2] {
+            let mut in_box = zero;
+            unrolled!(for line in [0, 1, 2] {
+                let (row, mut triad) = (3 * band + line, zero);
                 unrolled!(for step in [0, 1, 2] {
-                    let column = 3 * stack + step;
-                    let cell = simd.shuffle(table, cells[9 * row + column]);
-                    columns[column] = simd.pin(join::<S, ADDS>(simd, columns[column], cell));
-                    triad = join::<S, ADDS>(simd, triad, cell);
+                    let cell = simd.shuffle(table, cells[9 * row + 3 * stack + step]);
+                    columns[step] = if row == 0 {
+                        cell
+                    } else {
+                        join::<S, IS_COUNTS>(simd, columns[step], cell)
+                    };
+                    triad = if step == 0 {
+                        cell
+                    } else {
+                        join::<S, IS_COUNTS>(simd, triad, cell)
+                    };
                 });
-                in_row = simd.pin(join::<S, ADDS>(simd, in_row, triad));
-                in_box[stack] = simd.pin(join::<S, ADDS>(simd, in_box[stack], triad));
+                in_box = if line == 0 {
+                    triad
+                } else {
+                    join::<S, IS_COUNTS>(simd, in_box, triad)
+                };
+                rows[row] = if stack == 0 {
+                    triad
+                } else {
+                    join::<S, IS_COUNTS>(simd, rows[row], triad)
+                };
+                if stack == 2 {
+                    enter::<S, IS_COUNTS>(simd, rows[row], &mut of_rows);
+                }
             });
-            rows[3 * band + row] = in_row;
+            enter::<S, IS_COUNTS>(simd, in_box, &mut of_boxes);
             prefetch.step();
             prefetch.step();
         });
-        boxes[3 * band..][..3].copy_from_slice(&in_box);
-    }
-    [rows, columns, boxes]
-}
-
-/// Nonzero where one family has a clash. `expected` is the number of clues from 1 to 8.
-#[inline(always)]
-fn clash<S: Simd>(
-    simd: S,
-    bits: &[S::Bytes; 9],
-    counts: &[S::Bytes; 9],
-    expected: S::Bytes,
-) -> S::Bytes {
-    let (bits_in, mut found, mut nines) =
-        (simd.table(&BITS_IN_NIBBLE), simd.splat(0), simd.splat(0));
-    for (&bits, &counts) in bits.iter().zip(counts) {
-        let low = simd.shuffle(bits_in, simd.and(bits, simd.splat(LOW_NIBBLE)));
-        let high = simd.shuffle(bits_in, simd.high_nibbles(bits));
-        found = simd.pin(simd.add(found, simd.add(low, high)));
-        nines = simd.or(nines, counts);
-    }
-    simd.or(
-        simd.xor(found, expected),
-        simd.and(nines, simd.splat(SEVERAL_NINES)),
-    )
+        unrolled!(for step in [0, 1, 2] {
+            enter::<S, IS_COUNTS>(simd, columns[step], &mut of_columns);
+        });
+    });
+    ([of_rows, of_columns, of_boxes], rows)
 }
 
 impl Kernel for Tables {
@@ -135,17 +142,25 @@ impl Kernel for Tables {
 
     #[inline(always)]
     fn judge<S: Simd>(&self, simd: S, cells: &[S::Bytes], prefetch: &mut Prefetch) -> Judgement<S> {
-        let bits = units::<S, false>(simd, &self.bits, cells, prefetch);
-        let counts = units::<S, true>(simd, &self.counts, cells, prefetch);
+        let (bits, _) = totals::<S, false>(simd, &self.bits, cells, prefetch);
+        // Or the compiler keeps each cell of the first pass for the second, on the stack.
+        let cells = std::hint::black_box(cells);
+        let (counts, rows) = totals::<S, true>(simd, &self.counts, cells, prefetch);
         let (mut others, mut nines) = (simd.splat(0), simd.splat(0));
-        for &row in &counts[0] {
+        for row in rows {
             others = simd.add(others, simd.and(row, simd.splat(LOW_NIBBLE)));
             nines = simd.add(nines, simd.high_nibbles(row));
         }
+        let mut clashes = bits;
+        unrolled!(for family in [0, 1, 2] {
+            let several_nines = simd.and(counts[family], simd.splat(SEVERAL_NINES));
+            clashes[family] = simd.or(simd.xor(bits[family], others), several_nines);
+        });
+        let [row_clash, column_clash, box_clash] = clashes;
         Judgement {
-            row_clash: clash(simd, &bits[0], &counts[0], others),
-            column_clash: clash(simd, &bits[1], &counts[1], others),
-            box_clash: clash(simd, &bits[2], &counts[2], others),
+            row_clash,
+            column_clash,
+            box_clash,
             clues: [others, nines],
         }
     }

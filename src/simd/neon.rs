@@ -68,5 +68,8 @@ fn shuffle_as_x86(table: uint8x16_t, indices: uint8x16_t) -> uint8x16_t {
 #[inline]
 #[target_feature(enable = "neon")]
 fn max_bytes(left: uint32x4_t, right: uint32x4_t) -> uint32x4_t {
-    vreinterpretq_u32_u8(vmaxq_u8(vreinterpretq_u8_u32(left), vreinterpretq_u8_u32(right)))
+    vreinterpretq_u32_u8(vmaxq_u8(
+        vreinterpretq_u8_u32(left),
+        vreinterpretq_u8_u32(right),
+    ))
 }

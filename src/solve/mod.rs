@@ -88,7 +88,9 @@ impl Solver {
             first: match *shape.units() {
                 [unit] => FirstEngine::Lines(unit),
                 _ if shape == Shape::CLASSIC => FirstEngine::Classic(Lanes::new(Classic, backend)),
-                _ if shape.box_size() == Some(Quads::BOX) => FirstEngine::Quads(Lanes::new(Quads::new(shape), backend)),
+                _ if shape.box_size() == Some(Quads::BOX) => {
+                    FirstEngine::Quads(Lanes::new(Quads::new(shape), backend))
+                }
                 _ if shape.order() > Singles::MAX_ORDER => FirstEngine::Learning,
                 _ => FirstEngine::Singles(Lanes::new(Singles::new(shape), backend)),
             },

@@ -61,11 +61,13 @@ pub fn polling<T: Send>(work: impl FnOnce() -> Result<T> + Send, poll: &dyn Fn()
             let _running = running;
             work()
         });
-        let worker = worker.map_err(|error| Error::invalid(format!("cannot start a thread: {error}")))?;
+        let worker =
+            worker.map_err(|error| Error::invalid(format!("cannot start a thread: {error}")))?;
         while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             poll();
         }
-        worker.join().unwrap_or_else(|bug| panic::resume_unwind(bug))
+        worker
+            .join()
+            .unwrap_or_else(|bug| panic::resume_unwind(bug))
     })
 }
-

@@ -130,7 +130,9 @@ impl Census {
                 self.count(letter) + self.count(letter ^ 0x20)
             }
             [mark] => self.count(mark),
-            _ => name.parse().map_or(0, |number| self.count_of_number(number)),
+            _ => name
+                .parse()
+                .map_or(0, |number| self.count_of_number(number)),
         }
     }
 

@@ -153,7 +153,9 @@ impl<M: Method> Lanes<M> {
             let stuck = busy & round.unchanged & !(round.dead | solved);
             let mut ended = 0;
             if stuck.count_ones() * M::WAITS_FOR_ONE_IN >= busy.count_ones() {
-                let hints = self.method.hints::<V>(cpu, bytemuck::cast_slice(&self.boards));
+                let hints = self
+                    .method
+                    .hints::<V>(cpu, bytemuck::cast_slice(&self.boards));
                 for lane in each(stuck) {
                     ended |= u32::from(!self.guess::<V>(lane, hints[lane], batch.limits)) << lane;
                 }

@@ -97,8 +97,10 @@ impl Method for Quads {
             weights[cell] = weight(counts[cell]);
         }
         let rows = weights.as_chunks::<ORDER>().0;
-        let in_bands: [[u8; ORDER]; 4] = from_fn(|band| from_fn(|column| (0..4).map(|row| rows[4 * band + row][column]).sum()));
-        let in_columns: [u8; ORDER] = from_fn(|column| in_bands.iter().map(|band| band[column]).sum());
+        let in_bands: [[u8; ORDER]; 4] =
+            from_fn(|band| from_fn(|column| (0..4).map(|row| rows[4 * band + row][column]).sum()));
+        let in_columns: [u8; ORDER] =
+            from_fn(|column| in_bands.iter().map(|band| band[column]).sum());
         let mut best = u32::MAX;
         for (band, in_band) in in_bands.iter().enumerate() {
             let in_boxes: [u8; 4] = from_fn(|stack| in_band[4 * stack..][..4].iter().sum());
@@ -108,7 +110,9 @@ impl Method for Quads {
                 for (cell, around) in (row * ORDER..).zip(around) {
                     // Below two candidates the count wraps, and so ranks last.
                     let count = u32::from(counts[cell].wrapping_sub(2));
-                    best = best.min(count << 24 | (0xFFFF - in_row - u32::from(around)) << 8 | cell as u32);
+                    best = best.min(
+                        count << 24 | (0xFFFF - in_row - u32::from(around)) << 8 | cell as u32,
+                    );
                 }
             }
         }
@@ -140,7 +144,9 @@ fn deduce<V: Words, const ACROSS: usize, const ALONG: usize>(
     signs: &mut Signs<V>,
 ) {
     let words = &mut words[..(3 * ACROSS + 15 * ALONG + 1) * V::LANES];
-    let at = |line: usize, quad: usize, step: usize| (line * ACROSS + (4 * quad + step) * ALONG) * V::LANES;
+    let at = |line: usize, quad: usize, step: usize| {
+        (line * ACROSS + (4 * quad + step) * ALONG) * V::LANES
+    };
     let (zero, one, all) = (V::splat(cpu, 0), V::splat(cpu, 1), V::splat(cpu, SYMBOLS));
     let [mut once, mut twice, mut placed] = [[[zero; 4]; 4]; 3];
     for line in 0..4 {
@@ -172,7 +178,10 @@ fn deduce<V: Words, const ACROSS: usize, const ALONG: usize>(
     for line in 0..4 {
         unrolled!(for quad in [0, 1, 2, 3] {
             let allowed = !(in_line[line][quad] | in_box[line][quad]);
-            let (placed, alone) = (placed[line][quad], required[line][quad] & !twice[line][quad]);
+            let (placed, alone) = (
+                placed[line][quad],
+                required[line][quad] & !twice[line][quad],
+            );
             unrolled!(for step in [0, 1, 2, 3] {
                 let words = &mut words[at(line, quad, step)..];
                 let before = V::load(cpu, words);
@@ -196,7 +205,8 @@ fn others<V: Words>(quads: &Square<V>) -> (Square<V>, Square<V>) {
             let far = second & 2 ^ 2;
             let line = &quads[first];
             in_line[first][second] = line[second ^ 1] | (line[far] | line[far + 1]);
-            in_box[second][first] = quads[second ^ 1][first] | (quads[far][first] | quads[far + 1][first]);
+            in_box[second][first] =
+                quads[second ^ 1][first] | (quads[far][first] | quads[far + 1][first]);
         });
     });
     (in_line, in_box)

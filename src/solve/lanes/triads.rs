@@ -52,11 +52,16 @@ pub(super) fn round<V: Words>(cpu: V::Cpu, boards: &mut [u32]) -> Round {
     let mut sum = zero;
 
     for stack in 0..3 {
-        let (words, rows) = (&mut boards[3 * stack * V::LANES..][..at(2, 3)], usable[stack]);
+        let (words, rows) = (
+            &mut boards[3 * stack * V::LANES..][..at(2, 3)],
+            usable[stack],
+        );
         let mut cells = [[zero; 3]; 3];
         let (mut alone_in_row, mut column_triads) = ([zero; 3], [zero; 3]);
         thrice!(|row| {
-            thrice!(|column| cells[row][column] = V::load(cpu, &words[at(row, column)..]) & rows[row]);
+            thrice!(
+                |column| cells[row][column] = V::load(cpu, &words[at(row, column)..]) & rows[row]
+            );
             alone_in_row[row] = !(others(rows, row) | repeated(cells[row]));
         });
         thrice!(|column| column_triads[column] = any(column_of(&cells, column)));
