@@ -138,6 +138,7 @@ impl Analyzer {
         let grids = Grids {
             puzzles: &batch.puzzles,
             solutions: &batch.solutions,
+            run: batch.run,
             upcoming: batch.upcoming,
         };
         self.rules.check(grids, verdicts);

@@ -147,10 +147,10 @@ impl Case<'_> {
         else {
             return ("the file changed while it was read".into(), Vec::new());
         };
-        let noun = match unit {
-            Unit::Row => "row",
-            Unit::Column => "column",
-            Unit::Box => "box",
+        let fault = match unit {
+            Unit::Row => " twice in row ",
+            Unit::Column => " twice in column ",
+            Unit::Box => " twice in box ",
         };
         let (symbol, [first, second]) = (
             self.alphabet.name(grid[cells[0]]),
@@ -158,14 +158,10 @@ impl Case<'_> {
         );
         // There may be millions of these, and `format!` takes several times as long.
         let mut message = String::with_capacity(48);
-        message.extend([
-            symbol,
-            " twice in ",
-            noun,
-            " ",
-            itoa::Buffer::new().format(number + 1),
-            ", at ",
-        ]);
+        message += symbol;
+        message += fault;
+        message += itoa::Buffer::new().format(number + 1);
+        message += ", at ";
         first.push_name(&mut message);
         message += " and ";
         second.push_name(&mut message);

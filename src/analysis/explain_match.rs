@@ -54,12 +54,14 @@ pub(crate) fn explain_match(
         .with_drawing(Role::Puzzle, shape, alphabets[0], &evidence.cells[0])
         .with_drawing(Role::Twin, shape, alphabets[1], &evidence.cells[1]);
     let from_one = |lines: Vec<u8>| lines.into_iter().map(|line| line + 1).collect();
-    entry.other = Some(other);
-    entry.transformation = transformation.map(|steps| Rearrangement {
-        transposed: steps.transposed,
-        rows: from_one(steps.rows),
-        columns: from_one(steps.columns),
-        symbols: steps.symbols[1..].to_vec(),
+    entry.other = Some(Box::new(other));
+    entry.transformation = transformation.map(|steps| {
+        Box::new(Rearrangement {
+            transposed: steps.transposed,
+            rows: from_one(steps.rows),
+            columns: from_one(steps.columns),
+            symbols: steps.symbols[1..].to_vec(),
+        })
     });
     entry
 }

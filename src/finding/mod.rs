@@ -32,8 +32,8 @@ pub(crate) struct Entry {
     cells: Vec<[u8; 2]>,
     pub message: String,
     /// The record that this one matches.
-    pub other: Option<Place>,
-    pub transformation: Option<Rearrangement>,
+    pub other: Option<Box<Place>>,
+    pub transformation: Option<Box<Rearrangement>>,
     pub drawings: Vec<Drawing>,
 }
 
@@ -43,8 +43,8 @@ pub(crate) struct Body<'a> {
     code: u8,
     cells: &'a [u8],
     message: &'a str,
-    other: Cow<'a, Option<Place>>,
-    transformation: Cow<'a, Option<Rearrangement>>,
+    other: Cow<'a, Option<Box<Place>>>,
+    transformation: Cow<'a, Option<Box<Rearrangement>>>,
     drawings: Cow<'a, [Drawing]>,
 }
 

@@ -6,6 +6,7 @@ use bumpalo::Bump;
 
 use super::notation::Notation;
 use super::record::{Columns, Record};
+use crate::rules::Run;
 
 /// What the reader of a batch needs besides the grids.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +24,7 @@ pub(crate) struct Batch<'a> {
     pub arena: &'a Bump,
     pub spec: BatchSpec,
     columns: Columns<Vec<&'a [u8]>>,
+    pub run: Run<'a>,
     /// The bytes that the next batch will come from, to be fetched meanwhile.
     pub upcoming: &'a [u8],
 }
@@ -54,6 +56,7 @@ impl<'a> Batch<'a> {
                 lines: Vec::with_capacity(spec.capacity),
                 ..Columns::default()
             },
+            run: Run::default(),
             upcoming: &[],
         }
     }
@@ -73,6 +76,7 @@ impl<'a> Batch<'a> {
         ] {
             column.clear();
         }
+        self.run = Run::default();
         self.lines.clear();
         self.defects.clear();
         self.solution_defects.clear();
@@ -87,6 +91,9 @@ impl<'a> Batch<'a> {
     /// Adds records of `stride` bytes, on consecutive lines, that each start with a plain grid.
     #[inline(always)]
     pub fn push_run(&mut self, text: &'a [u8], stride: usize, first_line: u32) {
+        if self.len() == 0 {
+            self.run = Run { text, stride };
+        }
         self.push_strided(text, stride, first_line, 0);
     }
 

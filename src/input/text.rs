@@ -104,22 +104,10 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// A plain line's first word, which is its cells unless it is damaged.
 pub(super) fn before_remark(line: &[u8]) -> &[u8] {
-    let starts_remark = |byte: &u8| {
-        REMARK_STARTS
-            .iter()
-            .fold(false, |is, start| is | (byte == start))
-    };
-    // Without an early exit, a block takes a few vector steps.
-    let is_clear = |block: &&[u8; 16]| {
-        !block
-            .iter()
-            .fold(false, |has, byte| has | starts_remark(byte))
-    };
-    let clear = 16 * line.as_chunks().0.iter().take_while(is_clear).count();
-    &line[..line[clear..]
-        .iter()
-        .position(starts_remark)
-        .map_or(line.len(), |end| clear + end)]
+    match is_digits_and_dots(line) {
+        true => line,
+        false => (line.split(|byte| REMARK_STARTS.contains(byte)).next()).unwrap_or(line),
+    }
 }
 
 /// A line of separated cells, where only `#` can start a remark. At the start it is a bad symbol.
@@ -207,7 +195,7 @@ pub(super) fn is_filler(line: &[u8]) -> bool {
     match line {
         [] => true,
         [b'#', ..] => !is_spreadsheet_error(line),
-        _ => is_fence(line) || is_qqwing_remark(line),
+        _ => !is_digits_and_dots(line) && (is_fence(line) || is_qqwing_remark(line)),
     }
 }
 
@@ -231,9 +219,12 @@ pub(super) fn is_cell_mark(byte: u8) -> bool {
 /// Whether the text has nothing but digits and dots, as most grids do. A few vector steps tell.
 #[inline]
 pub(super) fn is_digits_and_dots(text: &[u8]) -> bool {
-    text.iter().fold(true, |all, &byte| {
-        all & (byte.is_ascii_digit() | (byte == b'.'))
-    })
+    let are_all = |bytes: &[u8]| {
+        let is_cell = |&byte: &u8| byte.is_ascii_digit() | (byte == b'.');
+        bytes.iter().fold(true, |all, byte| all & is_cell(byte))
+    };
+    let (blocks, rest) = text.as_chunks::<16>();
+    blocks.iter().all(|block| are_all(block)) && are_all(rest)
 }
 
 /// Each character's bytes. A byte that is not UTF-8 is a character of its own.

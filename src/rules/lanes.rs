@@ -5,7 +5,7 @@
 
 use super::{Grids, Rules, Verdicts};
 use crate::finding::{Code, Codes};
-use crate::simd::{MAX_LANES, Prefetch, Simd, TRANSPOSE_STEPS, transpose};
+use crate::simd::{MAX_LANES, Prefetch, Simd, TRANSPOSE_STEPS, transpose, transpose_run};
 
 /// What a kernel finds, in each lane. A clash is any nonzero byte.
 pub(super) struct Judgement<S: Simd> {
@@ -43,17 +43,27 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
     }
     let blocks = grids.puzzles.len().div_ceil(S::LANES) + grids.solutions.len().div_ceil(S::LANES);
     let steps = kernel.prefetch_steps() + cell_count.div_ceil(16) * TRANSPOSE_STEPS;
-    let prefetch = &mut Prefetch::new(grids.upcoming, blocks * steps);
+    let prefetch = &mut Prefetch::for_lanes::<S>(grids.upcoming, blocks * steps);
 
     let end = verdicts.codes.len() + grids.puzzles.len();
     for start in (0..grids.puzzles.len()).step_by(S::LANES) {
         let count = S::LANES.min(grids.puzzles.len() - start);
-        transpose(
-            simd,
-            &grids.puzzles[start..start + count],
-            puzzles,
-            prefetch,
-        );
+        let run = (grids.run.text.get(start * grids.run.stride..)).unwrap_or_default();
+        match grids.run.stride {
+            // Lines, and the rows of an array.
+            82 if CAPACITY == 81 && run.len() >= S::LANES * 82 => {
+                transpose_run::<S, 82>(simd, run, puzzles, prefetch)
+            }
+            81 if CAPACITY == 81 && run.len() >= S::LANES * 81 => {
+                transpose_run::<S, 81>(simd, run, puzzles, prefetch)
+            }
+            _ => transpose(
+                simd,
+                &grids.puzzles[start..start + count],
+                puzzles,
+                prefetch,
+            ),
+        }
         let judgement = kernel.judge(simd, puzzles, prefetch);
         // The codes that a kernel gives fit two bytes.
         let mut codes = [simd.splat(0); 2];

@@ -18,14 +18,14 @@ pub(crate) fn any_conflict(shape: Shape, cells: &[u8]) -> Option<Conflict> {
 
 /// The first conflict in the first unit of this family that has one.
 pub(crate) fn first_conflict(shape: Shape, unit: Unit, cells: &[u8]) -> Option<Conflict> {
-    // Without a branch on the cells, this rules out a sound unit. Above order 64, symbols share bits.
+    // Without a branch on the cells, this rules out a sound unit. Bit 0 is the blank's.
     let may_have_one = |&number: &usize| {
         let (mut seen, mut repeated) = (0, 0);
         for value in shape.unit_cells(unit, number).map(|index| cells[index]) {
-            let bit = u64::from(value != 0) << (value % 64);
+            let bit = 1_u64 << (value % 64);
             (seen, repeated) = (seen | bit, repeated | seen & bit);
         }
-        repeated != 0
+        repeated > 1 || shape.order() >= 64
     };
     (0..shape.order()).filter(may_have_one).find_map(|number| {
         // Each symbol's cell so far.

@@ -31,8 +31,16 @@ pub(crate) struct Grids<'a> {
     pub puzzles: &'a [&'a [u8]],
     /// Empty, or one for each puzzle.
     pub solutions: &'a [&'a [u8]],
+    pub run: Run<'a>,
     /// Memory that the caller will read next, to be fetched meanwhile.
     pub upcoming: &'a [u8],
+}
+
+/// The first puzzles again, if each starts a record of the same length. They are loaded sooner so.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Run<'a> {
+    pub text: &'a [u8],
+    pub stride: usize,
 }
 
 /// What is known of each of a run of records.

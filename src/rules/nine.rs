@@ -114,8 +114,7 @@ fn totals<S: Simd, const IS_COUNTS: bool>(
                 }
             });
             enter::<S, IS_COUNTS>(simd, in_box, &mut of_boxes);
-            prefetch.step();
-            prefetch.step();
+            prefetch.step_for::<S>();
         });
         unrolled!(for step in [0, 1, 2] {
             enter::<S, IS_COUNTS>(simd, columns[step], &mut of_columns);
@@ -132,7 +131,7 @@ impl Kernel for Tables {
 
     #[inline(always)]
     fn prefetch_steps(&self) -> usize {
-        36
+        18
     }
 
     #[inline(always)]

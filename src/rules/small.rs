@@ -76,7 +76,7 @@ impl Tables {
                         );
                         enter(simd, bit, &mut in_box[plane], &mut found.box_clash);
                     }
-                    prefetch.step();
+                    prefetch.step_for::<S>();
                 }
             }
             row_in_band = if row_in_band + 1 == self.box_rows {

@@ -66,6 +66,7 @@ fn run(rules: &Rules, puzzles: &[&[u8]], solutions: &[&[u8]]) -> Verdicts {
         Grids {
             puzzles,
             solutions,
+            run: Default::default(),
             upcoming: &[],
         },
         &mut verdicts,

@@ -1,5 +1,29 @@
 //! Vectors of bytes, for reading text and for the rule check.
 
+/// Texts to load from.
+pub(crate) trait Rows: Copy {
+    /// # Safety
+    /// The row must exist.
+    unsafe fn start(self, row: usize) -> *const u8;
+}
+
+impl Rows for &[&[u8]] {
+    #[inline(always)]
+    unsafe fn start(self, row: usize) -> *const u8 {
+        // SAFETY: the caller vouches for the bounds.
+        unsafe { self.get_unchecked(row).as_ptr() }
+    }
+}
+
+/// Rows that follow each other, so that no address needs to be read.
+impl<const STRIDE: usize> Rows for &[[u8; STRIDE]] {
+    #[inline(always)]
+    unsafe fn start(self, row: usize) -> *const u8 {
+        // SAFETY: as above.
+        unsafe { self.get_unchecked(row).as_ptr() }
+    }
+}
+
 /// Byte vectors of one width. A vector is one or more *groups* of 16 lanes; shuffles and zips stay
 /// within a group, as x86 has it.
 pub(crate) trait Simd: Copy {
@@ -12,11 +36,11 @@ pub(crate) trait Simd: Copy {
     fn table(self, bytes: &[u8; 16]) -> Self::Bytes;
     /// The first `LANES` bytes. Panics if there are fewer.
     fn load(self, bytes: &[u8]) -> Self::Bytes;
-    /// Group `g` gets the 16 bytes at `offset` in `rows[first + 16 * g]`.
+    /// Group `g` gets the 16 bytes at `offset` in row `first + 16 * g`.
     ///
     /// # Safety
     /// Each of those rows must exist and have `offset + 16` bytes.
-    unsafe fn load_groups(self, rows: &[&[u8]], first: usize, offset: usize) -> Self::Bytes;
+    unsafe fn load_groups(self, rows: impl Rows, first: usize, offset: usize) -> Self::Bytes;
     /// Writes the first `LANES` bytes. Panics if there are fewer.
     fn store(self, vector: Self::Bytes, bytes: &mut [u8]);
 
@@ -95,7 +119,7 @@ macro_rules! byte_vector {
             }
 
             #[inline(always)]
-            unsafe fn load_groups(self, $rows: &[&[u8]], $first: usize, $offset: usize) -> $raw {
+            unsafe fn load_groups(self, $rows: impl $crate::simd::Rows, $first: usize, $offset: usize) -> $raw {
                 // SAFETY: the token proves the features, and the caller the bounds.
                 unsafe { $load_groups }
             }

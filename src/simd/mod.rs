@@ -28,11 +28,11 @@ use std::str::FromStr;
 
 use crate::support::error::{Error, Result};
 
-pub(crate) use bytes::{Simd, unrolled};
+pub(crate) use bytes::{Rows, Simd, unrolled};
 pub(crate) use prefetch::Prefetch;
 pub(crate) use scan::{ByteSet, Prefix, Scan};
 pub(crate) use stencil::{Gather, Stencil};
-pub(crate) use transpose::{TRANSPOSE_STEPS, transpose};
+pub(crate) use transpose::{TRANSPOSE_STEPS, transpose, transpose_run};
 pub(crate) use words::{MAX_WORDS, Widths, Words, read_alone};
 
 /// The most bytes in any back end's vector.

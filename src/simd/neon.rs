@@ -31,7 +31,7 @@ byte_vector! {
     ],
     splat(byte) => vdupq_n_u8(byte),
     table(bytes) => vld1q_u8(bytes.as_ptr()),
-    load_groups(rows, first, offset) => vld1q_u8(rows.get_unchecked(first).as_ptr().add(offset)),
+    load_groups(rows, first, offset) => vld1q_u8(rows.start(first).add(offset)),
     high_nibbles(bytes) => vshrq_n_u8::<4>(bytes),
     equal_lanes(left, right) => {
         let bits = vandq_u8(vceqq_u8(left, right), vld1q_u8(LANE_BITS.as_ptr()));

@@ -1,5 +1,7 @@
 //! Asks the cache for memory ahead of its use.
 
+use super::Simd;
+
 /// Walks through memory that will be read soon, asking the cache for it a step at a time.
 ///
 /// Spread through the arithmetic, the requests hide the memory's latency. In one burst they
@@ -18,6 +20,21 @@ impl Prefetch {
             next: upcoming.as_ptr().addr(),
             stride: upcoming.len().div_ceil(steps.max(1)),
         }
+    }
+
+    /// The same for `calls` of [`Self::step_for`].
+    pub fn for_lanes<S: Simd>(upcoming: &[u8], calls: usize) -> Self {
+        Self::new(upcoming, calls * Self::steps_of_call::<S>())
+    }
+
+    /// Wider vectors get through more memory in each step of their work.
+    const fn steps_of_call<S: Simd>() -> usize {
+        S::LANES.div_ceil(32)
+    }
+
+    #[inline(always)]
+    pub fn step_for<S: Simd>(&mut self) {
+        (0..Self::steps_of_call::<S>()).for_each(|_| self.step());
     }
 
     /// The same walk, so many bytes further on, for a reader that follows close behind.

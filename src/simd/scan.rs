@@ -73,7 +73,17 @@ impl Prefix {
 /// Searches that every back end has, the scalar one included.
 pub(crate) trait Scan: Gather {
     /// Whether the first `length` bytes, at least one, exist and are all in the set.
-    fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool;
+    #[inline(always)]
+    fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool {
+        self.all_start_with_run([text], length, set)
+    }
+    /// The same for several texts, with one test for all.
+    fn all_start_with_run<const N: usize>(
+        self,
+        texts: [&[u8]; N],
+        length: usize,
+        set: &ByteSet,
+    ) -> bool;
     /// What follows the prefix, if the text starts with it.
     fn strip<'a>(self, text: &'a [u8], prefix: &Prefix) -> Option<&'a [u8]>;
     /// The index of the first of these bytes, or the text's length.
@@ -86,9 +96,16 @@ pub(crate) trait Scan: Gather {
 
 impl Scan for Scalar {
     #[inline]
-    fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool {
-        text.get(..length)
-            .is_some_and(|run| run.iter().all(|&byte| set.contains(byte)))
+    fn all_start_with_run<const N: usize>(
+        self,
+        texts: [&[u8]; N],
+        length: usize,
+        set: &ByteSet,
+    ) -> bool {
+        let is_run = |run: &[u8]| run.iter().all(|&byte| set.contains(byte));
+        texts
+            .iter()
+            .all(|text| text.get(..length).is_some_and(is_run))
     }
 
     #[inline]
@@ -125,16 +142,24 @@ impl Scan for Scalar {
 
 impl<S: Simd> Scan for S {
     #[inline(always)]
-    fn starts_with_run(self, text: &[u8], length: usize, set: &ByteSet) -> bool {
-        if text.len() < length.max(S::LANES) {
-            return Scalar.starts_with_run(text, length, set);
-        }
-        let mut strangers = strangers_at(self, text, set);
-        // From the end, so that the vectors overlap the first one and never pass the run.
-        let mut end = length;
-        while end > S::LANES {
-            end -= S::LANES;
-            strangers = self.or(strangers, strangers_at(self, &text[end..], set));
+    fn all_start_with_run<const N: usize>(
+        self,
+        texts: [&[u8]; N],
+        length: usize,
+        set: &ByteSet,
+    ) -> bool {
+        let mut strangers = self.splat(0);
+        for text in texts {
+            if text.len() < length.max(S::LANES) {
+                return Scalar.all_start_with_run(texts, length, set);
+            }
+            strangers = self.or(strangers, strangers_at(self, text, set));
+            // From the end, so that the vectors overlap the first one and never pass the run.
+            let mut end = length;
+            while end > S::LANES {
+                end -= S::LANES;
+                strangers = self.or(strangers, strangers_at(self, &text[end..], set));
+            }
         }
         let wanted = u64::MAX >> (64 - length.clamp(1, S::LANES));
         self.equal_lanes(strangers, self.splat(0)) & wanted == wanted

@@ -8,10 +8,10 @@
 //!
 //! It loads 16 bytes of a grid at a time. Loads of 64 gain nothing.
 
-use super::{MAX_LANES, Prefetch, Simd, unrolled};
+use super::{MAX_LANES, Prefetch, Rows, Simd, unrolled};
 
-/// Prefetch steps for each 16 cells that are transposed.
-pub(crate) const TRANSPOSE_STEPS: usize = 8;
+/// Calls of [`Prefetch::step_for`] for each 16 cells that are transposed.
+pub(crate) const TRANSPOSE_STEPS: usize = 4;
 
 /// Fills `cells`, which must be at least 16. Lanes beyond the grids repeat the first one.
 #[inline(always)]
@@ -35,7 +35,34 @@ pub(crate) fn transpose<S: Simd>(
         .iter()
         .fold(0, |bits, grid| bits | (grid.len() ^ count));
     assert!(count >= 16 && length_differences == 0);
+    // SAFETY: that has just been asserted.
+    unsafe { transpose_rows(simd, grids, cells, prefetch) }
+}
 
+/// The same for the first `LANES` of grids that each start a record of `STRIDE` bytes.
+#[inline(always)]
+pub(crate) fn transpose_run<S: Simd, const STRIDE: usize>(
+    simd: S,
+    records: &[u8],
+    cells: &mut [S::Bytes],
+    prefetch: &mut Prefetch,
+) {
+    let records = &records.as_chunks::<STRIDE>().0[..S::LANES];
+    assert!((16..=STRIDE).contains(&cells.len()));
+    // SAFETY: that has just been asserted.
+    unsafe { transpose_rows(simd, records, cells, prefetch) }
+}
+
+/// # Safety
+/// There must be `LANES` grids, with a byte for each of at least 16 cells.
+#[inline(always)]
+unsafe fn transpose_rows<S: Simd>(
+    simd: S,
+    grids: impl Rows,
+    cells: &mut [S::Bytes],
+    prefetch: &mut Prefetch,
+) {
+    let count = cells.len();
     // The even grids go first, and wait in `cells` for the odd ones: all 16 rows at once would not
     // fit the registers. The last 16 cells overlap those before, so that no load passes a grid's end.
     let (blocks, rest) = cells.as_chunks_mut::<16>();
@@ -80,7 +107,7 @@ pub(crate) fn transpose<S: Simd>(
 #[inline(always)]
 unsafe fn transpose_half<S: Simd>(
     simd: S,
-    grids: &[&[u8]],
+    grids: impl Rows,
     parity: usize,
     offset: usize,
     prefetch: &mut Prefetch,
@@ -92,7 +119,9 @@ unsafe fn transpose_half<S: Simd>(
             rows[row] = simd.load_groups(grids, 2 * row + parity, offset);
             rows[row + 4] = simd.load_groups(grids, 2 * row + 8 + parity, offset);
         }
-        prefetch.step();
+        if row % 2 == 1 {
+            prefetch.step_for::<S>();
+        }
     });
     interleave(simd, interleave(simd, interleave(simd, rows)))
 }

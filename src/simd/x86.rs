@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use super::bytes::byte_vector;
 use super::words::word_vector;
-use super::{Simd, Widths, token};
+use super::{Rows, Simd, Widths, token};
 
 token!(Ssse3 if is_x86_feature_detected finds "ssse3");
 token!(Avx2 if is_x86_feature_detected finds "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
@@ -164,14 +164,14 @@ word_vector! {
     Shr::shr(words, bits) => _mm512_srl_epi32(words, _mm_cvtsi32_si128(bits)),
 }
 
-/// The 16 bytes at `offset` in `rows[row]`.
+/// The 16 bytes at `offset` in a row.
 ///
 /// # Safety
 /// They must exist.
 #[inline(always)]
-unsafe fn group(rows: &[&[u8]], row: usize, offset: usize) -> __m128i {
+unsafe fn group(rows: impl Rows, row: usize, offset: usize) -> __m128i {
     // SAFETY: the caller vouches for the bounds, and every x86-64 has SSE2.
-    unsafe { _mm_loadu_si128(rows.get_unchecked(row).as_ptr().add(offset).cast()) }
+    unsafe { _mm_loadu_si128(rows.start(row).add(offset).cast()) }
 }
 
 /// Assembly may name a 256-bit register only in a function that itself has the feature.

@@ -215,15 +215,16 @@ impl Sketcher {
 /// What `sketch_cells` gives for digits and dots, many times faster. Most files have nothing else.
 fn sketch_digits(text: &[u8]) -> Sketch {
     let above = |rank: u8| {
-        // Counted in bytes, 16 at a step.
-        let count = |part: &[u8]| {
-            part.iter()
-                .map(|&byte| u8::from(byte > b'0' + rank))
-                .sum::<u8>()
+        // Counted in bytes, which a vector has the most of.
+        let count = |bytes: &[u8]| {
+            usize::from(
+                bytes
+                    .iter()
+                    .map(|&byte| u8::from(byte > b'0' + rank))
+                    .sum::<u8>(),
+            )
         };
-        text.chunks(240)
-            .map(|part| usize::from(count(part)))
-            .sum::<usize>()
+        text.chunks(u8::MAX.into()).map(count).sum::<usize>()
     };
     let top = text.iter().fold(b'0', |top, &byte| top.max(byte)) - b'0';
     let needs = (0..top)

@@ -31,7 +31,7 @@ fn write_block(block: &Block, out: &mut Vec<u8>) -> io::Result<()> {
         push_place(&mut row, &finding.0.place);
         row.extend([finding.code().name(), cells.trim_ascii_end()]);
         push_text(&mut row, finding.message());
-        push_place(&mut row, finding.0.other.as_ref().unwrap_or(&nowhere));
+        push_place(&mut row, finding.0.other.as_deref().unwrap_or(&nowhere));
         Ok(table.write_byte_record(&row)?)
     })?;
     table.flush()

@@ -225,8 +225,8 @@ impl<'a> Listed<'a> {
             code: finding.code().name(),
             cells: finding.cells(),
             message: finding.message(),
-            other: entry.other.as_ref(),
-            transformation: entry.transformation.as_ref(),
+            other: entry.other.as_deref(),
+            transformation: entry.transformation.as_deref(),
             solutions: solutions.map(|drawing| drawing.line.as_str()).collect(),
         }
     }

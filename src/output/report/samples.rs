@@ -115,17 +115,17 @@ pub fn faulty() -> Report {
         .map(|line| small(Role::Solution, line, &[0, 1, 8, 9]))
         .into();
     let mut twin = Entry::new(Code::Isomorph, "isomorphic to a.txt:2");
-    twin.other = Some(Place {
+    twin.other = Some(Box::new(Place {
         path: "a.txt".into(),
         line: Some(2),
         record: Some(1),
-    });
-    twin.transformation = Some(Rearrangement {
+    }));
+    twin.transformation = Some(Box::new(Rearrangement {
         transposed: true,
         rows: vec![2, 1, 3, 4],
         columns: vec![1, 2, 3, 4],
         symbols: vec![4, 2, 3, 1],
-    });
+    }));
     twin.drawings = vec![
         small(Role::Puzzle, "<...4...........", &[]),
         small(Role::Twin, "1<..............", &[]),

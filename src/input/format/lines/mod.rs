@@ -15,15 +15,15 @@ use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES, MAX_TITLES, SAMP
 use crate::input::notation::{Defect, Style, Wrapped, is_spreadsheet_number};
 use crate::input::schema::{self, Fields, names};
 use crate::input::text::{
-    before_comment, before_remark, character_count, is_filler, is_garbled_record, is_null_word,
-    lines, trim, words,
+    before_comment, before_remark, character_count, is_digits_and_dots, is_filler,
+    is_garbled_record, is_null_word, lines, trim, words,
 };
 use crate::settings::InputFormat;
 use reader::Lines;
 
 /// The part of a line that holds its cells.
 fn cells_of<'a>(sample: &Sample<'_>, line: &'a [u8]) -> &'a [u8] {
-    if sample.options.grid.blank.as_deref() == Some(" ") {
+    if sample.options.grid.blank.as_deref() == Some(" ") || is_digits_and_dots(line) {
         return line;
     }
     if let Some(wrapped) = Wrapped::read(trim(line)) {

@@ -277,15 +277,10 @@ fn count_lines<const N: usize>(
     let stride = cell_count + N;
     let (mut count, mut rest) = (0, &text[..text.len().min(limit * stride)]);
     // Four at a time, so that the loop's own steps count for less.
-    while rest.len() >= 4 * stride
-        && is_alike(cpu, rest, cell_count, marks, line_end)
-        && is_alike(cpu, &rest[stride..], cell_count, marks, line_end)
-        && is_alike(cpu, &rest[2 * stride..], cell_count, marks, line_end)
-        && is_alike(cpu, &rest[3 * stride..], cell_count, marks, line_end)
-    {
+    while are_alike::<4, N>(cpu, rest, cell_count, marks, line_end) {
         (count, rest) = (count + 4, &rest[4 * stride..]);
     }
-    while rest.len() >= stride && is_alike(cpu, rest, cell_count, marks, line_end) {
+    while are_alike::<1, N>(cpu, rest, cell_count, marks, line_end) {
         (count, rest) = (count + 1, &rest[stride..]);
     }
     // The caller has seen the first line, and must get on even if the file has changed since.
@@ -293,14 +288,24 @@ fn count_lines<const N: usize>(
 }
 
 #[inline(always)]
-fn is_alike<const N: usize>(
+fn are_alike<const LINES: usize, const N: usize>(
     cpu: impl Scan,
     text: &[u8],
     cell_count: usize,
     marks: &ByteSet,
     line_end: &[u8; N],
 ) -> bool {
-    text[cell_count..][..N] == *line_end && cpu.starts_with_run(text, cell_count, marks)
+    let (stride, mut lines) = (cell_count + N, [text; LINES]);
+    if text.len() < LINES * stride {
+        return false;
+    }
+    for (index, line) in lines.iter_mut().enumerate() {
+        *line = &text[index * stride..];
+        if line[cell_count..][..N] != *line_end {
+            return false;
+        }
+    }
+    cpu.all_start_with_run(lines, cell_count, marks)
 }
 
 impl Reader for Lines {
