@@ -16,13 +16,13 @@ fn outcome(
     ))
 }
 
-/// No panic, and one result whatever the back end and the size of the pieces.
+/// No panic, and one result whatever the back end and the size of the pieces. Those of one byte
+/// have neither templates nor scouts, so the fast path is held against the general one.
 pub fn assert_one_result(checker: Checker, bytes: &[u8]) {
     let checker = checker.threads(1).max_findings(100);
     let expected = outcome(&checker, bytes);
     let scalar = checker.backend("scalar".parse::<Backend>().unwrap());
-    assert_eq!(
-        outcome(&scalar.piece_size(bytes.len() % 251 + 1), bytes),
-        expected
-    );
+    for size in [1, bytes.len() % 509 + 2] {
+        assert_eq!(outcome(&scalar.clone().piece_size(size), bytes), expected);
+    }
 }

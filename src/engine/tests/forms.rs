@@ -299,6 +299,27 @@ pub const FORMS: &[Form] = &[
         format!("{index},{}", numbers(&pair.puzzle, ","))
     })
     .alone(),
+    Form::new("empty cells", "csv", "{cells},level\n", |pair, index| {
+        let cells = numbers(&pair.puzzle, ",");
+        let cells: Vec<_> = cells.split(',').map(|cell| if cell == "0" { "" } else { cell }).collect();
+        format!("{},{}", cells.join(","), ["easy", "\"so, so\"", "hard"][index % 3])
+    })
+    .alone(),
+    Form {
+        between: "\n\n",
+        title_lines: 1,
+        ..Form::new("aligned", "grid", "", |pair, index| {
+            let row = |row: &str| numbers(row, " ").split(' ').map(|cell| format!("{cell:>3}")).collect();
+            format!("Puzzle {index} ({})\n{}", ["easy", "hard"][index % 3 / 2], rows(&pair.puzzle, pair.order, row, "\n"))
+        })
+        .alone()
+    },
+    Form::new("nulls", "jsonl", "", |pair, index| {
+        let tags = ["[]", r#"["a", "b"]"#, "null"][index % 3];
+        let puzzle = nested(&pair.puzzle, pair.order).replace(" 0", " null").replace("[0", "[null");
+        format!(r#"{{"tags": {tags}, "note": "say \"{index}\"", "puzzle": {puzzle}, "rating": -{index}.5}}"#)
+    })
+    .alone(),
     Form {
         title_lines: 1,
         ..Form::new("euler", "grid", "", |pair, index| {

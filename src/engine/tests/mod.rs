@@ -6,6 +6,7 @@ mod folders;
 mod forms;
 mod npy;
 mod stores;
+mod templates;
 
 use std::io::Read;
 

@@ -1,7 +1,7 @@
 //! Cuts a grid that is written with separators into rows and cells, whatever its symbols.
 
 use crate::grid::parse_integer;
-use crate::input::text::{character_count, characters, first_line, lines, trim};
+use crate::input::text::{character_count, characters, first_line, is_cell_mark, lines, trim};
 
 /// `255 x 255` and a line end.
 const MAX_SIZE_LINE: usize = 11;
@@ -40,10 +40,11 @@ fn without_size_line(text: &[u8]) -> &[u8] {
         .map(parse_integer)
         .collect();
     let rest = &text[line.raw.len()..];
-    let Some(row) = lines(rest)
-        .map(|line| trim(line.content))
-        .find(|row| !is_rule(row) || row.starts_with(b"- "))
-    else {
+    let rows_below = || {
+        (lines(rest).map(|line| trim(line.content)))
+            .filter(|row| !is_rule(row) || row.starts_with(b"- "))
+    };
+    let Some(row) = rows_below().next() else {
         return text;
     };
     let mut tokens = Vec::new();
@@ -53,7 +54,16 @@ fn without_size_line(text: &[u8]) -> &[u8] {
         tokens.iter().map(|token| character_count(token)).sum(),
     ];
     let is_width = |order: i64| order > 2 && widths.contains(&(order as usize));
+    let has_cells = line
+        .content
+        .iter()
+        .filter(|&&byte| is_cell_mark(byte))
+        .count()
+        == widths[1];
+    let row_count = || rows_below().filter(|row| !row.is_empty()).count() + 1;
     match numbers[..] {
+        // `2xxxx3` is a row, if the grid would be one short without it.
+        _ if has_cells && row_count() == widths[1] => text,
         [Some(order)] if is_width(order) && line.content.len() < row.len() => rest,
         [Some(rows @ 2..), Some(columns @ 2..)]
             if (rows == columns && is_width(rows)) || is_width(rows * columns) =>
@@ -199,6 +209,13 @@ mod tests {
         ] {
             assert_eq!(tokens_of(row), expected, "{row:?}");
         }
+    }
+
+    #[test]
+    fn a_first_row_is_no_size_line() {
+        assert_eq!(rows(b"2xx2\n1234\n1234\n1234").count(), 4);
+        assert_eq!(rows(b"2x2\n1234\n1234\n1234\n1234").count(), 4);
+        assert_eq!(rows(b"3x3\n123\n123\n123").count(), 3);
     }
 
     #[test]

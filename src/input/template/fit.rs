@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 
 use super::hole::Hole;
+use super::tokens::Tokens;
 use crate::input::batch::Batch;
 use crate::input::notation::Notation;
 use crate::input::record::Record;
@@ -13,13 +14,45 @@ use crate::simd::{ByteSet, Prefix, Scan, Stencil};
 /// What a record may have of its own.
 pub(super) enum Slot {
     /// The puzzle at index 0, or the solution at 1.
-    Grid {
-        index: usize,
-        marks: ByteSet,
-        /// None if the cells stand side by side, and so can be judged where they lie.
-        stencil: Option<Stencil>,
-    },
+    Grid(usize, Spread),
     Hole(Hole),
+}
+
+/// How the cells of a grid are written.
+pub(super) enum Spread {
+    /// These marks side by side, to be judged where they lie.
+    InPlace(ByteSet),
+    /// A mark each, in places that stay the same.
+    Fixed(ByteSet, Stencil),
+    Tokens(Tokens),
+}
+
+impl Spread {
+    /// The grid at the start, and the length of its text.
+    #[inline(always)]
+    fn read<'a>(
+        &self,
+        cpu: impl Scan,
+        text: &'a [u8],
+        cell_count: usize,
+        arena: &'a Bump,
+    ) -> Option<(&'a [u8], usize)> {
+        let (cells, length, marks) = match self {
+            Self::InPlace(marks) => (text, cell_count, marks),
+            Self::Fixed(marks, stencil) => {
+                let out = arena.alloc_slice_fill_copy(cell_count + Stencil::SLACK, 0);
+                cpu.gather(stencil, text, out).then_some(())?;
+                (&*out, stencil.len(), marks)
+            }
+            Self::Tokens(tokens) => {
+                let out = arena.alloc_slice_fill_copy(cell_count, 0);
+                let length = tokens.read(cpu, text, out)?;
+                return Some((out, length));
+            }
+        };
+        cpu.starts_with_run(cells, cell_count, marks)
+            .then(|| (&cells[..cell_count], length))
+    }
 }
 
 pub(crate) struct Template {
@@ -76,25 +109,9 @@ impl Template {
         for (place, (before, slot)) in self.slots.iter().enumerate() {
             rest = cpu.strip(rest, before)?;
             match slot {
-                Slot::Grid {
-                    index,
-                    marks,
-                    stencil,
-                } => {
-                    let (cells, length) = match stencil {
-                        None => (rest, cell_count),
-                        Some(stencil) => {
-                            let out = arena.alloc_slice_fill_copy(cell_count + Stencil::SLACK, 0);
-                            if !cpu.gather(stencil, rest, out) {
-                                return None;
-                            }
-                            (&*out, stencil.len())
-                        }
-                    };
-                    if !cpu.starts_with_run(cells, cell_count, marks) {
-                        return None;
-                    }
-                    (grids[index % 2], rest) = (&cells[..cell_count], &rest[length..]);
+                Slot::Grid(index, spread) => {
+                    let (cells, length) = spread.read(cpu, rest, cell_count, arena)?;
+                    (grids[index % 2], rest) = (cells, &rest[length..]);
                 }
                 Slot::Hole(hole) => {
                     let value = rest.split_off(..hole.syntax.length(cpu, rest, &mut lines)?)?;
@@ -125,24 +142,9 @@ impl Template {
         cell_count: usize,
         batch: &mut Batch<'a>,
     ) -> (usize, u32) {
-        use Slot::Grid;
         let [
-            (
-                start,
-                Grid {
-                    index,
-                    marks,
-                    stencil: None,
-                },
-            ),
-            (
-                middle,
-                Grid {
-                    marks: other_marks,
-                    stencil: None,
-                    ..
-                },
-            ),
+            (start, Slot::Grid(index, Spread::InPlace(marks))),
+            (middle, Slot::Grid(_, Spread::InPlace(other_marks))),
         ] = &self.slots[..]
         else {
             return (0, 0);

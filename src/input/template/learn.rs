@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::fit::{Frame, Slot, Template};
+use super::fit::{Frame, Slot, Spread, Template};
 use super::hole::Hole;
+use super::tokens::Tokens;
 use crate::input::notation::Notation;
 use crate::input::record::Record;
 use crate::input::text::{count_line_ends, is_cell_mark};
@@ -38,7 +39,7 @@ pub(crate) fn range_in(text: &[u8], part: &[u8]) -> Option<Range<usize>> {
 }
 
 impl Model<'_> {
-    /// None unless each cell is one byte, and could be any other.
+    /// None unless each cell has a place of its own, where any other could stand.
     pub fn learn(self) -> Option<Template> {
         let (record, text) = (self.record, self.record.raw);
         let has_group = self.holes.iter().any(|(_, hole)| hole.name.is_none());
@@ -48,7 +49,8 @@ impl Model<'_> {
         let parsed = [Some(record.puzzle), record.solution].into_iter().flatten();
         let mut slots = Vec::new();
         for (index, (grid, cells)) in parsed.zip(&self.grids).enumerate() {
-            slots.push(self.grid_slot(index, grid.ok()?, cells)?);
+            let (range, spread) = self.spread(grid.ok()?, cells)?;
+            slots.push((range, Slot::Grid(index, spread)));
         }
         let mut lines = count_line_ends(text);
         for (range, mut hole) in self.holes {
@@ -73,74 +75,74 @@ impl Model<'_> {
         })
     }
 
-    fn grid_slot(&self, index: usize, grid: &[u8], cells: &Cells) -> Option<(Range<usize>, Slot)> {
-        let (text, notation) = (self.record.raw, self.notation);
+    /// Where a grid is, and how it is written.
+    fn spread(&self, grid: &[u8], cells: &Cells) -> Option<(Range<usize>, Spread)> {
+        let (text, notation, order) = (self.record.raw, self.notation, self.notation.shape.order());
         let marks = |is_safe: &dyn Fn(u8) -> bool| {
-            let all = (0..0x80).filter(|&byte| notation.marks.contains(byte));
-            ByteSet::new(all.filter(|byte| (cells.allows)(byte) && is_safe(*byte)))
+            ByteSet::new((0..0x80).filter(|&byte| notation.marks.contains(byte) && is_safe(byte)))
         };
         let is_own = |range: &Range<usize>| {
             (cells.ranges.iter()).any(|own| own.start <= range.start && range.end <= own.end)
         };
-        if grid.len() != notation.shape.cell_count() {
+        if grid.len() != order * order {
             return None;
         } else if let Some(range) = range_in(text, grid).filter(is_own) {
-            let (marks, stencil) = (marks(&|_| true), None);
-            return Some((
-                range,
-                Slot::Grid {
-                    index,
-                    marks,
-                    stencil,
-                },
-            ));
+            return Some((range, Spread::InPlace(marks(&|byte| (cells.allows)(&byte)))));
+        } else if order < MIN_GATHERED_ORDER || notation.is_mixed() || notation.marks.contains(b' ')
+        {
+            return None;
         }
 
         let runs = self.runs(cells)?;
-        let (width, span) = (runs[0].len(), runs[0].start..runs[runs.len() - 1].end);
-        let marks = marks(&|byte| match byte {
+        let width = runs[0].len();
+        let is_safe = |byte: u8| match byte {
+            _ if !(cells.allows)(&byte) => false,
             // Side by side, cells could spell `-1` or `nan`. A line of dashes may be a rule.
-            b'-' => width != 2 && cells.ranges.len() >= notation.shape.order(),
-            b'n' | b'N' => !(3..=4).contains(&width),
+            b'-' => width != 2 && cells.ranges.len() >= order,
+            b'n' | b'N' => runs.len() == grid.len() || !(3..=4).contains(&width),
             _ => is_cell_mark(byte),
-        });
-        let places = || runs.iter().cloned().flatten();
+        };
+        let (marks, places) = (marks(&is_safe), runs.iter().cloned().flatten());
         let value = |byte: u8| notation.coding.value(byte);
         let is_cell = |(place, &cell): (usize, _)| {
             marks.contains(text[place]) && value(text[place]) == value(cell)
         };
-        let is_sound = notation.shape.order() >= MIN_GATHERED_ORDER
-            && !notation.is_mixed()
-            && runs.iter().all(|run| run.len() == width)
-            && runs.is_sorted_by_key(|run| run.start)
+        if runs.iter().all(|run| run.len() == width)
             && runs.len() * width == grid.len()
-            && places().zip(grid).all(is_cell);
-        let picks = places().map(|place| place - span.start);
-        let stencil =
-            Some(is_sound.then(|| Stencil::new(&text[span.clone()], picks, notation.backend))?);
-        Some((
-            span,
-            Slot::Grid {
-                index,
-                marks,
-                stencil,
-            },
-        ))
+            && places.clone().zip(grid).all(is_cell)
+        {
+            let span = runs[0].start..runs[runs.len() - 1].end;
+            let stencil = Stencil::new(
+                &text[span.clone()],
+                places.map(|place| place - span.start),
+                notation.backend,
+            );
+            return Some((span, Spread::Fixed(marks, stencil)));
+        }
+        let (span, tokens) = (runs.len() == grid.len())
+            .then(|| Tokens::new(text, &runs, grid, notation, is_safe))??;
+        Some((span, Spread::Tokens(tokens)))
     }
 
-    /// The runs of what may be cells, without drawn rules. None if there are none.
+    /// The runs of what may be cells, without drawn rules. Where each cell has a field, an empty
+    /// one is a run too. None if there are none, or they are out of order.
     fn runs(&self, cells: &Cells) -> Option<Vec<Range<usize>>> {
-        let text = self.record.raw;
+        let (text, notation, mut runs) = (self.record.raw, self.notation, Vec::new());
         let is_rule = |run: &[u8]| {
             run.iter()
-                .all(|&byte| byte == b'-' && !self.notation.marks.contains(byte))
+                .all(|&byte| byte == b'-' && !notation.marks.contains(byte))
         };
-        let runs = (cells.ranges.iter())
-            .flat_map(|range| text[range.clone()].split(|&byte| !is_cell_mark(byte)))
-            .filter(|run| !is_rule(run));
-        (runs
-            .map(|run| range_in(text, run))
-            .collect::<Option<Vec<_>>>())
-        .filter(|runs| !runs.is_empty())
+        for range in &cells.ranges {
+            let parts = text[range.clone()].split(|&byte| !is_cell_mark(byte));
+            runs.extend(
+                parts
+                    .filter(|run| !is_rule(run))
+                    .filter_map(|run| range_in(text, run)),
+            );
+            if range.is_empty() && cells.ranges.len() == notation.shape.cell_count() {
+                runs.push(range.clone());
+            }
+        }
+        (!runs.is_empty() && runs.is_sorted_by_key(|run| run.start)).then_some(runs)
     }
 }

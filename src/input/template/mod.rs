@@ -16,6 +16,7 @@ mod fit;
 mod hole;
 mod learn;
 mod recent;
+mod tokens;
 
 pub(super) use fit::{Frame, Template};
 pub(super) use hole::{Hole, Syntax};

@@ -296,7 +296,8 @@ impl Grids {
             start = after;
         }
         match titles.first() {
-            Some(_) if cursor.after == After::MoreText => {}
+            // A grid may follow, whose top rule this is.
+            _ if cursor.after == After::MoreText => {}
             Some(&title)
                 if !self.has_footer
                     && (!self.has_captions || titles.iter().any(|title| title.is_fragment)) =>
