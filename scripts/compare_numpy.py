@@ -2,7 +2,8 @@
 """Time the Python package against NumPy and against the command, side by side.
 
 `is_valid` runs on one thread against the faster of two vectorised NumPy checks, which must agree
-with it. `check(path)` runs against the whole command, on one thread and on all.
+with it, and on one record against plain Python. `check(path)` runs against the whole command, on
+one thread and on all.
 
     scripts/compare_numpy.py target/release/sudokulint
 """
@@ -28,6 +29,8 @@ Flags = NDArray[np.bool_]
 # So many boards keep NumPy's temporary arrays in the cache.
 BLOCK = 4096
 DISTINCT_BOARDS = 50_000
+CELLS = np.arange(81).reshape(9, 9)
+UNITS = np.vstack([CELLS, CELLS.T, CELLS.reshape(3, 3, 3, 3).swapaxes(1, 2).reshape(9, 9)]).tolist()
 
 
 def make_boards(count: int) -> Boards:
@@ -57,6 +60,15 @@ def by_masks(boards: Boards) -> Flags:
         same = units.sum(axis=axis, dtype=np.uint16) == np.bitwise_or.reduce(units, axis=axis)
         valid &= same.reshape(9, -1).all(axis=0)
     return valid
+
+
+def by_sets(line: str) -> bool:
+    """The plain Python check of one record."""
+    for unit in UNITS:
+        clues = [line[cell] for cell in unit if line[cell] != "0"]
+        if len(set(clues)) != len(clues):
+            return False
+    return True
 
 
 def in_blocks(check: Callable[[Boards], Flags], boards: Boards) -> Flags:
@@ -92,6 +104,24 @@ def compare_arrays(boards: Boards, runs: int) -> None:
     print(f"is_valid {ours:.4f} s, NumPy {best.__name__} {theirs:.4f} s: {theirs / ours:.1f} x")
 
 
+def compare_one_record(boards: Boards, runs: int) -> None:
+    sample = boards[:1000]
+    lines = ["".join(map(str, board)) for board in sample]
+    if [by_sets(line) for line in lines] != [sudokulint.is_valid([line])[0] for line in lines]:
+        sys.exit("by_sets and is_valid disagree")
+    nested = sample.reshape(-1, 9, 9).tolist()
+    calls: dict[str, Callable[[], object]] = {
+        "plain Python": lambda: [by_sets(line) for line in lines],
+        "is_valid([line])": lambda: [sudokulint.is_valid([line]) for line in lines],
+        "is_valid([rows])": lambda: [sudokulint.is_valid([rows]) for rows in nested],
+        "is_valid(board[None])": lambda: [sudokulint.is_valid(board[None]) for board in sample],
+        "with an option": lambda: [sudokulint.is_valid([line], size=9) for line in lines],
+    }
+    times = medians(runs, *calls.values())
+    for name, seconds in zip(calls, times, strict=True):
+        print(f"{name}: {seconds / len(lines) * 1e6:.1f} us a call, {seconds / times[0]:.2f}")
+
+
 def compare_command(boards: Boards, command: str, runs: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "boards.txt")
@@ -123,6 +153,7 @@ def main() -> None:
     arguments = parser.parse_args()
     boards = make_boards(arguments.boards)
     compare_arrays(boards, arguments.runs)
+    compare_one_record(boards, arguments.runs)
     compare_command(boards, arguments.command, arguments.runs)
 
 

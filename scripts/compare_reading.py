@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time `check` beside `wc -l` and other plain tools, and print a Markdown table of medians.
 
-The corpora take about 11 GB and must fit the page cache one at a time. The Parquet case needs
+The corpora take about 14 GB and must fit the page cache one at a time. The Parquet case needs
 pyarrow.
 """
 
@@ -37,6 +37,7 @@ def cases() -> list[Case]:
     lines, pairs, one, two = 10 * MILLION, 4 * MILLION, "--threads 1", "--threads 2"
     clean, python = "{check} {clean}", f"{sys.executable} -c {shlex.quote(PYARROW)} {{}}"
     reports = " ".join(f"--report {{out}}.{kind}" for kind in ["json", "xml", "html"])
+    listing = "--max-findings all --format csv"
     return [
         Case("lines, one thread", "lines.txt", lines, one),
         Case("lines, two threads", "lines.txt", lines, two),
@@ -54,6 +55,17 @@ def cases() -> list[Case]:
         Case("`puzzle,solution`", "pairs.csv", pairs, two),
         Case("CSV with ids and ratings", "rated.csv", pairs, two),
         Case("JSON Lines", "pairs.jsonl", pairs, two),
+        Case("grids under titles", "grids.txt", 3 * MILLION, two),
+        Case("grids with spaces", "spaced-grids.txt", 2 * MILLION, two),
+        Case("grids in frames", "framed-grids.txt", MILLION, two),
+        Case("a JSON array of records", "pairs.json", 1_600_000, two),
+        Case("the same, indented", "indented.json", 1_600_000, two),
+        Case("JSON Lines of nested lists", "nested.jsonl", 1_200_000, two),
+        Case("the same at order 16", "nested-16.jsonl", 400_000, two),
+        Case("CSV with one cell a column", "cells.csv", 2 * MILLION, two),
+        Case(
+            "every finding of a million lines, as CSV", "invalid.txt", MILLION, f"{two} {listing}"
+        ),
         Case("gzip", "pairs.csv.gz", pairs, two, "gzip -dc {}"),
         Case("zstd", "pairs.csv.zst", pairs, two, "zstd -dc {}"),
         Case("Parquet", "pairs.parquet", pairs, two, f"{python} read", python),

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Time `sudokulint check --unique-solution` against another solver, side by side.
 
-Both get the same random isomorphs of each collection, one 9x9 puzzle a line. Our time is that of
-the whole command on one thread. The peer is any command that takes the file as its last argument
-and counts each puzzle's solutions up to two.
+Both get the same random isomorphs of each collection, one 9x9 puzzle a line, or with --as-it-is
+the file itself, of any order. Our time is that of the whole command on one thread. The peer is any
+command that takes the file as its last argument and counts each puzzle's solutions up to two.
 
     scripts/compare_solver.py target/release/sudokulint --peer ./other-solver top1465.txt
 """
@@ -78,12 +78,21 @@ def time_peer(options: argparse.Namespace, path: Path) -> float:
         sys.exit(f"the peer's output does not end in its seconds: {output[-80:]!r}")
 
 
-def compare(options: argparse.Namespace, collection: Path, scratch: Path) -> str:
-    """Return one row of the table."""
+def write_puzzles(options: argparse.Namespace, collection: Path, scratch: Path) -> int:
+    """Fill `scratch` with the puzzles to be timed, and return their number."""
+    if options.as_it_is:
+        scratch.write_bytes(collection.read_bytes())
+        return len(scratch.read_bytes().split())
     puzzles, rng = read_puzzles(collection), random.Random(options.seed)
     scratch.write_text(isomorphs(puzzles, PROBE_SIZE, rng))
     count = math.ceil(PROBE_SIZE * options.seconds / time_peer(options, scratch))
     scratch.write_text(isomorphs(puzzles, count, rng))
+    return count
+
+
+def compare(options: argparse.Namespace, collection: Path, scratch: Path) -> str:
+    """Return one row of the table."""
+    count = write_puzzles(options, collection, scratch)
     rounds = [
         (time_ours(options, scratch, count), time_peer(options, scratch))
         for _ in range(options.rounds)
@@ -106,6 +115,7 @@ def main() -> None:
         action="store_true",
         help="take the peer's time from the last word it prints, to leave out its reading",
     )
+    parser.add_argument("--as-it-is", action="store_true", help="for a file of bare lines")
     parser.add_argument("--backend", default="auto", help="our back end")
     parser.add_argument("--rounds", type=int, default=5, help="runs to take the median of")
     parser.add_argument("--seconds", type=float, default=0.5, help="length of a run of the peer")

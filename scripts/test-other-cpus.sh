@@ -45,7 +45,7 @@ echo "== AArch64 with NEON"
 CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" \
     cargo test --locked --lib --no-default-features --target $arm --target-dir target/cross \
-    -- "${each_kernel[@]}" rules:: solve::
+    -- "${each_kernel[@]}" rules:: solve:: engine::tests::templates
 
 # Nothing is linked, so the dependencies' C and assembly need no real tools. For Windows, the archive
 # is copied afterwards, so it must exist.

@@ -6,6 +6,7 @@ import multiprocessing
 import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -17,6 +18,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals a
 # Each of these would run for hours.
 ENDLESS = [
     'sudokulint.count_solutions(["." * 81] * 1_000_000, 20_000)',
+    'sudokulint.count_solutions(["." * 81] * 2000, 5_000_000)',
     'sudokulint.generate(10**12, mode="minimal", output="made.txt")',
 ]
 
@@ -109,6 +111,23 @@ def test_a_signal_ends_the_command_unless_it_is_ignored(name, action, expected, 
         child.send_signal(number)
         _, errors = child.communicate(timeout=120)
     assert (child.returncode, errors, [path.name for path in tmp_path.iterdir()]) == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_a_small_call_starts_no_threads():
+    def newest_thread():
+        # Ids count up, for all of the system's processes and threads.
+        thread = threading.Thread()
+        thread.start()
+        thread.join()
+        return thread.native_id
+
+    before = newest_thread()
+    for _ in range(500):
+        sudokulint.is_valid([GOOD] * 3, complete=True)
+        sudokulint.count_solutions([GOOD])
+        sudokulint.check([GOOD, CONFLICT])
+    assert newest_thread() - before < 500
 
 
 def test_the_command_is_installed():

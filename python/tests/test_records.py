@@ -131,3 +131,35 @@ def test_check_batch_guards_its_columns():
         sudokulint.check_batch(checked)
     with pytest.raises(TypeError, match="RecordBatch"):
         sudokulint.check_batch([GOOD])
+
+
+def test_a_few_plain_boards_get_the_engines_verdicts():
+    def outcome(boards, **options):
+        try:
+            return sudokulint.is_valid(boards, **options).tolist()
+        except (sudokulint.Error, sudokulint.InputWarning) as error:
+            return str(error)
+
+    random = np.random.default_rng(14)
+    lines = sudokulint.generate(300, seed=1, mode="partial", clues=(0, 81), blank="0", corrupt=0.3)
+    sound = np.array([list(map(int, line)) for line in lines])
+    odd = [sound > 0, np.maximum(sound - 1, 0), sound + 1, sound % 3]
+    for boards in [sound, *(array.astype(np.uint8) for array in odd)]:
+        for start in range(0, len(boards), 3):
+            few = boards[start : start + random.integers(1, 4)]
+            texts = ["".join(map(str, board)) for board in few]
+            dotted = [text.replace("0", ".", random.choice([2, 81])) for text in texts]
+            rows = [[list(text[at : at + 9]) for at in range(0, 81, 9)] for text in dotted]
+            square = few.reshape(-1, 9, 9)
+            for form in [
+                few,
+                square,
+                few.tolist(),
+                square.tolist(),
+                [*square],
+                texts,
+                dotted,
+                rows,
+            ]:
+                # Any option leaves the boards to the engine.
+                assert outcome(form) == outcome(form, threads=1), form

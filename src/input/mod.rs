@@ -54,4 +54,6 @@ pub(crate) use piece::{Extent, Piece, Pieces};
 pub(crate) use record::Record;
 pub(crate) use schema::Leftovers;
 pub(crate) use source::Selection;
+#[cfg(test)]
+pub(crate) use template::FITS;
 pub(crate) use text::ByteOrder;

@@ -81,10 +81,10 @@ impl<'a> Cursor<'a> {
         self.has_more() && batch.room() > 0
     }
 
-    /// After a record that the reader has read itself. With pieces of one byte nothing is learnt,
-    /// which lets tests compare the two ways.
+    /// After a record that the reader has read itself. Nothing is learnt for the last two records,
+    /// and so nothing in pieces of one byte, which lets tests compare the two ways.
     pub fn offer(&mut self, record: &Record<'_>, learn: impl FnOnce() -> Option<Template>) {
-        if self.has_more() && record.is_well_formed() {
+        if self.rest.len() > self.spare + 2 * record.raw.len() && record.is_well_formed() {
             self.templates.offer(learn);
         }
     }

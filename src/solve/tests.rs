@@ -203,6 +203,43 @@ fn every_engine_agrees_with_a_naive_solver() {
     }
 }
 
+/// No naive solver would finish these.
+#[test]
+fn every_engine_agrees_with_clause_learning_at_order_16() {
+    let (shape, random) = (shape(Kind::Sudoku, 16), &mut Random::new(16, 0));
+    let (full, naive, mut puzzles) = (full_grid(shape, random), Naive::new(shape), Vec::new());
+    for index in 0..60 {
+        let mut puzzle = thinned(full.clone(), 42 + index % 20, random);
+        // A wrong clue, which may or may not be in conflict with another.
+        if index % 3 == 0 {
+            let cell = random.below(puzzle.len());
+            let fits = |&value: &u8| {
+                value != full[cell] && (index % 2 == 0 || naive.fits(&puzzle, cell, value))
+            };
+            puzzle[cell] = (1..=16).find(fits).unwrap_or(0);
+        }
+        puzzles.push(puzzle);
+    }
+    let count = |puzzle: &Vec<u8>| learnt_solutions(shape, Problem::plain(puzzle), 3).len() as u64;
+    let expected: Vec<_> = puzzles.iter().map(count).map(Count::Solutions).collect();
+    assert!(
+        [0, 1, 3]
+            .iter()
+            .all(|&count| expected.contains(&Count::Solutions(count)))
+    );
+    for backend in Backend::available() {
+        let (mut counts, mut solutions) = (Vec::new(), Vec::new());
+        let mut solver = Solver::new(shape, backend, DEFAULT_BUDGET).unwrap();
+        solver.count_batch(&puzzles.concat(), 3, &mut counts, Some(&mut solutions));
+        assert_eq!(counts, expected, "{backend}");
+        for ((puzzle, solution), count) in puzzles.iter().zip(solutions.chunks(256)).zip(counts) {
+            if count != Count::Solutions(0) {
+                naive.assert_solves(puzzle, solution);
+            }
+        }
+    }
+}
+
 #[test]
 fn empty_grids_have_their_known_counts() {
     for (shape, count) in [

@@ -299,10 +299,10 @@ pub const FORMS: &[Form] = &[
         format!("{index},{}", numbers(&pair.puzzle, ","))
     })
     .alone(),
-    Form::new("empty cells", "csv", "{cells},level\n", |pair, index| {
+    Form::new("empty cells", "csv", "level,{cells}\n", |pair, index| {
         let cells = numbers(&pair.puzzle, ",");
         let cells: Vec<_> = cells.split(',').map(|cell| if cell == "0" { "" } else { cell }).collect();
-        format!("{},{}", cells.join(","), ["easy", "\"so, so\"", "hard"][index % 3])
+        format!("{},{}", ["easy", "\"so, so\"", "hard"][index % 3], cells.join(","))
     })
     .alone(),
     Form {

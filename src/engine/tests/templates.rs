@@ -5,7 +5,7 @@ use super::forms::{FORMS, Form};
 use super::{check, outline, planted};
 use crate::Checker;
 use crate::grid::{Kind, Shape};
-use crate::input::Origin;
+use crate::input::{BatchSpec, FITS, Input, Origin, ReadOptions, open};
 use crate::simd::Backend;
 use crate::support::escape::text_of;
 use crate::support::random::Random;
@@ -69,10 +69,7 @@ fn outcome(checker: &Checker, text: &[u8]) -> String {
 
 #[test]
 fn a_damaged_corpus_reads_the_same_with_and_without_them() {
-    let (random, backends) = (
-        &mut Random::new(std::env::var("SEED").map_or(14, |s| s.parse().unwrap()), 0),
-        Backend::available(),
-    );
+    let (random, backends) = (&mut Random::new(14, 0), Backend::available());
     for (form, order) in FORMS
         .iter()
         .flat_map(|form| [4, 9, 9, 16].map(|order| (form, order)))
@@ -112,6 +109,76 @@ fn a_damaged_corpus_reads_the_same_with_and_without_them() {
                 "{name} at order {order}, in pieces of {size:?}:\n{}\nrather than\n{}",
                 around(&found),
                 around(&expected)
+            );
+        }
+    }
+}
+
+/// The records that templates have read, the scouts that were sent, and all other pieces.
+fn read_alone(text: &str, size: usize) -> (u32, usize, usize) {
+    let (name, origin) = ("corpus".into(), Origin::Bytes(text.as_bytes()));
+    let mut pieces = open(Input { name, origin }, &ReadOptions::default())
+        .unwrap()
+        .opened
+        .pieces;
+    let spec = BatchSpec {
+        capacity: 64,
+        raw: false,
+    };
+    let (mut scouts, mut others) = (0, 0);
+    FITS.set(0);
+    while let Some(piece) = pieces.next(size, spec).unwrap() {
+        match piece.read(spec, &mut |_| ()).unwrap().bytes {
+            0 => scouts += 1,
+            _ => others += 1,
+        }
+    }
+    (FITS.get(), scouts, others)
+}
+
+#[test]
+fn the_everyday_forms_do_get_them() {
+    let with_templates = [
+        "spaced",
+        "kaggle",
+        "rated",
+        "markdown",
+        "cell columns",
+        "empty cells",
+        "aligned",
+        "nulls",
+        "euler",
+        "size lines",
+        "continuous",
+        "framed",
+        "strings",
+        "row breaks",
+        "nested",
+        "array",
+        "array of strings",
+        "wrapped boards",
+    ];
+    let with_scouts = [
+        "euler",
+        "continuous",
+        "framed",
+        "array",
+        "wrapped boards",
+        "keyed by id",
+        "packs",
+    ];
+    for form in FORMS {
+        let text = || corpus(form, 9, 600, &mut Random::new(1, 0));
+        if with_templates.contains(&form.name) {
+            assert!(read_alone(&text(), usize::MAX).0 > 500, "{}", form.name);
+            assert_eq!(read_alone(&text(), 1).0, 0, "{}", form.name);
+        }
+        if with_scouts.contains(&form.name) {
+            let (_, scouts, others) = read_alone(&text(), 1000);
+            assert!(
+                scouts * 10 > others * 8,
+                "{}: {scouts} of {others}",
+                form.name
             );
         }
     }

@@ -21,4 +21,6 @@ mod tokens;
 pub(super) use fit::{Frame, Template};
 pub(super) use hole::{Hole, Syntax};
 pub(super) use learn::{Cells, Model, range_in};
+#[cfg(test)]
+pub(crate) use recent::FITS;
 pub(super) use recent::{Run, Templates};

@@ -15,6 +15,12 @@ const FITS_THAT_PAY: u32 = 4;
 
 const MAX_PATIENCE: u32 = 1000;
 
+#[cfg(test)]
+thread_local! {
+    /// The records that this thread has read by template, since no result shows that.
+    pub(crate) static FITS: std::cell::Cell<u32> = 0.into();
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Templates {
     /// The newest first.
@@ -114,6 +120,8 @@ impl Templates {
             self.fits = self.fits.saturating_add(count);
         }
         self.current = index;
+        #[cfg(test)]
+        FITS.set(FITS.get() + counts.iter().sum::<u32>());
         (bytes, lines)
     }
 }

@@ -372,3 +372,37 @@ fn the_schema_names_every_code() {
         serde_json::json!(names)
     );
 }
+
+#[test]
+fn threads_write_a_long_list_as_one_thread_does() {
+    let text: String = (0..3000)
+        .map(|line| ["1..134..2.4.....\n", "1...34..2.4....1\n", "1...\n"][line % 7 % 3])
+        .collect();
+    let checker = crate::Checker::new().size(4).max_findings(u64::MAX);
+    let mut report = checker.check_bytes(text.repeat(2).as_bytes()).unwrap();
+    let records: Vec<_> = report
+        .findings()
+        .map(|finding| finding.unwrap().record())
+        .collect();
+    assert!(records.len() as u64 == report.tally.finding_count() && records.is_sorted());
+    for &format in Format::ALL {
+        let [one, three] = [1, 3].map(|threads| {
+            let (style, mut text) = (
+                Style::plain(format, Some(super::FEW_FINDINGS + 7)),
+                Vec::new(),
+            );
+            report.run.threads = threads;
+            super::write(&report, format, style, &mut text).unwrap();
+            let text = String::from_utf8(text).unwrap();
+            Vec::from_iter(
+                text.lines()
+                    .filter(|line| !line.contains("thread"))
+                    .map(str::to_owned),
+            )
+        });
+        assert!(
+            one == three && one.len() as u64 > super::FEW_FINDINGS,
+            "{format}"
+        );
+    }
+}

@@ -28,7 +28,7 @@ pub(super) fn cells<V: Words>(cpu: V::Cpu, boards: &[u32]) -> [u32; MAX_WORDS] {
     // The bits that each cell's rank may have, and the open cells of each triad.
     let mut masks = [[zero; 9]; 3];
     let (mut in_rows, mut in_columns) = ([[zero; 3]; 3], [zero; 9]);
-    for stack in 0..3 {
+    for (stack, in_rows) in in_rows.iter_mut().enumerate() {
         unrolled!(for row in [0, 1, 2] {
             unrolled!(for step in [0, 1, 2] {
                 let column = 3 * stack + step;
@@ -40,7 +40,7 @@ pub(super) fn cells<V: Words>(cpu: V::Cpu, boards: &[u32]) -> [u32; MAX_WORDS] {
                 let few = (((but_one & lowered) + full) & carries).where_zero_bytes();
                 masks[row][column] = !settled & (few | V::splat(cpu, !PAIR));
                 let open = !settled & V::splat(cpu, ONE_PEER);
-                in_rows[row][stack] = in_rows[row][stack] + open;
+                in_rows[row] = in_rows[row] + open;
                 in_columns[column] = in_columns[column] + open;
             });
         });
@@ -49,10 +49,10 @@ pub(super) fn cells<V: Words>(cpu: V::Cpu, boards: &[u32]) -> [u32; MAX_WORDS] {
 
     let (mut best, mut best_column) = (zero, zero);
     unrolled!(for stack in [0, 1, 2] {
-        let in_box = in_rows[0][stack] + in_rows[1][stack] + in_rows[2][stack];
+        let in_box = in_rows[stack][0] + in_rows[stack][1] + in_rows[stack][2];
         let mut in_band = [in_box; 3];
         unrolled!(for row in [0, 1, 2] {
-            let beside = in_rows[row][(stack + 1) % 3] + in_rows[row][(stack + 2) % 3];
+            let beside = in_rows[(stack + 1) % 3][row] + in_rows[(stack + 2) % 3][row];
             in_band[row] = in_box + beside + V::splat(cpu, PAIR + row as u32 * EACH);
         });
         unrolled!(for step in [0, 1, 2] {

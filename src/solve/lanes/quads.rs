@@ -105,8 +105,8 @@ impl Method for Quads {
         for (band, in_band) in in_bands.iter().enumerate() {
             let in_boxes: [u8; 4] = from_fn(|stack| in_band[4 * stack..][..4].iter().sum());
             let around: [u8; ORDER] = from_fn(|column| in_columns[column] + in_boxes[column / 4]);
-            for row in 4 * band..4 * band + 4 {
-                let in_row = u32::from(rows[row].iter().sum::<u8>());
+            for (row, weights) in (4 * band..).zip(&rows[4 * band..][..4]) {
+                let in_row = u32::from(weights.iter().sum::<u8>());
                 for (cell, around) in (row * ORDER..).zip(around) {
                     // Below two candidates the count wraps, and so ranks last.
                     let count = u32::from(counts[cell].wrapping_sub(2));
