@@ -72,6 +72,16 @@ impl<'a> Column<'a> {
         self.fields.len() > 1
     }
 
+    /// One of its values, in which the empty fields of a run show as cells: `5,.,3` for `5,,3`.
+    pub fn with_marked_blanks<'t>(&self, text: &'t [u8]) -> Cow<'t, [u8]> {
+        if !self.is_run() {
+            return text.into();
+        }
+        let cells = text.split(|&byte| byte == b',');
+        let cells = cells.map(|cell| if cell.is_empty() { b"." } else { cell });
+        cells.collect::<Vec<_>>().join(&b',').into()
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.values
             .iter()

@@ -144,6 +144,7 @@ impl Unused<'_> {
         let judged =
             values().filter(|(text, [puzzle, _])| !puzzle.is_empty() && text.len() >= min_length);
         let outcomes = judged.map(|(text, &checked)| {
+            let text = &*column.with_marked_blanks(text);
             judge(
                 Leftover::Field {
                     name,
