@@ -58,6 +58,8 @@ pub(crate) struct Decoded {
     /// The most records that it is likely to get.
     expected: usize,
     pub extent: Extent,
+    /// Why the input cannot be read beyond it.
+    pub failure: Option<io::Error>,
 }
 
 impl Decoded {
@@ -72,6 +74,7 @@ impl Decoded {
             columns: Columns::default(),
             expected: bytes / notation.shape.cell_count().max(size_of::<usize>()),
             extent: Extent::default(),
+            failure: None,
         }
     }
 

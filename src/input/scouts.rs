@@ -42,6 +42,10 @@ pub(super) trait InOrder: Clone + Send + 'static {
     fn guess(&self, text: &[u8], from: usize, spec: BatchSpec) -> Option<usize>;
     /// Whether it would read any text as this earlier copy of itself does.
     fn is_like(&self, earlier: &Self) -> bool;
+    /// Goes on from where a scout has ended, which has read this piece.
+    fn follow(&mut self, scout: Self, _piece: &Decoded) {
+        *self = scout;
+    }
 }
 
 /// A scout's records, and its state after them. None if it has failed.
@@ -92,6 +96,8 @@ pub(super) struct Scouts<'a, R> {
     reader: R,
     position: usize,
     sent: VecDeque<Scout<R>>,
+    /// It waits for the records before it to be handed on.
+    failure: Option<io::Error>,
 }
 
 impl<'a, R: InOrder> Scouts<'a, R> {
@@ -101,6 +107,7 @@ impl<'a, R: InOrder> Scouts<'a, R> {
             reader,
             position: 0,
             sent: VecDeque::new(),
+            failure: None,
         }
     }
 
@@ -144,7 +151,7 @@ impl<'a, R: InOrder> Scouts<'a, R> {
         let (piece, reader) = is_confirmed
             .then(|| scout.wait())?
             .filter(|(piece, _)| !piece.is_void())?;
-        self.reader = reader;
+        self.reader.follow(reader, &piece);
         self.feed.skip(piece.extent.bytes as usize);
         Some(piece)
     }
@@ -152,6 +159,7 @@ impl<'a, R: InOrder> Scouts<'a, R> {
 
 impl<'a, R: InOrder> Pieces<'a> for Scouts<'a, R> {
     fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
+        self.failure.take().map_or(Ok(()), Err)?;
         let size = size.clamp(1, MAX_BYTES);
         self.sent.retain(|scout| scout.start >= self.position);
         // Only a thread that would have to wait sends another, so there are as many as keep all busy.
@@ -161,7 +169,7 @@ impl<'a, R: InOrder> Pieces<'a> for Scouts<'a, R> {
         {
             return Ok(Some(Box::new(errand)));
         }
-        let piece = match self.follow() {
+        let mut piece = match self.follow() {
             Some(piece) => piece,
             None => {
                 let way = (self.sent.front()).map_or(size, |scout| scout.start - self.position);
@@ -169,6 +177,10 @@ impl<'a, R: InOrder> Pieces<'a> for Scouts<'a, R> {
             }
         };
         self.position += piece.extent.bytes as usize;
-        Ok((!piece.is_void()).then(|| Box::new(piece) as _))
+        self.failure = piece.failure.take();
+        match piece.is_void() {
+            true => self.failure.take().map_or(Ok(None), Err),
+            false => Ok(Some(Box::new(piece))),
+        }
     }
 }

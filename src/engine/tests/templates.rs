@@ -165,6 +165,8 @@ fn the_everyday_forms_do_get_them() {
         "array",
         "wrapped boards",
         "keyed by id",
+        "opensudoku",
+        "elements",
         "packs",
     ];
     for form in FORMS {

@@ -25,8 +25,6 @@ pub(super) struct JsonDocument {
     selector: Arc<Selector>,
     unfolds: bool,
     templates: Templates,
-    /// It waits for the records before it to be handed on.
-    error: Option<Arc<io::Error>>,
 }
 
 /// The reading of one piece.
@@ -45,7 +43,6 @@ impl JsonDocument {
             selector: Arc::new(selector),
             unfolds,
             templates: Templates::default(),
-            error: None,
         }
     }
 
@@ -69,17 +66,9 @@ impl JsonDocument {
 
 impl InOrder for JsonDocument {
     fn read(&mut self, feed: &mut Feed<'_>, limit: usize, spec: BatchSpec) -> io::Result<Decoded> {
-        if let Some(error) = &self.error {
-            return Err(io::Error::new(error.kind(), error.to_string()));
-        }
         let mut stage = self.stage(limit, spec);
-        match (stage.read_feed(feed), stage.filler.piece) {
-            (Err(error), piece) if piece.is_void() => Err(error),
-            (outcome, piece) => {
-                self.error = outcome.err().map(Arc::new);
-                Ok(piece)
-            }
-        }
+        stage.filler.piece.failure = stage.read_feed(feed).err();
+        Ok(stage.filler.piece)
     }
 
     fn scout(&mut self, text: &[u8], limit: usize, spec: BatchSpec) -> io::Result<Decoded> {
@@ -90,10 +79,7 @@ impl InOrder for JsonDocument {
 
     /// Looks for the punctuation that stands between the first two members, such as `"}, {"`.
     fn guess(&self, text: &[u8], from: usize, _: BatchSpec) -> Option<usize> {
-        let closer = self
-            .walker
-            .closer_for_scout()
-            .filter(|_| self.error.is_none())?;
+        let closer = self.walker.closer_for_scout()?;
         let first = sequence(text, closer)
             .next()
             .filter(|first| first.is_sound)?;
@@ -107,7 +93,7 @@ impl InOrder for JsonDocument {
     }
 
     fn is_like(&self, earlier: &Self) -> bool {
-        self.error.is_none() && self.walker.is_like(&earlier.walker)
+        self.walker.is_like(&earlier.walker)
     }
 }
 

@@ -29,7 +29,7 @@ const PLACES: &str = "id index n nr row r col column c";
 const MIN_PARTS: usize = 4;
 
 /// Names are without their namespaces.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Element {
     pub tag: String,
     /// A name for grids that stands in for the tag.
@@ -103,6 +103,10 @@ impl Element {
         if !self.text.is_empty() || !text.trim_ascii().is_empty() {
             self.text.push_str(text);
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.children.is_empty()
     }
 
     /// Its text and children so far, under the same tag.

@@ -9,6 +9,7 @@
 //! ```
 
 mod element;
+mod filler;
 mod reader;
 mod survey;
 mod tokens;
@@ -27,13 +28,16 @@ use crate::input::limits::{SAMPLE_BYTES, SAMPLE_RECORDS, no_grids, refusal};
 use crate::input::notation::Notation;
 use crate::input::schema::names::is_among;
 use crate::input::schema::{self, Field, Fields, Leftover, Outcome, judge};
+use crate::input::scouts::Scouts;
+use crate::input::source::Feed;
 use crate::input::text::trim;
 use crate::settings::InputFormat;
 use element::Element;
-use reader::{KEY, XmlReader};
+use filler::KEY;
+use reader::XmlReader;
 use survey::{Start, find_records};
-use tokens::Tokens;
-use walk::{Item, Walk};
+use tokens::{Tokens, decoded, name_in};
+use walk::{Item, Place, Walk};
 
 /// The fields beyond these get no role, and are judged as if they had come late.
 const MAX_FIELDS: usize = 512;
@@ -72,7 +76,7 @@ pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
     let Some(pattern) = find_records(&start.document, sample) else {
         return Err(without_records(start, sample));
     };
-    let fields = fields(Walk::new(tokens(), pattern.clone()), sample)?;
+    let fields = fields(Walk::new(tokens(), Place::start(pattern.clone())), sample)?;
     let plan = schema::choose(&fields, sample.options)?;
 
     let mut description = Description::new(InputFormat::Xml, &plan);
@@ -81,18 +85,15 @@ pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
     let framing = &mut description.framing;
     framing.form = format!("XML with the elements <{}> in <{root}>", pattern.stem);
     if pattern.depth > 1 {
-        let name = start.opening[1..]
-            .split(|&byte| byte == b'>' || byte.is_ascii_whitespace())
-            .next();
-        framing.footer = [b"</", name.unwrap_or_default(), b">\n"].concat();
+        framing.footer = [b"</", name_in(&start.opening), b">\n"].concat();
         framing.header = [&start.opening[..], b"\n"].concat();
     }
     Ok(Some(Reading {
         description,
         start: 0,
         cutter: Box::new(move |feed| {
-            let walk = Walk::new(Tokens::new(feed, encoding), pattern);
-            Box::new(XmlReader::new(walk, plan, has_captions))
+            let reader = XmlReader::new(Place::start(pattern), plan, has_captions);
+            Box::new(Scouts::new(Feed::stream(decoded(feed, encoding)), reader))
         }),
     }))
 }

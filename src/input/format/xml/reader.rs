@@ -1,149 +1,122 @@
-//! Reads the records in order, for other threads to check, and hands all else to the judge.
+//! Reads a document a piece at a time, each from the place where the last has paused.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
 use std::io;
+use std::mem::take;
+use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::element::Element;
-use super::walk::{Item, Walk};
+use super::filler::{Filler, Roles};
+use super::tokens::name_in;
+use super::walk::{Place, Walk};
 use crate::input::batch::BatchSpec;
 use crate::input::decoded::Decoded;
-use crate::input::limits::MAX_NUMBER_LENGTH;
-use crate::input::notation::Value;
-use crate::input::piece::{Piece, Pieces};
-use crate::input::schema::{Leftover, Plan};
+use crate::input::limits::MAX_RECORD_BYTES;
+use crate::input::schema::Plan;
+use crate::input::scouts::InOrder;
+use crate::input::source::Feed;
+use crate::input::text::count_line_ends;
 
-/// The field of what encloses a record.
-pub(super) const KEY: &str = "@key";
+/// A piece goes on to the end of a record, which may then be followed by one more token.
+const MARGIN: usize = 3 * MAX_RECORD_BYTES;
 
-pub(super) struct XmlReader<'a> {
-    walk: Walk<'a>,
-    plan: Plan,
-    /// The index of each field of the sample.
-    fields: HashMap<String, usize>,
-    /// An app's resources have its captions in the same elements as its puzzles.
-    has_captions: bool,
-    /// The lines and the bytes of the pieces so far.
-    covered: (u64, u64),
-    /// Set once the document has ended. The records before a fault still count.
-    end: Option<io::Result<()>>,
+#[derive(Clone)]
+pub(super) struct XmlReader {
+    roles: Arc<Roles>,
+    place: Place,
+    /// The line ends so far, for the message about a fault.
+    line: u64,
+    /// How the last record has started: `<game`.
+    opening: Vec<u8>,
 }
 
-impl<'a> XmlReader<'a> {
-    pub fn new(walk: Walk<'a>, plan: Plan, has_captions: bool) -> Self {
+impl XmlReader {
+    pub fn new(place: Place, plan: Plan, has_captions: bool) -> Self {
+        let fields = plan.labels.iter().cloned().zip(0..).collect();
         Self {
-            fields: plan.labels.iter().cloned().zip(0..).collect(),
-            walk,
-            plan,
-            has_captions,
-            covered: (0, 0),
-            end: None,
+            roles: Arc::new(Roles {
+                plan,
+                fields,
+                has_captions,
+            }),
+            place,
+            line: 0,
+            opening: Vec::new(),
         }
     }
 
-    fn add(&self, item: Item, piece: &mut Decoded, spec: BatchSpec, arena: &Bump) {
-        let (notation, leftovers) = (&self.plan.notation, &mut piece.extent.leftovers);
-        let line = Some(self.walk.tokens.line - self.covered.0);
-        match item {
-            Item::Record { element, line } => {
-                self.add_record(&element, line - self.covered.0, piece, spec, arena)
+    /// The records before a fault still count. The text's end is taken for the document's.
+    fn read_text(&mut self, text: &[u8], limit: usize, spec: BatchSpec) -> io::Result<Decoded> {
+        let mut walk = Walk::resume(text, take(&mut self.place), self.line)?;
+        let mut filler = Filler {
+            roles: &self.roles,
+            piece: Decoded::new(&self.roles.plan.notation),
+            first_line: self.line,
+            spec,
+        };
+        let mut arena = Bump::new();
+        while !(walk.can_pause() && (limit..text.len()).contains(&walk.tokens.covered_bytes())) {
+            arena.reset();
+            match walk.next() {
+                Ok(Some(item)) => filler.add(item, &walk, &arena),
+                end => {
+                    filler.piece.failure = end.err();
+                    break;
+                }
             }
-            Item::Other(element) => {
-                element.values(&mut element.name().to_owned(), &mut |name, text| {
-                    let (text, checked) = (&*text, Default::default());
-                    leftovers.add(
-                        Leftover::Field {
-                            name,
-                            text,
-                            checked,
-                        },
-                        line,
-                        notation,
-                    );
-                })
-            }
-            Item::Aside(text) => {
-                let (text, is_row) = (text.trim_ascii().as_bytes(), false);
-                leftovers.add(Leftover::Comment { text, is_row }, line, notation);
-            }
-            Item::Nothing => {}
         }
-    }
-
-    fn add_record(
-        &self,
-        element: &Element,
-        line: u64,
-        piece: &mut Decoded,
-        spec: BatchSpec,
-        arena: &Bump,
-    ) {
-        let (plan, leftovers) = (&self.plan, &mut piece.extent.leftovers);
-        let (mut values, mut late) = (vec![None; plan.labels.len()], Vec::new());
-        element.values(
-            &mut String::new(),
-            &mut |name, text| match self.fields.get(name) {
-                Some(&field) if values[field].is_none() => values[field] = Some(text),
-                _ => late.push((name.to_owned(), text)),
-            },
+        let (mut piece, line) = (
+            filler.piece,
+            walk.tokens.line + count_line_ends(walk.tokens.raw()),
         );
-        if let Some(field) = plan.group.filter(|&field| plan.labels[field] == KEY) {
-            values[field] = Some(Cow::Owned(self.walk.key().into()));
+        piece
+            .extent
+            .cover(walk.tokens.covered_bytes(), line - self.line);
+        if !walk.raw.is_empty() {
+            self.opening = [b"<", name_in(&walk.raw)].concat();
         }
-        let value = |field: usize| values[field].as_deref().map_or(Value::Null, Value::Text);
-        let mut record = plan.record(value, arena);
-        if self.has_captions && record.puzzle.is_err() && !matches!(record.solution, Some(Ok(_))) {
-            let text = value(plan.puzzle.fields.start).text();
-            let is_usual_number = text.len() < plan.notation.shape.order();
-            // A list has no empty captions, though a resource with a name may be one.
-            let is_lost =
-                text.is_empty() && element.attributes.is_empty() && element.children.is_empty();
-            let is_cells = text.len() > MAX_NUMBER_LENGTH && plan.notation.cell_share(text) > 0.9;
-            let title = Leftover::Title {
-                text,
-                is_usual_number,
-            };
-            if !(is_lost || is_cells || leftovers.is_record(title, Some(line), &plan.notation)) {
-                return;
-            }
-        }
-        let known = (plan.labels.iter().zip(&values).zip(&plan.watches))
-            .filter_map(|((name, text), &watch)| Some((name, text.as_ref()?, watch)));
-        let late = late
-            .iter()
-            .map(|(name, text)| (name, text, plan.watch_of_late(name)));
-        for (name, text, watch) in known.chain(late) {
-            if text.len() >= plan.min_length(watch) {
-                plan.judge_value(name, text, &record, Some(line), leftovers);
-            }
-        }
-        let raw = spec.raw.then(|| [&self.walk.raw[..], b"\n"].concat());
-        (record.line, record.raw) = (line as u32, raw.as_deref().unwrap_or_default());
-        piece.push(record, spec);
+        (self.place, self.line) = (walk.pause(), line);
+        Ok(piece)
     }
 }
 
-impl<'a> Pieces<'a> for XmlReader<'a> {
-    fn next(&mut self, size: usize, spec: BatchSpec) -> io::Result<Option<Box<dyn Piece + 'a>>> {
-        if let Some(end) = &mut self.end {
-            return std::mem::replace(end, Ok(())).map(|()| None);
+impl InOrder for XmlReader {
+    fn read(&mut self, feed: &mut Feed<'_>, limit: usize, spec: BatchSpec) -> io::Result<Decoded> {
+        if self.place.is_end() {
+            return Ok(Decoded::new(&self.roles.plan.notation));
         }
-        let (mut piece, arena) = (Decoded::new(&self.plan.notation), Bump::new());
-        let is_full =
-            |walk: &Walk<'_>, start: u64| walk.tokens.position - start >= size.max(1) as u64;
-        while self.end.is_none()
-            && (self.walk.is_in_record() || !is_full(&self.walk, self.covered.1))
-        {
-            match self.walk.next() {
-                Ok(Some(item)) => self.add(item, &mut piece, spec, &arena),
-                end => self.end = Some(end.map(drop)),
-            }
+        let window = feed.window(limit + MARGIN)?;
+        let (length, is_broken) = (window.bytes.len(), window.is_broken);
+        let mut piece = self.read_text(window.bytes, limit, spec)?;
+        if is_broken && piece.extent.bytes as usize == length {
+            piece.failure = Some(feed.failure());
         }
-        let (lines, bytes) = self.covered;
-        self.covered = (self.walk.tokens.line, self.walk.tokens.position);
-        (piece.extent).cover((self.covered.1 - bytes) as usize, self.covered.0 - lines);
-        Ok(Some(Box::new(piece)))
+        feed.skip(piece.extent.bytes as usize);
+        Ok(piece)
+    }
+
+    fn scout(&mut self, text: &[u8], limit: usize, spec: BatchSpec) -> io::Result<Decoded> {
+        let mut piece = self.read_text(text, limit, spec)?;
+        match piece.failure.take() {
+            None if !self.place.is_end() => Ok(piece),
+            _ => Err(io::ErrorKind::UnexpectedEof.into()),
+        }
+    }
+
+    /// The end of the tag before the next that opens as a record's does.
+    fn guess(&self, text: &[u8], from: usize, _: BatchSpec) -> Option<usize> {
+        let opening =
+            Some(&self.opening).filter(|opening| !opening.is_empty() && self.place.is_plain())?;
+        let start = from + memchr::memmem::find(&text[from..], opening)?;
+        Some(text[..start].trim_ascii_end().len()).filter(|&end| end > 0)
+    }
+
+    fn is_like(&self, earlier: &Self) -> bool {
+        self.place.is_like(&earlier.place)
+    }
+
+    fn follow(&mut self, scout: Self, piece: &Decoded) {
+        let line = self.line + piece.extent.lines;
+        *self = Self { line, ..scout };
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Tokens<'a> {
     buffer: Vec<u8>,
     depth: usize,
     /// Only a document type can give an entity a meaning.
-    has_doctype: bool,
+    pub has_doctype: bool,
     /// The line ends and the bytes before the last token.
     pub line: u64,
     pub position: u64,
@@ -37,9 +37,35 @@ pub(super) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(input: impl Read + Send + 'a, encoding: &'static Encoding) -> Self {
-        let decoded = (DecodeReaderBytesBuilder::new().encoding(Some(encoding))).build(input);
+        Self::of_utf8(decoded(input, encoding))
+    }
+
+    /// Goes on within the elements that have these opening tags.
+    pub fn resume(
+        text: &'a [u8],
+        tags: &[Vec<u8>],
+        has_doctype: bool,
+        line: u64,
+    ) -> io::Result<Self> {
+        let mut tokens = Self::of_utf8(io::Cursor::new(tags.concat()).chain(text));
+        tags.iter().try_for_each(|_| tokens.next().map(drop))?;
+        tokens.reader.get_mut().taken.clear();
+        Ok(Self {
+            has_doctype,
+            line,
+            position: 0,
+            ..tokens
+        })
+    }
+
+    /// Up to the end of the last token.
+    pub fn covered_bytes(&self) -> usize {
+        self.position as usize + self.raw().len()
+    }
+
+    fn of_utf8(input: impl Read + Send + 'a) -> Self {
         let mut reader = quick_xml::Reader::from_reader(Tape {
-            input: BufReader::new(Box::new(decoded)),
+            input: BufReader::new(Box::new(input)),
             taken: Vec::new(),
         });
         let config = reader.config_mut();
@@ -101,6 +127,19 @@ impl<'a> Tokens<'a> {
             Event::Eof => return Err(refusal("the XML is cut off: an element has no closing tag")),
         }))
     }
+}
+
+pub(super) fn decoded<'a>(
+    input: impl Read + Send + 'a,
+    encoding: &'static Encoding,
+) -> impl Read + Send + 'a {
+    (DecodeReaderBytesBuilder::new().encoding(Some(encoding))).build(input)
+}
+
+/// `game` for `<game id="7">`.
+pub(super) fn name_in(tag: &[u8]) -> &[u8] {
+    let mut parts = tag[1..].split(|byte| b"/>".contains(byte) || byte.is_ascii_whitespace());
+    parts.next().unwrap_or_default()
 }
 
 fn element(start: &BytesStart<'_>, line: u64, has_doctype: bool) -> io::Result<Element> {

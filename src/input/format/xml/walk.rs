@@ -29,61 +29,111 @@ pub(super) enum Item {
     Nothing,
 }
 
-pub(super) struct Walk<'a> {
-    pub tokens: Tokens<'a>,
+/// All that a walk needs to go on from between two records.
+#[derive(Clone, Default)]
+pub(super) struct Place {
     pattern: Pattern,
     /// The document, and the elements that are open within it.
     open: Vec<Element>,
+    /// The opening tags of those that are outside a record, as they are written.
+    tags: Vec<Vec<u8>>,
+    /// The bytes of the input that they may be holding.
+    held: usize,
+    has_doctype: bool,
+}
+
+impl Place {
+    pub fn start(pattern: Pattern) -> Self {
+        Self {
+            pattern,
+            open: vec![Element::default()],
+            ..Self::default()
+        }
+    }
+
+    /// Whether the document has ended.
+    pub fn is_end(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Whether it is within the root, and its tags say all about it.
+    pub fn is_plain(&self) -> bool {
+        !self.tags.is_empty() && self.open.iter().all(Element::is_empty)
+    }
+
+    /// Whether a walk goes on from it as from that plain one.
+    pub fn is_like(&self, plain: &Self) -> bool {
+        self.is_plain() && (&self.tags, self.has_doctype) == (&plain.tags, plain.has_doctype)
+    }
+}
+
+pub(super) struct Walk<'a> {
+    pub tokens: Tokens<'a>,
+    place: Place,
     /// The depth and the line of the record that is open.
     record: Option<(usize, u64)>,
     /// The last record as it is written.
     pub raw: Vec<u8>,
-    /// The bytes of the input that the open elements outside a record may be holding.
-    held: usize,
-    /// The innermost of those that still has to give them up.
+    /// The innermost open element that still has to give up what it holds.
     to_empty: Option<usize>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(tokens: Tokens<'a>, pattern: Pattern) -> Self {
+    pub fn new(tokens: Tokens<'a>, place: Place) -> Self {
         Self {
             tokens,
-            pattern,
-            open: vec![Element::default()],
+            place,
             record: None,
             raw: Vec::new(),
-            held: 0,
             to_empty: None,
+        }
+    }
+
+    /// `text` is in UTF-8, and starts on this line.
+    pub fn resume(text: &'a [u8], place: Place, line: u64) -> io::Result<Self> {
+        let tokens = Tokens::resume(text, &place.tags, place.has_doctype, line)?;
+        Ok(Self::new(tokens, place))
+    }
+
+    /// Whether it has a [`Place`]. After `<a/>` the parser still owes the end of that element.
+    pub fn can_pause(&self) -> bool {
+        !self.is_in_record() && self.to_empty.is_none() && !self.tokens.raw().ends_with(b"/>")
+    }
+
+    pub fn pause(self) -> Place {
+        Place {
+            has_doctype: self.tokens.has_doctype,
+            ..self.place
         }
     }
 
     /// What encloses the last record, below the root: `Easy` within `<folder name="Easy">`.
     pub fn key(&self) -> String {
-        let keys: Vec<_> = self.open.iter().skip(2).map(Element::key).collect();
+        let keys: Vec<_> = self.place.open.iter().skip(2).map(Element::key).collect();
         keys.join(".")
     }
 
-    pub fn is_in_record(&self) -> bool {
+    fn is_in_record(&self) -> bool {
         self.record.is_some()
     }
 
     pub fn next(&mut self) -> io::Result<Option<Item>> {
         if let Some(depth) = self.to_empty {
             self.to_empty = depth.checked_sub(1);
-            return Ok(Some(Item::Other(self.open[depth].take_content())));
-        } else if self.open.is_empty() {
+            return Ok(Some(Item::Other(self.place.open[depth].take_content())));
+        } else if self.place.open.is_empty() {
             return Ok(None);
         }
-        let (depth, was_in_record) = (self.open.len() - 1, self.is_in_record());
+        let (depth, was_in_record) = (self.place.open.len() - 1, self.is_in_record());
         let item = match self.tokens.next()? {
-            None => return Ok(self.open.pop().map(Item::Other)),
+            None => return Ok(self.place.open.pop().map(Item::Other)),
             Some(Token::Aside(text)) => Item::Aside(text.into()),
             Some(Token::Text(text)) => {
-                self.open[depth].push_text(&text);
+                self.place.open[depth].push_text(&text);
                 Item::Nothing
             }
             Some(Token::Open(element)) => {
-                self.open.push(element);
+                self.place.open.push(element);
                 if !was_in_record && self.is_at_record() {
                     self.record = Some((depth + 1, self.tokens.line));
                     self.raw.clear();
@@ -98,27 +148,36 @@ impl<'a> Walk<'a> {
                 .then_some(Some(item))
                 .ok_or_else(too_long);
         }
-        self.held += self.tokens.raw().len();
-        if self.held > MAX_RECORD_BYTES {
-            (self.held, self.to_empty) = (0, Some(self.open.len() - 1));
+        let Place {
+            open, tags, held, ..
+        } = &mut self.place;
+        // `<a/>` is gone before a walk can pause.
+        tags.resize_with(open.len() - 1, || self.tokens.raw().to_vec());
+        *held = if open.iter().all(Element::is_empty) {
+            0
+        } else {
+            *held + self.tokens.raw().len()
+        };
+        if self.place.held > MAX_RECORD_BYTES {
+            (self.place.held, self.to_empty) = (0, Some(self.place.open.len() - 1));
         }
         Ok(Some(item))
     }
 
     fn is_at_record(&self) -> bool {
-        let (depth, pattern) = (self.open.len() - 1, &self.pattern);
+        let (depth, pattern) = (self.place.open.len() - 1, &self.place.pattern);
         depth >= pattern.depth
-            && self.open[depth].stem() == pattern.stem
-            && self.open.iter().any(Element::is_for_solutions) == pattern.is_for_solutions
+            && self.place.open[depth].stem() == pattern.stem
+            && self.place.open.iter().any(Element::is_for_solutions) == pattern.is_for_solutions
     }
 
     fn close(&mut self, depth: usize) -> Item {
-        let element = self.open.remove(depth);
+        let element = self.place.open.remove(depth);
         match self.record.take_if(|(own, _)| *own == depth) {
             Some((_, line)) => Item::Record { element, line },
             // Rows are each too short to show that they are a grid.
             None if self.is_in_record() || element.is_part() => {
-                self.open[depth - 1].push(element);
+                self.place.open[depth - 1].push(element);
                 Item::Nothing
             }
             None => Item::Other(element),
