@@ -81,7 +81,8 @@ impl Analyzer {
         let solver = || Solver::new(shape, backend, request.budget);
         let solver = match request.search_limit() {
             // Above the solver's largest order answers are still graded: a wrong one has no cell right.
-            0 => request.grades.then(solver).and_then(Result::ok),
+            0 if request.grades => solver().ok().map(|it| it.with_stable_order(backend)),
+            0 => None,
             _ => Some(solver()?),
         };
         Ok(Self {

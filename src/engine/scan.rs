@@ -238,8 +238,9 @@ impl Shared<'_> {
             prepared: prepare(results, source),
         };
         if is_heavy && records > 0 && self.plan.piece_size.is_none() {
-            let [least, most] = [HEAVY_PIECE_TIME, MAX_HEAVY_PIECE_TIME]
-                .map(|time| time.div_duration_f64(started.elapsed()));
+            let elapsed = started.elapsed();
+            let [least, most] =
+                [HEAVY_PIECE_TIME, MAX_HEAVY_PIECE_TIME].map(|time| time.div_duration_f64(elapsed));
             let factor = (MIN_HEAVY_RECORDS / records as f64)
                 .clamp(least, most)
                 .min(MAX_GROWTH);

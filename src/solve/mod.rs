@@ -98,6 +98,14 @@ impl Solver {
         })
     }
 
+    /// For results that depend on which solutions come first, and must stay as they are.
+    pub fn with_stable_order(mut self, backend: Backend) -> Self {
+        if let FirstEngine::Quads(_) = self.first {
+            self.first = FirstEngine::Singles(Lanes::new(Singles::new(self.shape), backend));
+        }
+        self
+    }
+
     /// Appends a count for each of `puzzles`, which are back to back.
     ///
     /// `solutions` is resized to match, and gets the first solution of each puzzle that has one.

@@ -49,6 +49,20 @@ fn canon_is_the_same_for_isomorphs_in_any_symbols() {
     run(&["canon", "tests/cases/16x16-hex.txt"]).assert_error("order 4, 6 or 9");
 }
 
+/// The figure depends on which of the many solutions come first.
+#[test]
+fn score_compares_an_open_puzzle_with_the_same_solutions_in_each_release() {
+    let symbol =
+        |cell: usize| char::from(b"123456789ABCDEFG"[(cell / 16 * 4 + cell / 64 + cell) % 16]);
+    let puzzle: String = (0..128).flat_map(|pair| [symbol(2 * pair), '.']).collect();
+    let answer: String = (0..255).map(symbol).collect();
+    let table = format!("puzzle,answer\n{puzzle},{answer}1\n");
+    let score = Folder::with(&[("p.csv", &table)])
+        .run("score p.csv --prediction-column answer --format json")
+        .json();
+    assert_eq!(score["blank_accuracy"], json!(31.0 / 128.0));
+}
+
 #[test]
 fn score_counts_any_correct_solution_and_keeps_its_place() {
     let puzzles = "puzzle,solution,level\n".to_owned()

@@ -314,6 +314,13 @@ pub const FORMS: &[Form] = &[
         })
         .alone()
     },
+    Form::new("empty strings", "jsonl", "", |pair, index| {
+        let row = |row: &str| format!("[\"{}\"]", numbers(row, "\", \""));
+        let puzzle = rows(&pair.puzzle, pair.order, row, ", ").replace("\"0", "\"");
+        let steps = vec!["\"x-wing\""; index * 7 % 23].join(", ");
+        format!(r#"{{"puzzle": [{puzzle}], "steps": [{steps}]}}"#)
+    })
+    .alone(),
     Form::new("nulls", "jsonl", "", |pair, index| {
         let tags = ["[]", r#"["a", "b"]"#, "null"][index % 3];
         let puzzle = nested(&pair.puzzle, pair.order).replace(" 0", " null").replace("[0", "[null");

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::fit::{Fit, Template, Values};
 use crate::input::batch::Batch;
 use crate::input::schema::Leftovers;
-use crate::simd::{Scan, dispatch};
+use crate::simd::{Scalar, Scan, dispatch};
 
 /// Enough for a few levels in the titles, or a few fields that some records lack.
-const MAX_TEMPLATES: usize = 8;
+const MAX_TEMPLATES: usize = 16;
 
 /// Learning a template takes about as long as reading so many records without one.
 const FITS_THAT_PAY: u32 = 4;
@@ -32,6 +32,8 @@ pub(crate) struct Templates {
     misses: u32,
     /// The misses before the next attempt. It grows while attempts do not pay.
     patience: u32,
+    /// The next record fits, though what follows it does not. There is nothing to learn from it.
+    is_next_known: bool,
 }
 
 /// A reader's place, as far as templates care.
@@ -44,8 +46,11 @@ pub(crate) struct Run<'r, 'a> {
 }
 
 impl Templates {
-    /// To be called with each record that no template has fitted.
+    /// To be called with each record that no template has read.
     pub fn offer(&mut self, learn: impl FnOnce() -> Option<Template>) {
+        if self.is_next_known {
+            return;
+        }
         self.misses += 1;
         if self.fits < FITS_THAT_PAY && self.misses <= self.patience {
             return;
@@ -60,6 +65,12 @@ impl Templates {
             self.all.insert(0, Arc::new(template));
             self.current = 0;
         }
+    }
+
+    /// A quick test, for a reader that has to prepare for [`Self::read`].
+    pub fn may_fit(&self, text: &[u8]) -> bool {
+        let opens = |template: &Arc<Template>| Scalar.strip(text, &template.slots[0].0).is_some();
+        self.all.iter().any(opens)
     }
 
     /// Reads records while they fit and the batch has room. Returns their bytes and their lines.
@@ -119,7 +130,7 @@ impl Templates {
             run.leftovers.repeat(&template.frame.leftovers, count);
             self.fits = self.fits.saturating_add(count);
         }
-        self.current = index;
+        (self.current, self.is_next_known) = (index, waiting.is_some());
         #[cfg(test)]
         FITS.set(FITS.get() + counts.iter().sum::<u32>());
         (bytes, lines)

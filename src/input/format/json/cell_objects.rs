@@ -3,6 +3,7 @@
 use super::members::{members, name_of};
 use super::syntax::content;
 use crate::grid::{parse_integer, square_side};
+use crate::input::limits::MAX_RECORD_BYTES;
 use crate::input::schema::MIN_CELLS;
 use crate::input::schema::names::is_among;
 
@@ -43,7 +44,7 @@ impl Board {
         let start = list
             .iter()
             .position(|byte| !b"[ \t\r\n,nul".contains(byte))?;
-        if list[start] != b'{' {
+        if list[start] != b'{' || list.len() > MAX_RECORD_BYTES {
             return None;
         }
         let is_nested = list[1..].trim_ascii_start().starts_with(b"[");

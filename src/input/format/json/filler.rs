@@ -40,7 +40,7 @@ fn as_line(value: &[u8]) -> Vec<u8> {
 impl Filler<'_> {
     /// Takes some records that fit a template and start before `limit`. Returns their length.
     pub fn read_alike(&mut self, text: &[u8], limit: usize) -> usize {
-        if limit == 0 {
+        if limit == 0 || !self.templates.may_fit(text) {
             return 0;
         }
         self.arena.reset();

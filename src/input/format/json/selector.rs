@@ -58,7 +58,25 @@ struct Node {
     leads_to_role: bool,
     /// The same for being watched.
     leads_to_watch: bool,
+    /// No item of a list here is looked at if it is a shorter string or number.
+    min_item_length: usize,
     children: Vec<Node>,
+}
+
+impl Node {
+    fn measure_items(&mut self, plan: &Plan) {
+        let late = |path: &[Step]| plan.watch_of_late(&dotted(path));
+        let watch = |child: &Self| {
+            child
+                .field
+                .map_or_else(|| late(&child.path), |field| plan.watches[field])
+        };
+        let next = [&self.path[..], &[Step::Index(self.children.len())]].concat();
+        let watches = self.children.iter().map(watch).chain([late(&next)]);
+        let lengths = watches.map(|watch| plan.min_length(watch));
+        self.min_item_length = lengths.min().filter(|_| !self.leads_to_role).unwrap_or(0);
+        (self.children.iter_mut()).for_each(|child| child.measure_items(plan));
+    }
 }
 
 /// The value of a field without a role.
@@ -83,6 +101,8 @@ pub(super) struct Found<'a> {
     /// By field, for those that have a role.
     pub values: Vec<Option<&'a [u8]>>,
     pub watched: Vec<Watched<'a>>,
+    /// The lists whose items are among those, each with the length from which an item is judged.
+    pub lists: Vec<(&'a [u8], usize)>,
 }
 
 pub(super) struct Selector {
@@ -112,6 +132,7 @@ impl Selector {
             }
             (node.field, node.has_role) = (Some(field), has_role);
         }
+        root.measure_items(&plan);
         Self { plan, root }
     }
 
@@ -121,6 +142,7 @@ impl Selector {
         found.values.clear();
         found.values.resize(self.plan.watches.len(), None);
         found.watched.clear();
+        found.lists.clear();
         self.descend(&self.root, scanner, found)
     }
 
@@ -166,6 +188,7 @@ impl Selector {
                     .replace(value)
                     .map_or(Ok(()), |_| Err(Fault::RepeatedField));
             }
+            _ if is_entered && value[0] == b'[' => found.lists.push((value, node.min_item_length)),
             _ if is_entered => {}
             Some(field) => watch(Name::Field(field), self.plan.watches[field]),
             None if !value.starts_with(b"[") => self.watch_late(&node.path, value, found),

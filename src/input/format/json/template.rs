@@ -6,7 +6,7 @@ use bumpalo::Bump;
 
 use super::members::is_container;
 use super::selector::{Found, Selector, value_of};
-use super::syntax::Scanner;
+use super::syntax::{Fault, Scanner};
 use crate::input::record::Record;
 use crate::input::schema::GridFields;
 use crate::input::template::{Cells, Frame, Hole, Model, Syntax, Template, range_in};
@@ -23,22 +23,33 @@ impl Selector {
                 .map(|&field| range_in(text, found.values[field]?));
             Some(cells_in(text, values.collect::<Option<_>>()?))
         };
-        let watched = found.watched.iter().map(|watched| {
-            let (syntax, name) = (
-                syntax_of(watched.value, watched.depth),
-                self.name_of(watched),
-            );
-            (
-                watched.value,
-                Hole::watched(syntax, name.to_owned(), watched.min_length, text_of),
-            )
-        });
+        // A list of tags is one value, whose length may change.
+        let is_short =
+            |&&(list, limit): &&(&[u8], usize)| limit > 0 && short_items(list, limit).is_some();
+        let lists = found.lists.iter().filter(is_short);
+        let is_item = |value| (lists.clone()).any(|(list, _)| range_in(list, value).is_some());
+        let watched = (found.watched.iter())
+            .filter(|watched| !is_item(watched.value))
+            .map(|watched| {
+                let (syntax, name) = (
+                    syntax_of(watched.value, watched.depth),
+                    self.name_of(watched),
+                );
+                (
+                    watched.value,
+                    Hole::watched(syntax, name.to_owned(), watched.min_length, text_of),
+                )
+            });
         let group = (plan.group.and_then(|field| found.values[field]))
             .filter(|value| !is_container(value))
             .map(|value| (value, Hole::group(syntax_of(value, 0), text_of)));
-        let holes = watched
-            .chain(group)
-            .map(|(value, hole)| Some((range_in(text, value)?, hole)));
+        let holes =
+            watched
+                .chain(group)
+                .chain((lists.clone()).map(|&(list, limit)| {
+                    (list, Hole::unwatched(Syntax::Other(short_items, limit)))
+                }))
+                .map(|(value, hole)| Some((range_in(text, value)?, hole)));
         let model = Model {
             record,
             notation: &plan.notation,
@@ -77,7 +88,18 @@ fn syntax_of(value: &[u8], depth: usize) -> Syntax {
     })
 }
 
-/// The values without their escapes, whose letters are no cells: `"53..\n6..1"`.
+/// The length of the list at the start, if its items are neither containers nor `limit` bytes long.
+fn short_items(text: &[u8], limit: usize) -> Option<usize> {
+    text.starts_with(b"[").then_some(())?;
+    let list = Scanner::new(text).value_with(|scanner, _| match scanner.value()? {
+        item if item.len() < limit && !is_container(item) => Ok(()),
+        _ => Err(Fault::Syntax),
+    });
+    list.ok().map(<[u8]>::len)
+}
+
+/// The values without their escapes, whose letters are no cells: `"53..\n6..1"`. An empty string is
+/// a stretch of its own.
 fn cells_in(text: &[u8], values: Vec<Range<usize>>) -> Cells {
     let (mut ranges, mut has_bare_cells) = (Vec::new(), false);
     for value in values {
@@ -85,9 +107,13 @@ fn cells_in(text: &[u8], values: Vec<Range<usize>>) -> Cells {
         while place < value.end {
             match text[place] {
                 b'\\' => {
-                    ranges.push(start..place);
+                    ranges.extend((start < place).then_some(start..place));
                     start = place + if text[place + 1] == b'u' { 6 } else { 2 };
                     place = start - 1;
+                }
+                b'"' if !is_in_string && text[place + 1] == b'"' => {
+                    ranges.extend([start..place + 1, place + 1..place + 1]);
+                    (start, place) = (place + 1, place + 1);
                 }
                 b'"' => is_in_string = !is_in_string,
                 byte => has_bare_cells |= !is_in_string && byte.is_ascii_digit(),

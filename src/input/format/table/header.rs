@@ -83,7 +83,7 @@ impl<'a> Top<'a> {
             is_cells(row)
                 || (self.width > 1 && filled_width(&row.fields) == self.width)
                 || self.is_damaged(row)
-                || self.starts_with_id(row)
+                || self.starts_with_id(row, has_cell_columns)
         };
         let first = self.rows[..self.first_data].iter().position(is_record);
         first.unwrap_or(if self.first_data < self.rows.len() {
@@ -104,14 +104,15 @@ impl<'a> Top<'a> {
             || (self.recurs(row, has_letter) && !self.at_grids(row).all(has_letter))
     }
 
-    /// `0a7f 7.8.15` above `1c02 ...`: an id like the next one, and then no word.
-    fn starts_with_id(&self, row: &Row<'_>) -> bool {
+    /// `0a7f 7.8.15` above `1c02 ...`: an id like the next one, and then no word. In
+    /// `p1,E,C,3`, the letter is a cell.
+    fn starts_with_id(&self, row: &Row<'_>, has_cell_columns: bool) -> bool {
         let next = self.rows.get(self.first_data).map(|model| model.fields[0]);
         let is_id = |field: &[u8]| field.len() > 1 && field.iter().any(u8::is_ascii_digit);
         matches!(row.fields[..], [id, cells, ..] if is_id(id)
         && next.is_some_and(|next| is_id(next) && next.len() == id.len())
         && !cells.is_empty()
-        && !has_letter(cells))
+        && (!has_letter(cells) || (has_cell_columns && cells.len() == 1)))
     }
 
     /// `p1,???,easy` and `p1,6.3.2,easy`.
