@@ -336,10 +336,12 @@ fn no_clean_corpus_warns_and_no_damaged_one_passes_in_silence() {
                 .collect();
             let text = writer.write(&pairs, None, random).unwrap();
             let report = writer.check(&text);
-            if !report.passed()
-                || !report.warnings().is_empty()
-                || report.totals().records != count as u64
-            {
+            let is_read = report.passed()
+                && report.warnings().is_empty()
+                && report.totals().records == count as u64;
+            // A few one-hot grids of order 4 may make sense with their channels first or last.
+            let is_ambiguous = order == 4 && report.to_string().contains("too few grids to tell");
+            if !is_read && !is_ambiguous {
                 failures.push(format!("clean {}:\n{text:.600}\n{report}", writer.name));
             }
             for damage in DAMAGES {

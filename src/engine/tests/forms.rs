@@ -348,6 +348,14 @@ pub const FORMS: &[Form] = &[
         })
         .alone()
     },
+    Form {
+        between: "\n\n",
+        ..Form::new("spreadsheet", "grid", "", |pair, _| {
+            let row = |row: &str| format!(",{}", numbers(row, ",")).replace(",0", ",")[1..].to_owned();
+            rows(&pair.puzzle, pair.order, row, "\n")
+        })
+        .alone()
+    },
     Form::new("continuous", "grid", "", |pair, _| {
         rows(&pair.puzzle, pair.order, |row| cells(row, "\t"), "\n")
     })

@@ -147,6 +147,7 @@ fn the_everyday_forms_do_get_them() {
         "empty cells",
         "aligned",
         "nulls",
+        "spreadsheet",
         "empty strings",
         "euler",
         "size lines",

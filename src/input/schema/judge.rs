@@ -127,8 +127,7 @@ pub(crate) fn judge(leftover: Leftover<'_>, notation: &Notation) -> Outcome {
             text,
             checked,
         } => warn_if(
-            has_grid(text, &checked, notation)
-                || has_odd_blanks(text, notation) && !repeats(text, &checked, notation)
+            has_other_grid(text, &checked, notation)
                 || is_named_for_grids(name, text, notation) && !repeats(text, &checked, notation),
             Outcome::Ordinary,
         ),
@@ -137,6 +136,17 @@ pub(crate) fn judge(leftover: Leftover<'_>, notation: &Notation) -> Outcome {
         }
         Leftover::EmptyRow | Leftover::RepeatedHeader => Outcome::Note,
     }
+}
+
+/// Whether a value is ordinary unless its name [bears on it](names::bears_on_values). That is far
+/// quicker to say than what a name means.
+pub(crate) fn is_harmless(text: &[u8], checked: &[&[u8]], notation: &Notation) -> bool {
+    !names::is_json_with_cages(text) && !has_other_grid(text, checked, notation)
+}
+
+fn has_other_grid(text: &[u8], checked: &[&[u8]], notation: &Notation) -> bool {
+    has_grid(text, checked, notation)
+        || has_odd_blanks(text, notation) && !repeats(text, checked, notation)
 }
 
 /// `label: "hard"` and `target: 3` have the names of grids too, so the value must bear it out.

@@ -53,7 +53,7 @@ pub(super) use cells::MIN_CELLS;
 pub(super) use choose::choose;
 #[cfg(feature = "sqlite")]
 pub(super) use claim::{Claim, claim};
-pub(super) use judge::{Leftover, Outcome, judge};
+pub(super) use judge::{Leftover, Outcome, is_harmless, judge};
 pub(crate) use leftovers::Leftovers;
 pub(super) use own_order::notation_of;
 pub(crate) use plan::Plan;

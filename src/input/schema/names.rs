@@ -156,8 +156,19 @@ pub(super) fn tells_of_rules(name: &str, text: &[u8]) -> bool {
         let text = String::from_utf8_lossy(text);
         words(&text).any(|word| is_among(VARIANTS, word)) || has_part("x-sudoku sudoku-x", &text)
     };
-    (matches!(text, [b'{' | b'[', ..]) && mentions_cages(text))
-        || (is_kind(name) && names_variant())
+    is_json_with_cages(text) || (is_kind(name) && names_variant())
+}
+
+pub(super) fn is_json_with_cages(text: &[u8]) -> bool {
+    matches!(text, [b'{' | b'[', ..]) && mentions_cages(text)
+}
+
+/// Whether the name has a bearing on how a value that is left over is judged.
+pub(crate) fn bears_on_values(name: &str) -> bool {
+    is_kind(name)
+        || is_known(name)
+        || as_solution(name) == Rank::Exact
+        || rules_field(name).or(grid_field(name)).is_some()
 }
 
 pub(super) fn mentions_cages(text: &[u8]) -> bool {

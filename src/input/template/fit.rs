@@ -7,7 +7,7 @@ use super::tokens::Tokens;
 use crate::input::batch::Batch;
 use crate::input::notation::Notation;
 use crate::input::record::Record;
-use crate::input::schema::{Leftover, Leftovers};
+use crate::input::schema::{Leftover, Leftovers, is_harmless};
 use crate::input::text::trim;
 use crate::simd::{ByteSet, Prefix, Scan, Stencil};
 
@@ -195,6 +195,8 @@ impl Template {
                 continue;
             };
             match (hole.text(value, arena), &hole.name) {
+                (Some(text), Some(_))
+                    if !hole.name_matters && is_harmless(text, &fit.grids, notation) => {}
                 (Some(text), Some(name)) => {
                     let checked = fit.grids;
                     let field = Leftover::Field {

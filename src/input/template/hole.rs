@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 
 use crate::input::delimiter::Delimiter;
+use crate::input::schema::names;
 use crate::input::text::count_line_ends;
 use crate::simd::Scan;
 
@@ -30,6 +31,7 @@ pub(crate) struct Hole {
     pub(super) min_length: usize,
     /// What the judge calls it. None for the group.
     pub(super) name: Option<String>,
+    pub(super) name_matters: bool,
     decode: Decode,
     /// A value that has been judged, and would be judged alike in any record.
     pub(super) judged: Option<Vec<u8>>,
@@ -43,6 +45,7 @@ impl Hole {
 
     pub fn watched(syntax: Syntax, name: String, min_length: usize, decode: Decode) -> Self {
         Self {
+            name_matters: names::bears_on_values(&name),
             name: Some(name),
             min_length,
             ..Self::group(syntax, decode)
@@ -54,6 +57,7 @@ impl Hole {
             syntax,
             min_length: 0,
             name: None,
+            name_matters: false,
             decode,
             judged: None,
         }

@@ -16,7 +16,6 @@ const MIN_GATHERED_ORDER: usize = 4;
 /// Where a model has one grid.
 pub(crate) struct Cells {
     /// The stretches that hold its cells, in order: one value, its rows, or a field for each.
-    /// An empty one is an empty cell.
     pub ranges: Vec<Range<usize>>,
     /// The marks that may stand for a cell there, as JSON has only digits outside its strings.
     pub allows: fn(&u8) -> bool,
@@ -125,8 +124,8 @@ impl Model<'_> {
         Some((span, Spread::Tokens(tokens)))
     }
 
-    /// The runs of what may be cells, without drawn rules. An empty cell is a run too.
-    /// None if there are none, or they are out of order.
+    /// The runs of what may be cells, without drawn rules. Where each cell has a field, an empty
+    /// one is a run too. None if there are none, or they are out of order.
     fn runs(&self, cells: &Cells) -> Option<Vec<Range<usize>>> {
         let (text, notation, mut runs) = (self.record.raw, self.notation, Vec::new());
         let is_rule = |run: &[u8]| {
@@ -140,7 +139,9 @@ impl Model<'_> {
                     .filter(|run| !is_rule(run))
                     .filter_map(|run| range_in(text, run)),
             );
-            runs.extend(range.is_empty().then(|| range.clone()));
+            if range.is_empty() && cells.ranges.len() == notation.shape.cell_count() {
+                runs.push(range.clone());
+            }
         }
         (!runs.is_empty() && runs.is_sorted_by_key(|run| run.start)).then_some(runs)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::reader::{Grids, LineKind};
+use super::reader::{EmptyRows, Grids, LineKind};
 use crate::input::batch::{Batch, BatchSpec};
 use crate::input::notation::{Notation, Traces};
 use crate::input::reader::{After, Cursor, Reader};
@@ -49,8 +49,7 @@ impl Grids {
     fn learn(&self, record: Record<'_>) -> Option<Template> {
         let text = record.raw;
         let kind_of = |line| self.kind_of(line, &mut Vec::new());
-        let rows = lines(text).filter(|line| kind_of(line.content) == LineKind::Row);
-        let ranges: Vec<_> = rows.filter_map(|row| range_in(text, row.content)).collect();
+        let ranges = self.cells_in(text);
         let (heading, first) = (&text[..ranges.first()?.start], lines(text).next()?.content);
         let (title_lines, leftovers) = self.read_before_twin(text)?;
 
@@ -95,6 +94,33 @@ impl Grids {
             },
         };
         model.learn()
+    }
+
+    /// The rows of a record, or their fields where an empty one is a blank.
+    fn cells_in(&self, text: &[u8]) -> Vec<Range<usize>> {
+        let order = self.notation.shape.order();
+        let is_row = |line: &&[u8]| {
+            matches!(
+                self.kind_of(line, &mut Vec::new()),
+                LineKind::Row | LineKind::EmptyRow
+            )
+        };
+        let mut parts: Vec<_> = lines(text)
+            .map(|line| line.content)
+            .filter(is_row)
+            .collect();
+        // With any other number of rows, it would matter which of them are empty.
+        let spacers = usize::from(self.empty_rows == EmptyRows::RowsAndSpacers);
+        if self.empty_rows != EmptyRows::Gaps && parts.len() == order + spacers {
+            let fields = parts[..order]
+                .iter()
+                .flat_map(|row| row.split(|byte| b",;\t".contains(byte)).take(order));
+            parts = fields.collect();
+        }
+        parts
+            .iter()
+            .filter_map(|part| range_in(text, part))
+            .collect()
     }
 
     /// There are none where the titles are so long that other digits could make a grid of them.

@@ -21,7 +21,7 @@ impl Selector {
                 .cells
                 .iter()
                 .map(|&field| range_in(text, found.values[field]?));
-            Some(cells_in(text, values.collect::<Option<_>>()?))
+            cells_in(text, values.collect::<Option<_>>()?)
         };
         // A list of tags is one value, whose length may change.
         let is_short =
@@ -98,33 +98,38 @@ fn short_items(text: &[u8], limit: usize) -> Option<usize> {
     list.ok().map(<[u8]>::len)
 }
 
-/// The values without their escapes, whose letters are no cells: `"53..\n6..1"`. An empty string is
-/// a stretch of its own.
-fn cells_in(text: &[u8], values: Vec<Range<usize>>) -> Cells {
+/// The strings of the values without their escapes, whose letters are no cells: `"53..\n6..1"`. Or
+/// else the values themselves. None for a mix of strings and bare cells, which cannot change places.
+fn cells_in(text: &[u8], values: Vec<Range<usize>>) -> Option<Cells> {
     let (mut ranges, mut has_bare_cells) = (Vec::new(), false);
-    for value in values {
-        let (mut start, mut place, mut is_in_string) = (value.start, value.start, false);
+    for value in &values {
+        let (mut start, mut place) = (None, value.start);
         while place < value.end {
-            match text[place] {
-                b'\\' => {
-                    ranges.extend((start < place).then_some(start..place));
-                    start = place + if text[place + 1] == b'u' { 6 } else { 2 };
-                    place = start - 1;
+            let (byte, end) = (text[place], place);
+            place += match &text[place..] {
+                [b'\\', b'u', ..] => 6,
+                [b'\\', ..] => 2,
+                _ => 1,
+            };
+            match (byte, start) {
+                (b'"', None) => start = Some(place),
+                (b'"' | b'\\', Some(from)) => {
+                    let is_string = text[from - 1] == b'"' && byte == b'"';
+                    ranges.extend((from < end || is_string).then_some(from..end));
+                    start = (byte == b'\\').then_some(place);
                 }
-                b'"' if !is_in_string && text[place + 1] == b'"' => {
-                    ranges.extend([start..place + 1, place + 1..place + 1]);
-                    (start, place) = (place + 1, place + 1);
-                }
-                b'"' => is_in_string = !is_in_string,
-                byte => has_bare_cells |= !is_in_string && byte.is_ascii_digit(),
+                _ => has_bare_cells |= start.is_none() && byte.is_ascii_alphanumeric(),
             }
-            place += 1;
         }
-        ranges.push(start..value.end);
     }
-    let allows = match has_bare_cells {
-        true => u8::is_ascii_digit,
-        false => |byte: &u8| *byte != b'\\',
-    };
-    Cells { ranges, allows }
+    match has_bare_cells {
+        true => ranges.is_empty().then_some(Cells {
+            ranges: values,
+            allows: u8::is_ascii_digit,
+        }),
+        false => Some(Cells {
+            ranges,
+            allows: |byte| *byte != b'\\',
+        }),
+    }
 }
