@@ -27,9 +27,10 @@ impl Prefetch {
         Self::new(upcoming, calls * Self::steps_of_call::<S>())
     }
 
-    /// Wider vectors get through more memory in each step of their work.
+    /// Wider vectors get through more memory in each step of their work. At order 9 this asks
+    /// twice for each cache line, which is quicker than once.
     const fn steps_of_call<S: Simd>() -> usize {
-        S::LANES.div_ceil(32)
+        S::LANES.div_ceil(16)
     }
 
     #[inline(always)]
