@@ -15,10 +15,10 @@ from support import CASES, CONFLICT, GOOD, command
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and fork")
 
-# Each of these would run for hours.
+# None of these would end in time. The second is small enough to start on the caller's thread.
 ENDLESS = [
     'sudokulint.count_solutions(["." * 81] * 1_000_000, 20_000)',
-    'sudokulint.count_solutions(["." * 81] * 2000, 5_000_000)',
+    'sudokulint.count_solutions(["." * 81] * 2000, 300_000)',
     'sudokulint.generate(10**12, mode="minimal", output="made.txt")',
 ]
 

@@ -78,12 +78,11 @@ impl Analyzer {
         let canonicaliser = (request.keys.filter(|&level| level != Match::Exact))
             .map(|_| Canonicaliser::new(shape, backend))
             .transpose()?;
-        let solver = || Solver::new(shape, backend, request.budget);
         let solver = match request.search_limit() {
             // Above the solver's largest order answers are still graded: a wrong one has no cell right.
-            0 if request.grades => solver().ok().map(|it| it.with_stable_order(backend)),
+            0 if request.grades => Solver::with_stable_order(shape, backend, request.budget).ok(),
             0 => None,
-            _ => Some(solver()?),
+            _ => Some(Solver::new(shape, backend, request.budget)?),
         };
         Ok(Self {
             request,

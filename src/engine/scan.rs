@@ -113,7 +113,7 @@ pub(super) fn scan<T: Send>(
     };
 
     let mut steps = cutter.peekable();
-    if watcher.poll.is_some() {
+    if let Some(poll) = watcher.poll {
         let (mut analyzer, mut started) = (None, None);
         let mut is_short = || started.get_or_insert_with(Instant::now).elapsed() < TIME_ALONE;
         while let Some(step) = steps.next_if(|step| !matches!(step, Step::Piece(..)) || is_short())
@@ -124,6 +124,11 @@ pub(super) fn scan<T: Send>(
         }
         if steps.peek().is_none() {
             return Ok(());
+        }
+        // Nobody has listened meanwhile, and one piece may have taken long.
+        poll();
+        if watcher.is_stopped() {
+            return Err(Error::Interrupted);
         }
     }
     let share = || {

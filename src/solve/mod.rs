@@ -77,33 +77,38 @@ pub(crate) struct Solver {
 
 impl Solver {
     pub fn new(shape: Shape, backend: Backend, budget: u64) -> Result<Self> {
+        match shape.box_size() {
+            Some(Quads::BOX) => {
+                let first = FirstEngine::Quads(Lanes::new(Quads::new(shape), backend));
+                Ok(Self::with_engine(shape, budget, first))
+            }
+            _ => Self::with_stable_order(shape, backend, budget),
+        }
+    }
+
+    /// For results that depend on which solutions come first, and must stay as they are.
+    pub fn with_stable_order(shape: Shape, backend: Backend, budget: u64) -> Result<Self> {
         if shape.order() > MAX_ORDER {
             return Err(Error::invalid(format!(
                 "cannot solve a {shape}: the largest order for solving is {MAX_ORDER}"
             )));
         }
-        Ok(Self {
-            shape,
-            budget,
-            first: match *shape.units() {
-                [unit] => FirstEngine::Lines(unit),
-                _ if shape == Shape::CLASSIC => FirstEngine::Classic(Lanes::new(Classic, backend)),
-                _ if shape.box_size() == Some(Quads::BOX) => {
-                    FirstEngine::Quads(Lanes::new(Quads::new(shape), backend))
-                }
-                _ if shape.order() > Singles::MAX_ORDER => FirstEngine::Learning,
-                _ => FirstEngine::Singles(Lanes::new(Singles::new(shape), backend)),
-            },
-            attempts: Vec::new(),
-        })
+        let first = match *shape.units() {
+            [unit] => FirstEngine::Lines(unit),
+            _ if shape == Shape::CLASSIC => FirstEngine::Classic(Lanes::new(Classic, backend)),
+            _ if shape.order() > Singles::MAX_ORDER => FirstEngine::Learning,
+            _ => FirstEngine::Singles(Lanes::new(Singles::new(shape), backend)),
+        };
+        Ok(Self::with_engine(shape, budget, first))
     }
 
-    /// For results that depend on which solutions come first, and must stay as they are.
-    pub fn with_stable_order(mut self, backend: Backend) -> Self {
-        if let FirstEngine::Quads(_) = self.first {
-            self.first = FirstEngine::Singles(Lanes::new(Singles::new(self.shape), backend));
+    fn with_engine(shape: Shape, budget: u64, first: FirstEngine) -> Self {
+        Self {
+            shape,
+            budget,
+            first,
+            attempts: Vec::new(),
         }
-        self
     }
 
     /// Appends a count for each of `puzzles`, which are back to back.

@@ -15,7 +15,7 @@ use super::plan::{GridFields, Plan, Watch};
 use super::roles;
 use super::sample::Fields;
 use super::sketch::Sketcher;
-use super::symbols::Census;
+use super::symbols::{Census, Part};
 use super::unread::refuse_unread;
 use super::unused::{Unused, checked_grids};
 use crate::input::limits::{no_grids, refusal, unread_form};
@@ -242,18 +242,18 @@ impl<'a> Table<'a> {
             &self.columns[puzzle],
             solution.map(|index| &self.columns[index]),
         );
-        let grids = |column: &Column<'_>, census: &mut Census, is_puzzle: bool| {
+        let grids = |column: &Column<'_>, census: &mut Census, part: Part| {
             for text in column.texts() {
                 match is_digits_and_dots(text) {
-                    true => census.add_grid(text.as_chunks::<1>().0, is_puzzle),
-                    false => census.add_grid(&sketcher.cells(text).1, is_puzzle),
+                    true => census.add_grid(text.as_chunks::<1>().0, part),
+                    false => census.add_grid(&sketcher.cells(text).1, part),
                 }
             }
         };
         // Answers may be anything, so they have no say in the symbols and are read in any style.
         let has_answers = matches!(purpose, Purpose::PuzzlesWithAnswers);
         let (mut census, mut of_answers) = (Census::new(order), Census::new(order));
-        grids(puzzle, &mut census, true);
+        grids(puzzle, &mut census, Part::Puzzle);
         if let Some(column) = solution {
             grids(
                 column,
@@ -262,7 +262,7 @@ impl<'a> Table<'a> {
                 } else {
                     &mut census
                 },
-                false,
+                Part::Solution,
             );
         }
         if !purpose.counts_every_line() {

@@ -13,6 +13,13 @@ use crate::input::text::OWN_BLANKS;
 /// Symbols of one character, in the order that files use them.
 const MARKS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
+/// What a grid is to its record.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Puzzle,
+    Solution,
+}
+
 /// How often each token occurs.
 pub(crate) struct Census {
     order: usize,
@@ -63,12 +70,12 @@ impl Census {
         }
     }
 
-    /// Takes a puzzle or a solution, if it has as many cells as it should.
-    pub fn add_grid(&mut self, cells: &[impl AsRef<[u8]>], is_puzzle: bool) {
-        match is_puzzle {
+    /// Takes a grid, if it has as many cells as it should.
+    pub(super) fn add_grid(&mut self, cells: &[impl AsRef<[u8]>], part: Part) {
+        match part {
             _ if cells.len() != self.order * self.order => {}
-            true => self.add_puzzle(cells),
-            false => self.add_solution(cells),
+            Part::Puzzle => self.add_puzzle(cells),
+            Part::Solution => self.add_solution(cells),
         }
     }
 

@@ -65,6 +65,9 @@ struct Node {
 
 impl Node {
     fn measure_items(&mut self, plan: &Plan) {
+        if self.children.is_empty() {
+            return;
+        }
         let late = |path: &[Step]| plan.watch_of_late(&dotted(path));
         let watch = |child: &Self| {
             child
@@ -74,7 +77,9 @@ impl Node {
         let next = [&self.path[..], &[Step::Index(self.children.len())]].concat();
         let watches = self.children.iter().map(watch).chain([late(&next)]);
         let lengths = watches.map(|watch| plan.min_length(watch));
-        self.min_item_length = lengths.min().filter(|_| !self.leads_to_role).unwrap_or(0);
+        if !self.leads_to_role {
+            self.min_item_length = lengths.min().unwrap_or(0);
+        }
         (self.children.iter_mut()).for_each(|child| child.measure_items(plan));
     }
 }
