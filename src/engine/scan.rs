@@ -62,6 +62,8 @@ struct Shared<'s> {
     piece_size: AtomicUsize,
     /// How many more findings the list takes. The merge lowers it, to spare the workers.
     room: AtomicUsize,
+    /// The records of a recent piece. The next likely has as many, and so its columns need not grow.
+    piece_records: AtomicUsize,
     spares: Spares,
 }
 
@@ -87,6 +89,7 @@ pub(super) fn scan<T: Send>(
         request,
         piece_size: 0.into(),
         room: (request.max_findings.try_into().unwrap_or(usize::MAX)).into(),
+        piece_records: 0.into(),
         spares: Spares::default(),
     };
     let cutter = Cutter {
@@ -214,6 +217,7 @@ impl Shared<'_> {
             ..Results::default()
         };
         results.raw.clear();
+        (results.verdicts).reserve(self.piece_records.load(Relaxed) + spec.capacity);
         let (mut padded, mut failure) = (0, None);
         let extent = piece.read(spec, &mut |batch| {
             records += batch.len() as u64;
@@ -232,6 +236,7 @@ impl Shared<'_> {
         if let Some(error) = failure {
             return Err(Error::input(&source.name, error));
         }
+        self.piece_records.store(records as usize, Relaxed);
         extent.leftovers.add_padded(padded);
         if let Some(group) = &source.description.group {
             results.groups = GroupColumn::constant(group, records as usize);
