@@ -11,20 +11,29 @@ use super::Simd;
 pub(crate) struct Prefetch {
     next: usize,
     stride: usize,
+    /// The place in the other half, for [`Self::step_for`].
+    other: usize,
 }
 
 impl Prefetch {
     /// Covers `upcoming` in about `steps` calls of `step`.
     pub fn new(upcoming: &[u8], steps: usize) -> Self {
+        let next = upcoming.as_ptr().addr();
         Self {
-            next: upcoming.as_ptr().addr(),
+            next,
             stride: upcoming.len().div_ceil(steps.max(1)),
+            other: next,
         }
     }
 
-    /// The same for `calls` of [`Self::step_for`].
+    /// The same for `calls` of [`Self::step_for`], which walk the two halves in turn: memory
+    /// delivers two streams sooner than one.
     pub fn for_lanes<S: Simd>(upcoming: &[u8], calls: usize) -> Self {
-        Self::new(upcoming, calls * Self::steps_of_call::<S>())
+        let (first, second) = upcoming.split_at(upcoming.len() / 2);
+        Self {
+            other: second.as_ptr().addr(),
+            ..Self::new(first, calls * Self::steps_of_call::<S>() / 2)
+        }
     }
 
     /// Wider vectors get through more memory in each step of their work. At order 9 this asks
@@ -35,7 +44,10 @@ impl Prefetch {
 
     #[inline(always)]
     pub fn step_for<S: Simd>(&mut self) {
-        (0..Self::steps_of_call::<S>()).for_each(|_| self.step());
+        for _ in 0..Self::steps_of_call::<S>() {
+            self.step();
+            std::mem::swap(&mut self.next, &mut self.other);
+        }
     }
 
     /// The same walk, so many bytes further on, for a reader that follows close behind.
