@@ -273,7 +273,7 @@ impl Analyzer {
 
     /// Answers are graded by the rules, so that any correct solution counts.
     fn add_grades(&mut self, batch: &Batch<'_>, start: usize, results: &mut Results) {
-        let Verdicts { codes, clues } = &results.verdicts;
+        let Verdicts { codes, clues } = &*results.verdicts;
         let (codes, selected) = (&codes[start..], &self.selected);
         results
             .grades

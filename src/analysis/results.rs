@@ -18,7 +18,7 @@ const MAX_GROUP_BYTES: usize = 256;
 #[derive(Default)]
 pub(crate) struct Results {
     /// Every code that applies, ignored or not, and the number of clues.
-    pub verdicts: Verdicts,
+    pub verdicts: Buffer<Verdicts>,
     /// 0 where the record is unusable or undecided.
     pub counts: Vec<u64>,
     pub solutions: GridColumn,

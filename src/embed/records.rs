@@ -92,7 +92,7 @@ pub fn is_valid(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Wa
         &plan,
         &request,
         caller,
-        |results, _| results.verdicts.codes,
+        |mut results, _| std::mem::take(&mut results.verdicts.codes),
         take,
     )?;
     Ok((flags, summary.warnings))
@@ -113,7 +113,7 @@ pub fn judge(
         plan.ignore.remove_from(&mut results.verdicts.codes);
         (
             Grids::new(&request, &results, source, true),
-            results.verdicts.codes,
+            std::mem::take(&mut results.verdicts.codes),
         )
     };
     let (mut bits, mut keys) = (Vec::new(), Grids::default());
@@ -137,8 +137,10 @@ pub fn count_solutions(
         _ if codes.has(Code::Undecided) => UNDECIDED,
         _ => count.try_into().unwrap_or(i64::MAX),
     };
-    let prepare = |results: Results, _: &engine::Source| {
-        results.verdicts.codes.into_iter().zip(results.counts)
+    let prepare = |mut results: Results, _: &engine::Source| {
+        std::mem::take(&mut results.verdicts.codes)
+            .into_iter()
+            .zip(results.counts)
     };
     let request = Request::counts(&plan, limit);
     let summary = run(source, &plan, &request, caller, prepare, |records| {

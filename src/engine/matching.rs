@@ -282,7 +282,7 @@ impl Replay<'_> {
 fn store(journal: &mut Spool, results: &Results, span: &Span) -> Result<()> {
     use bytemuck::cast_slice as bytes;
     let rest = spool::encode(&(&results.findings, &results.groups, span))?;
-    let Verdicts { codes, clues } = &results.verdicts;
+    let Verdicts { codes, clues } = &*results.verdicts;
     [
         &rest,
         bytes(codes),
@@ -304,7 +304,8 @@ fn load(frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<(Results, 
         verdicts: Verdicts {
             codes: values(&next()?),
             clues: values(&next()?),
-        },
+        }
+        .into(),
         lines: values(&next()?),
         raw_ends: values(&next()?),
         raw: next()?.into(),

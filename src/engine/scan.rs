@@ -11,6 +11,7 @@ use super::corpus::Task;
 use super::{Ending, Event, Flow, Progress, Remarks, Source, Span, Watcher};
 use crate::analysis::{Analyzers, GroupColumn, Request, Results};
 use crate::input::{BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Piece, Pieces};
+use crate::rules::Verdicts;
 use crate::settings::Plan;
 use crate::simd::MAX_LANES;
 use crate::support::error::{Error, Result};
@@ -62,9 +63,8 @@ struct Shared<'s> {
     piece_size: AtomicUsize,
     /// How many more findings the list takes. The merge lowers it, to spare the workers.
     room: AtomicUsize,
-    /// The records of a recent piece. The next likely has as many, and so its columns need not grow.
-    piece_records: AtomicUsize,
-    spares: Spares,
+    raws: Spares,
+    verdicts: Spares<Verdicts>,
 }
 
 pub(super) fn scan<T: Send>(
@@ -89,8 +89,8 @@ pub(super) fn scan<T: Send>(
         request,
         piece_size: 0.into(),
         room: (request.max_findings.try_into().unwrap_or(usize::MAX)).into(),
-        piece_records: 0.into(),
-        spares: Spares::default(),
+        raws: Spares::default(),
+        verdicts: Spares::default(),
     };
     let cutter = Cutter {
         shared,
@@ -213,11 +213,13 @@ impl Shared<'_> {
         });
         let (started, mut records) = (Instant::now(), 0);
         let mut results = Results {
-            raw: self.spares.take(),
+            raw: self.raws.take(),
+            verdicts: self.verdicts.take(),
             ..Results::default()
         };
         results.raw.clear();
-        (results.verdicts).reserve(self.piece_records.load(Relaxed) + spec.capacity);
+        results.verdicts.codes.clear();
+        results.verdicts.clues.clear();
         let (mut padded, mut failure) = (0, None);
         let extent = piece.read(spec, &mut |batch| {
             records += batch.len() as u64;
@@ -236,7 +238,6 @@ impl Shared<'_> {
         if let Some(error) = failure {
             return Err(Error::input(&source.name, error));
         }
-        self.piece_records.store(records as usize, Relaxed);
         extent.leftovers.add_padded(padded);
         if let Some(group) = &source.description.group {
             results.groups = GroupColumn::constant(group, records as usize);

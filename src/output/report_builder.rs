@@ -11,6 +11,7 @@ use super::{FileReport, Group, Report, Tally};
 use crate::analysis::Results;
 use crate::engine::{Ending, Event, Flow, Remarks, Source, Span};
 use crate::finding::{Code, Entry, Place};
+use crate::rules::Verdicts;
 use crate::settings::Plan;
 use crate::support::error::Result;
 use crate::support::output_file::OutputFile;
@@ -84,7 +85,7 @@ impl<'p> ReportBuilder<'p> {
         let (mut results, mut findings) = (prepared.results, prepared.findings?);
         let (room, report) = (self.room(), &mut self.report);
         let (source, tally) = self.current.as_mut().expect("a piece follows a beginning");
-        let (codes, clues) = (&mut results.verdicts.codes, &mut results.verdicts.clues);
+        let Verdicts { codes, clues } = &mut *results.verdicts;
         let failing = !self.plan.ignore.findings;
         if self.plan.fail_fast
             && let Some(index) = codes.iter().position(|codes| codes.meets(failing))

@@ -50,13 +50,6 @@ pub(crate) struct Verdicts {
     pub clues: Vec<u16>,
 }
 
-impl Verdicts {
-    pub fn reserve(&mut self, records: usize) {
-        self.codes.reserve(records);
-        self.clues.reserve(records);
-    }
-}
-
 /// The rule check for one shape and coding.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {

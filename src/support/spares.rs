@@ -5,57 +5,55 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, PoisonError};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Spares(Arc<Mutex<Vec<Vec<u8>>>>);
+pub(crate) struct Spares<T = Vec<u8>>(Arc<Mutex<Vec<T>>>);
 
-impl Spares {
+impl<T: Default> Spares<T> {
     /// A buffer that still has its last content.
-    pub fn take(&self) -> Buffer {
-        let bytes = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .pop()
-            .unwrap_or_default();
+    pub fn take(&self) -> Buffer<T> {
+        let spare = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
         Buffer {
-            bytes,
-            home: Some(self.clone()),
+            content: spare.unwrap_or_default(),
+            home: Some(Self(Arc::clone(&self.0))),
         }
     }
 }
 
 /// Dropped, it goes back to its spares, if it has any.
 #[derive(Debug, Default)]
-pub(crate) struct Buffer {
-    bytes: Vec<u8>,
-    home: Option<Spares>,
+pub(crate) struct Buffer<T: Default = Vec<u8>> {
+    content: T,
+    home: Option<Spares<T>>,
 }
 
-impl From<Vec<u8>> for Buffer {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self { bytes, home: None }
+impl<T: Default> From<T> for Buffer<T> {
+    fn from(content: T) -> Self {
+        Self {
+            content,
+            home: None,
+        }
     }
 }
 
-impl Deref for Buffer {
-    type Target = Vec<u8>;
+impl<T: Default> Deref for Buffer<T> {
+    type Target = T;
 
-    fn deref(&self) -> &Vec<u8> {
-        &self.bytes
+    fn deref(&self) -> &T {
+        &self.content
     }
 }
 
-impl DerefMut for Buffer {
-    fn deref_mut(&mut self) -> &mut Vec<u8> {
-        &mut self.bytes
+impl<T: Default> DerefMut for Buffer<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.content
     }
 }
 
-impl Drop for Buffer {
+impl<T: Default> Drop for Buffer<T> {
     fn drop(&mut self) {
         if let Some(Spares(home)) = &self.home {
             home.lock()
                 .unwrap_or_else(PoisonError::into_inner)
-                .push(std::mem::take(&mut self.bytes));
+                .push(std::mem::take(&mut self.content));
         }
     }
 }

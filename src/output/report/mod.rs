@@ -130,7 +130,7 @@ impl<'a> View<'a> {
     ) -> io::Result<()> {
         let (mut blocks, spares) = (
             self.report.findings.blocks(self.listed()),
-            Spares::default(),
+            <Spares>::default(),
         );
         let text_of = |(): &mut (), block: Result<Block, Error>| {
             let mut text = spares.take();
