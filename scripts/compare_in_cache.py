@@ -15,7 +15,7 @@ from timing import output_of, print_row
 
 # As in the benchmark.
 PUZZLES = 200_000
-QUICKLY = "--output-format bencher --warm-up-time 0.2 --measurement-time 0.5"
+QUICKLY = "--output-format bencher --warm-up-time 0.2 --measurement-time 1.2"
 
 
 def nanoseconds(checkout: Path, backend: str) -> float:
