@@ -138,7 +138,7 @@ pub(crate) fn judge(leftover: Leftover<'_>, notation: &Notation) -> Outcome {
     }
 }
 
-/// Whether a value is ordinary unless its name [bears on it](names::bears_on_values). That is far
+/// Whether a value is ordinary unless its name [is telling](names::is_telling). That is far
 /// quicker to say than what a name means.
 pub(crate) fn is_harmless(text: &[u8], checked: &[&[u8]], notation: &Notation) -> bool {
     !names::is_json_with_cages(text) && !has_other_grid(text, checked, notation)

@@ -139,7 +139,7 @@ pub(super) fn is_size(name: &str) -> bool {
 }
 
 /// Whether even a short value may be puzzle data under this name.
-pub(super) fn is_telling(name: &str) -> bool {
+pub(crate) fn is_telling(name: &str) -> bool {
     is_known(name) || is_kind(name) || rules_field(name).or(grid_field(name)).is_some()
 }
 
@@ -161,14 +161,6 @@ pub(super) fn tells_of_rules(name: &str, text: &[u8]) -> bool {
 
 pub(super) fn is_json_with_cages(text: &[u8]) -> bool {
     matches!(text, [b'{' | b'[', ..]) && mentions_cages(text)
-}
-
-/// Whether the name has a bearing on how a value that is left over is judged.
-pub(crate) fn bears_on_values(name: &str) -> bool {
-    is_kind(name)
-        || is_known(name)
-        || as_solution(name) == Rank::Exact
-        || rules_field(name).or(grid_field(name)).is_some()
 }
 
 pub(super) fn mentions_cages(text: &[u8]) -> bool {

@@ -241,7 +241,7 @@ fn fields_without_a_role() {
             let (text, checked) = (fill(template), [P.as_bytes(), S.as_bytes()]);
             assert_eq!(field(name)(text.as_bytes()), expected, "{name}: {template}");
             // Templates take this short cut in place of the judgment.
-            let is_spared = !names::bears_on_values(name)
+            let is_spared = !names::is_telling(name)
                 && is_harmless(text.as_bytes(), &checked, &Notation::classic());
             assert!(
                 !is_spared || expected == Outcome::Ordinary,

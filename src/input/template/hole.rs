@@ -45,7 +45,7 @@ impl Hole {
 
     pub fn watched(syntax: Syntax, name: String, min_length: usize, decode: Decode) -> Self {
         Self {
-            name_matters: names::bears_on_values(&name),
+            name_matters: names::is_telling(&name),
             name: Some(name),
             min_length,
             ..Self::group(syntax, decode)
