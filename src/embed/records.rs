@@ -84,17 +84,12 @@ pub(super) fn read_only(
 pub fn is_valid(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Warned<Vec<u8>> {
     let (plan, mut flags) = (options.plan_for_each(Job::CheckEach)?, Vec::new());
     let failing = !plan.ignore.findings;
-    let take =
-        |codes: Vec<Codes>| flags.extend(codes.iter().map(|codes| u8::from(!codes.meets(failing))));
+    let take = |results: Results| {
+        let codes = results.verdicts.codes.iter();
+        flags.extend(codes.map(|codes| u8::from(!codes.meets(failing))));
+    };
     let request = Request::checks(&plan);
-    let summary = run(
-        source,
-        &plan,
-        &request,
-        caller,
-        |mut results, _| std::mem::take(&mut results.verdicts.codes),
-        take,
-    )?;
+    let summary = run(source, &plan, &request, caller, |results, _| results, take)?;
     Ok((flags, summary.warnings))
 }
 
@@ -113,14 +108,21 @@ pub fn judge(
         plan.ignore.remove_from(&mut results.verdicts.codes);
         (
             Grids::new(&request, &results, source, true),
-            std::mem::take(&mut results.verdicts.codes),
+            results.verdicts,
         )
     };
     let (mut bits, mut keys) = (Vec::new(), Grids::default());
-    let summary = run(source, &plan, &request, caller, prepare, |(more, codes)| {
-        bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(&codes));
-        keys.append(more);
-    })?;
+    let summary = run(
+        source,
+        &plan,
+        &request,
+        caller,
+        prepare,
+        |(more, verdicts)| {
+            bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(&verdicts.codes));
+            keys.append(more);
+        },
+    )?;
     Ok(((bits, keys), summary.warnings))
 }
 
@@ -137,15 +139,12 @@ pub fn count_solutions(
         _ if codes.has(Code::Undecided) => UNDECIDED,
         _ => count.try_into().unwrap_or(i64::MAX),
     };
-    let prepare = |mut results: Results, _: &engine::Source| {
-        std::mem::take(&mut results.verdicts.codes)
-            .into_iter()
-            .zip(results.counts)
+    let take = |results: Results| {
+        let codes = results.verdicts.codes.iter().copied();
+        counts.extend(codes.zip(results.counts).map(number));
     };
     let request = Request::counts(&plan, limit);
-    let summary = run(source, &plan, &request, caller, prepare, |records| {
-        counts.extend(records.map(number))
-    })?;
+    let summary = run(source, &plan, &request, caller, |results, _| results, take)?;
     Ok((counts, summary.warnings))
 }
 
