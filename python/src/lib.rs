@@ -131,9 +131,14 @@ mod _native {
     fn judge<'py>(
         source: &Object<'py>,
         named: Named,
-    ) -> PyResult<(Numbers<'py>, PackedGrids<'py>)> {
-        let (codes, keys) = run!(judge(source), named);
-        Ok((numbers(source.py(), &codes), packed(source.py(), keys)))
+    ) -> PyResult<(Numbers<'py>, PackedGrids<'py>, Numbers<'py>)> {
+        let (py, (codes, keys, ratings)) = (source.py(), run!(judge(source), named));
+        Ok((numbers(py, &codes), packed(py, keys), numbers(py, &ratings)))
+    }
+
+    #[pyfunction]
+    fn rate<'py>(source: &Object<'py>, named: Named) -> PyResult<Numbers<'py>> {
+        Ok(numbers(source.py(), &run!(rate(source), named)))
     }
 
     #[pyfunction]

@@ -1,8 +1,8 @@
 """Validate Sudoku and Latin-square corpora as fast as they can be read.
 
 `check` gives a report on files or on data in memory. `is_valid`, `count_solutions`, `solve`,
-`canonical`, `score` and `check_batch` give a result for each record, and `grade` for one answer.
-Spark is in `sudokulint.spark`.
+`rate`, `canonical`, `score` and `check_batch` give a result for each record, and `grade` for one
+answer. Spark is in `sudokulint.spark`.
 """
 
 import importlib
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ._grading import grade, score
     from ._making import classify, construct, generate
     from ._native import Grade
-    from ._records import canonical, count_solutions, is_valid, solve
+    from ._records import canonical, count_solutions, is_valid, rate, solve
     from ._results import Report, Score
 else:
     # Importing NumPy takes longer than most runs of the command, which does not need it.
@@ -60,6 +60,7 @@ __all__ = [
     "generate",
     "grade",
     "is_valid",
+    "rate",
     "score",
     "settle",
     "solve",

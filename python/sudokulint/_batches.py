@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -41,27 +41,33 @@ def check_batch(
 
     With `canonical`, a column of that name holds a key that two records share exactly when they
     `match`; by default that is the minlex form. It is null for a malformed record or a conflict.
+    With `rate=True`, a column `rating` holds what `sudokulint.rate` gives, with null for NaN.
     For many batches of one corpus, pass the options that `settle` gives.
     """
     import pyarrow
 
     if not isinstance(batch, pyarrow.RecordBatch | pyarrow.Table):
         raise TypeError(f"expected a pyarrow RecordBatch or Table, not {type(batch).__name__}")
-    refuse_taken(batch.schema.names, added_columns(canonical, match))
+    refuse_taken(batch.schema.names, added_columns(canonical, match, options))
     level = (match or "isomorphic") if canonical else None
     named = encode(options, RecordOptions, match=level)
-    packed, (keys, lengths, _) = _native.judge(Table([("", _native.Chunks(batch))]), named)
+    source = Table([("", _native.Chunks(batch))])
+    packed, (keys, lengths, _), ratings = _native.judge(source, named)
 
     bits = np.frombuffer(packed, np.uint32)
     batch = batch.append_column("valid", pyarrow.array(bits == 0))
     batch = batch.append_column("codes", _code_lists(bits))
+    if options.get("rate"):
+        highest = np.frombuffer(ratings, np.float64)[::3]
+        batch = batch.append_column("rating", pyarrow.array(highest, mask=np.isnan(highest)))
     return batch.append_column("canonical", _strings(keys, lengths)) if canonical else batch
 
 
-def added_columns(canonical: bool, match: Match | None) -> list[str]:
+def added_columns(canonical: bool, match: Match | None, options: Mapping[str, Any]) -> list[str]:
     if match and not canonical:
         raise Error("`match` needs `canonical`")
-    return ["valid", "codes", "canonical"] if canonical else ["valid", "codes"]
+    wanted = {"valid": True, "codes": True, "rating": options.get("rate"), "canonical": canonical}
+    return [name for name, is_wanted in wanted.items() if is_wanted]
 
 
 def refuse_taken(columns: list[str], added: list[str]) -> None:

@@ -47,8 +47,8 @@ def _text(name: str, value: Any) -> str:
             return f"{rows}x{columns}"
         case "clues" | "symbols", range(step=1):
             return f"{value.start}..{value.stop - 1}"
-        case "clues", (fewest, most) if not isinstance(value, range):
-            return f"{fewest}..{most}"
+        case "clues" | "rating", (least, most) if not isinstance(value, range):
+            return f"{least}..{most}"
     raise TypeError(f"`{name}` cannot be {value!r}")
 
 

@@ -63,6 +63,17 @@ def solve(boards: Any, **options: Unpack[SolveOptions]) -> Any:
     return values.astype(numbers.dtype, copy=False) if is_plain else numbers[values]
 
 
+def rate(boards: Any, *, full: bool = False, **options: Unpack[SolveOptions]) -> NDArray[np.float64]:
+    """Return how hard each 9×9 Sudoku is, on the scale of Sudoku Explainer.
+
+    With `full`, each record has a row of ER, EP and ED. A record without exactly one solution, or
+    one that ran out of `budget`, gets NaN; `check_batch` with `rate=True` also gives its code.
+    """
+    packed = _native.rate(records_of(boards, options), encode(options, SolveOptions))
+    ratings = np.frombuffer(packed, np.float64).reshape(-1, 3)
+    return ratings if full else ratings[:, 0].copy()
+
+
 def canonical(boards: Any, **options: Unpack[ReadOptions]) -> list[str | None]:
     """Return each record's minlex form, or None where it is malformed or has a conflict.
 

@@ -13,7 +13,14 @@ try:
     import pyarrow
     from pyspark.sql import DataFrame, Window
     from pyspark.sql import functions as sql
-    from pyspark.sql.types import ArrayType, BooleanType, StringType, StructField, StructType
+    from pyspark.sql.types import (
+        ArrayType,
+        BooleanType,
+        DoubleType,
+        StringType,
+        StructField,
+        StructType,
+    )
 except ImportError as missing:
     raise ImportError(f'{missing}; install it with pip install "sudokulint[spark]"') from missing
 
@@ -25,7 +32,12 @@ from ._options import refuse_unknown
 __all__ = ["check", "duplicates", "overlap"]
 
 _SAMPLE_ROWS = 1000
-_TYPES = {"valid": BooleanType(), "codes": ArrayType(StringType()), "canonical": StringType()}
+_TYPES = {
+    "valid": BooleanType(),
+    "codes": ArrayType(StringType()),
+    "rating": DoubleType(),
+    "canonical": StringType(),
+}
 _UNCOMPARED = ["bad-record", "bad-length", "bad-symbol", "undecided"]
 
 
@@ -51,7 +63,7 @@ def _check(
 ) -> _Checked:
     if not hasattr(frame, "mapInArrow"):
         raise TypeError(f"expected a Spark DataFrame, not {type(frame).__name__}")
-    added = added_columns(canonical, match)
+    added = added_columns(canonical, match, options)
     refuse_taken(frame.columns, added)
     sample = frame.limit(_SAMPLE_ROWS).toArrow()
     settled = settle(sample, **options)
@@ -150,7 +162,7 @@ def _refuse_incomparable(ours: _Checked, theirs: _Checked) -> None:
 def _with_keys(frame: DataFrame, match: Match, options: Mapping[str, Any]) -> _Checked:
     if {"valid", "codes"} <= set(frame.columns):
         # These are from an earlier check.
-        frame = frame.drop(*_TYPES)
+        frame = frame.drop("valid", "codes", "canonical")
     return _check(frame, True, match, {**options, "solution_column": "none"})
 
 

@@ -1,14 +1,17 @@
 //! The pass itself: check the rules, solve what is usable, and spread the results over the columns.
 
 use super::grade::right_blanks;
+use super::selected::Selected;
+use super::symmetry::Symmetries;
 use super::{Explained, Grade, NO_CLUES, Request, Results};
 use crate::canon::Canonicaliser;
 use crate::dedup::Keys;
 use crate::finding::{Code, Codes};
 use crate::grid::Alphabet;
 use crate::input::{Batch, Defect, Notation};
+use crate::rate::Rater;
 use crate::rules::{Grids, Rules, Verdicts};
-use crate::settings::{Match, Proof};
+use crate::settings::{Computed, Match, Proof};
 use crate::simd::{Scan, dispatch};
 use crate::solve::{Count, Solver, Spare};
 use crate::support::error::Result;
@@ -19,51 +22,12 @@ pub(crate) struct Analyzer {
     /// The input's symbols, with `.` for a blank.
     pub(super) alphabet: Alphabet,
     pub(super) solver: Option<Solver>,
+    pub(super) rater: Option<Rater>,
+    pub(super) symmetries: Option<Symmetries>,
     canonicaliser: Option<Canonicaliser>,
     rules: Rules,
     by_low_nibble: Option<[u8; 16]>,
-    selected: Selected,
-}
-
-/// The puzzles of a batch that need more than the rule check. Grids lie back to back.
-#[derive(Default)]
-struct Selected {
-    cell_count: usize,
-    /// Their places in the batch, rising.
-    indices: Vec<usize>,
-    cells: Vec<u8>,
-    /// Empty unless they were solved.
-    counts: Vec<Count>,
-    /// Empty unless a column needs them.
-    solutions: Vec<u8>,
-}
-
-impl Selected {
-    fn puzzle(&self, rank: usize) -> &[u8] {
-        &self.cells[rank * self.cell_count..][..self.cell_count]
-    }
-
-    fn solution(&self, rank: usize) -> &[u8] {
-        &self.solutions[rank * self.cell_count..][..self.cell_count]
-    }
-
-    fn count(&self, rank: usize) -> u64 {
-        match self.counts[rank] {
-            Count::Solutions(count) => count,
-            Count::Undecided => 0,
-        }
-    }
-
-    /// The solution that a puzzle is matched by, if it is.
-    fn matched_solution(&self, rank: usize, level: Match) -> Option<&[u8]> {
-        (level == Match::Solution && self.count(rank) == 1).then(|| self.solution(rank))
-    }
-
-    /// For each record of the batch, its rank among the selected ones.
-    fn ranks(&self, records: usize) -> impl Iterator<Item = Option<usize>> {
-        let mut selected = self.indices.iter().enumerate().peekable();
-        (0..records).map(move |index| Some(selected.next_if(|next| *next.1 == index)?.0))
-    }
+    pub(super) selected: Selected,
 }
 
 impl Analyzer {
@@ -76,13 +40,19 @@ impl Analyzer {
         let canonicaliser = (request.keys.filter(|&level| level != Match::Exact))
             .map(|_| Canonicaliser::new(shape, backend))
             .transpose()?;
+        let rater = (request
+            .rates()
+            .then(|| Rater::new(shape, backend, request.budget)))
+        .transpose()?;
         let solver = match request.search_limit() {
             // Above the solver's largest order answers are still graded: a wrong one has no cell right.
-            0 if request.grades => Solver::with_stable_order(shape, backend, request.budget).ok(),
+            _ if request.grades => Solver::with_stable_order(shape, backend, request.budget).ok(),
             0 => None,
             _ => Some(Solver::new(shape, backend, request.budget)?),
         };
         Ok(Self {
+            symmetries: (request.symmetry).map(|symmetry| Symmetries::new(symmetry, shape.order())),
+            rater,
             request,
             alphabet: notation.alphabet.dotted(),
             solver,
@@ -110,6 +80,7 @@ impl Analyzer {
             self.select(batch, codes);
             self.solve(codes);
             self.add_solver_columns(batch, results);
+            self.add_difficulties(start, results);
             self.add_keys(batch, start, results);
         }
         if self.request.grades {
@@ -127,15 +98,17 @@ impl Analyzer {
                 bytes.len() as u32
             }));
         }
-        match self.request.groups_by_clues {
-            true => results
-                .groups
-                .extend_by_clues(&results.verdicts.clues[start..]),
-            false => results.groups.extend(&batch.groups),
+        match self.request.groups {
+            Some(Computed::Clues) => {
+                (results.groups).extend_by_clues(&results.verdicts.clues[start..])
+            }
+            // These came with the ratings.
+            Some(Computed::Rating) => {}
+            None => results.groups.extend(&batch.groups),
         }
     }
 
-    /// The rule check, with the reader's defects and the number of clues worked in.
+    /// The rule check, with the reader's defects and the checks of the clues worked in.
     fn check_rules(&self, batch: &Batch<'_>, verdicts: &mut Verdicts) {
         let start = verdicts.codes.len();
         let grids = Grids {
@@ -159,6 +132,12 @@ impl Analyzer {
                 ) | Codes::when(!wanted.contains(&clues.into()), Code::ClueCount);
             }
         }
+        if let Some(symmetries) = &self.symmetries {
+            for (codes, puzzle) in codes.iter_mut().zip(&batch.puzzles) {
+                let is_clue = |cell: usize| batch.notation.coding.value(puzzle[cell]) != 0;
+                *codes |= Codes::when(!symmetries.keep(is_clue), Code::Asymmetric);
+            }
+        }
         for (index, defect) in &batch.defects {
             (codes[*index], clues[*index]) = (defect.code().into(), NO_CLUES);
         }
@@ -172,6 +151,7 @@ impl Analyzer {
             || request.proof > Some(Proof::Solvable)
             || request.counts.is_some()
             || request.solutions
+            || request.rates()
             || request.keys.or(request.matching).is_some();
         let is_selected = |&index: &usize| {
             !codes[index].meets(Codes::UNUSABLE)
@@ -203,7 +183,7 @@ impl Analyzer {
 
         for (rank, (&index, &count)) in selected.indices.iter().zip(&selected.counts).enumerate() {
             codes[index] |= match count {
-                Count::Undecided => Code::Undecided.into(),
+                Count::Undecided => Codes::when(request.limit_for_verdict() > 0, Code::Undecided),
                 Count::Solutions(0) => Codes::when(proof.is_some(), Code::NoSolution),
                 Count::Solutions(1) if proof == Some(Proof::Minimal) => {
                     match solver.spare_clue(selected.puzzle(rank), selected.solution(rank)) {
@@ -326,10 +306,11 @@ impl Analyzer {
             .findings
             .extend(findings.take(room).map(|(index, code)| {
                 let record = batch.record(index);
+                let difficulty = results.difficulties.get(start + index).copied().flatten();
                 Explained {
                     index: (start + index) as u32,
                     line: record.line,
-                    entry: self.explain(&record, batch.notation, code),
+                    entry: self.explain(&record, batch.notation, code, difficulty),
                 }
             }));
     }

@@ -1,14 +1,18 @@
 //! Writes out one record's findings: the cells, the message and the evidence.
 
 use super::Analyzer;
+use super::symmetry::Symmetries;
 use crate::finding::{Code, Entry, Role};
 use crate::grid::{Alphabet, Shape, Unit};
 use crate::input::{Defect, Notation, Record};
+use crate::rate::Difficulty;
 use crate::rules::{Conflict, any_conflict, conflict_code, first_conflict};
 use crate::solve::{Solver, Spare};
 
 /// The most cells that a message names.
 const NAMED_CELLS: usize = 8;
+/// The only way for a second look to miss what the first one found.
+const CHANGED: &str = "the file changed while it was read";
 
 impl Analyzer {
     /// The finding behind one of the codes of this record. Its place is left open.
@@ -17,6 +21,7 @@ impl Analyzer {
         record: &Record<'_>,
         notation: &Notation,
         code: Code,
+        difficulty: Option<Difficulty>,
     ) -> Entry {
         let malformed = |defect: Defect, subject| {
             Entry::new(
@@ -36,6 +41,18 @@ impl Analyzer {
             puzzle,
             omits_grids: self.request.omits_grids,
         };
+        if let (Code::Rating, Some(found), Some(wanted)) = (code, difficulty, self.request.rating) {
+            let Difficulty {
+                rating, hardest, ..
+            } = found;
+            return case.entry(
+                format!("rated {rating} ({hardest}), expected {wanted}"),
+                &[],
+            );
+        }
+        if let (Code::Asymmetric, Some(symmetries)) = (code, &self.symmetries) {
+            return case.asymmetry(symmetries);
+        }
         match (code, record.solution, &mut self.solver) {
             (Code::SolutionMalformed, Some(Err(defect)), _) => malformed(defect, "solution"),
             (
@@ -145,7 +162,7 @@ impl Case<'_> {
             cells,
         }) = units.find_map(|unit| first_conflict(self.shape, unit, grid))
         else {
-            return ("the file changed while it was read".into(), Vec::new());
+            return (CHANGED.into(), Vec::new());
         };
         let fault = match unit {
             Unit::Row => " twice in row ",
@@ -212,6 +229,26 @@ impl Case<'_> {
             }
         };
         self.draw(self.entry(message, &cells), Role::GivenSolution, solution)
+    }
+
+    fn asymmetry(&self, symmetries: &Symmetries) -> Entry {
+        let Some((motion, misfits)) = symmetries
+            .nearest(&self.puzzle)
+            .filter(|(_, pairs)| !pairs.is_empty())
+        else {
+            return self.entry(CHANGED.into(), &[]);
+        };
+        let (clues, blanks): (Vec<_>, Vec<_>) = misfits.into_iter().unzip();
+        let mut message = format!(
+            "{} takes the clue at {} to the blank {}",
+            motion.name(),
+            self.shape.cell(clues[0]),
+            self.shape.cell(blanks[0])
+        );
+        if clues.len() > 1 {
+            message += &format!("; also unmatched: {}", self.list(&clues[1..]));
+        }
+        self.entry(message, &clues)
     }
 
     fn two_solutions(&self, solver: &mut Solver) -> Entry {

@@ -3,6 +3,7 @@
 //! ```text
 //! batch ─ rule check ─▶ codes, clues
 //!             └─ the usable puzzles, decoded ─ solver ─▶ codes, counts, solutions, keys, grades
+//!                                                   └─ one solution ─ rater ─▶ codes, difficulties
 //! ```
 //!
 //! A [`Request`] names the columns, and one that is not asked for costs nothing. The verdict is
@@ -14,8 +15,11 @@ mod by_order;
 mod explain;
 mod explain_match;
 mod grade;
+mod rating;
 mod request;
 mod results;
+mod selected;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 
@@ -23,5 +27,5 @@ pub(crate) use analyzer::Analyzer;
 pub(crate) use by_order::Analyzers;
 pub(crate) use explain_match::{explain_match, match_code};
 pub(crate) use grade::{Grade, right_blanks};
-pub(crate) use request::Request;
+pub(crate) use request::{Detail, Request};
 pub(crate) use results::{Explained, GridColumn, GroupColumn, NO_CLUES, Results};

@@ -3,7 +3,17 @@
 use std::ops::RangeInclusive;
 
 use crate::finding::Codes;
-use crate::settings::{Match, Proof, Settings};
+use crate::grid::Symmetry;
+use crate::rate::Ratings;
+use crate::settings::{Computed, Match, Proof, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Rating,
+    /// `ER/EP/ED` and the hardest technique.
+    Full,
+    Steps,
+}
 
 /// The checks to make and the columns of [`Results`](super::Results) to fill. The default asks for
 /// nothing at all.
@@ -13,7 +23,9 @@ pub(crate) struct Request {
     pub rules: bool,
     pub complete: bool,
     pub clues: Option<RangeInclusive<usize>>,
+    pub symmetry: Option<Symmetry>,
     pub proof: Option<Proof>,
+    pub rating: Option<Ratings>,
     pub budget: u64,
 
     /// The number of solutions, up to this limit.
@@ -25,8 +37,10 @@ pub(crate) struct Request {
     pub matching: Option<Match>,
     /// How good the given solutions are, as answers.
     pub grades: bool,
-    /// Each record's number of clues, as its group.
-    pub groups_by_clues: bool,
+    /// How hard each puzzle is, and in how much detail that is told.
+    pub difficulties: Option<Detail>,
+    /// The column that gives the groups, unless it is one of the input's.
+    pub groups: Option<Computed>,
     /// The records' own bytes.
     pub raw: bool,
 
@@ -47,7 +61,10 @@ impl Request {
             clues: settings.clues.clone(),
             proof: settings.proof(),
             budget: settings.budget,
-            groups_by_clues: settings.groups_by_clues(),
+            symmetry: settings.symmetry,
+            rating: settings.rating,
+            difficulties: settings.rates().then_some(Detail::Rating),
+            groups: settings.computed_groups(),
             ..Self::default()
         }
     }
@@ -64,6 +81,14 @@ impl Request {
     pub fn counts(settings: &Settings, limit: u64) -> Self {
         Self {
             counts: Some(limit),
+            ..Self::checks(settings)
+        }
+    }
+
+    pub fn difficulties(settings: &Settings, detail: Detail) -> Self {
+        Self {
+            proof: Some(Proof::UniqueSolution),
+            difficulties: Some(detail),
             ..Self::checks(settings)
         }
     }
@@ -98,8 +123,18 @@ impl Request {
         [self.keys, self.matching].contains(&Some(Match::Solution))
     }
 
+    /// Whether puzzles are rated, if only to group them.
+    pub fn rates(&self) -> bool {
+        self.difficulties.is_some() || self.groups == Some(Computed::Rating)
+    }
+
     /// How many solutions of each puzzle the solver looks for.
     pub(super) fn search_limit(&self) -> u64 {
+        self.limit_for_verdict().max(2 * u64::from(self.rates()))
+    }
+
+    /// The part of that limit without which a record is undecided.
+    pub(super) fn limit_for_verdict(&self) -> u64 {
         let needs_second = self.proof >= Some(Proof::UniqueSolution) || self.matches_solutions();
         let needs_first = needs_second || self.proof.is_some() || self.solutions;
         (u64::from(needs_first) + u64::from(needs_second)).max(self.counts.unwrap_or(0))

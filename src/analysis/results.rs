@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::grade::{Grade, IdColumn};
 use crate::dedup::Keys;
 use crate::finding::Entry;
+use crate::rate::{Difficulty, Rating};
 use crate::rules::Verdicts;
 use crate::support::escape::text_of;
 use crate::support::spares::Buffer;
@@ -13,6 +14,7 @@ use crate::support::spares::Buffer;
 /// The clue count of a malformed record, which has none.
 pub(crate) const NO_CLUES: u16 = u16::MAX;
 
+pub(super) const MALFORMED_GROUP: &str = "(malformed)";
 const MAX_GROUP_BYTES: usize = 256;
 
 /// A column has an entry for each record if it was asked for, and is empty otherwise.
@@ -24,6 +26,10 @@ pub(crate) struct Results {
     pub counts: Vec<u64>,
     pub solutions: GridColumn,
     pub keys: GridColumn,
+    /// None where the record has not exactly one solution, or is undecided.
+    pub difficulties: Vec<Option<Difficulty>>,
+    /// The steps of each puzzle that has a difficulty, in words.
+    pub steps: Vec<Vec<String>>,
     pub grades: Vec<Grade>,
     /// Filled with the grades.
     pub ids: IdColumn,
@@ -37,6 +43,12 @@ pub(crate) struct Results {
     pub to_match: Vec<Keys>,
     /// The first findings, in order.
     pub findings: Vec<Explained>,
+}
+
+impl Results {
+    pub fn ratings(&self) -> impl Iterator<Item = Option<Rating>> {
+        (self.difficulties.iter()).map(|difficulty| Some(difficulty.as_ref()?.rating))
+    }
 }
 
 /// A finding whose place is known only within its piece.
@@ -91,7 +103,7 @@ impl GroupColumn {
         let digits = &mut itoa::Buffer::new();
         for &count in clues {
             let value = if count == NO_CLUES {
-                "(malformed)"
+                MALFORMED_GROUP
             } else {
                 digits.format(count)
             };

@@ -96,7 +96,7 @@ impl Canonicaliser {
         (from_form == to_form).then(|| there.then(&back.inverse()))
     }
 
-    fn minlex_and_transformation(&mut self, cells: &[u8]) -> (Vec<u8>, Transformation) {
+    pub fn minlex_and_transformation(&mut self, cells: &[u8]) -> (Vec<u8>, Transformation) {
         let mut form = vec![0; cells.len()];
         self.minlex(cells, &mut form);
         (form, self.search.transformation(cells.len().isqrt()))

@@ -18,22 +18,24 @@ pub(crate) struct Transformation {
 }
 
 impl Transformation {
+    /// The index of the cell that a cell of the result comes from.
+    pub fn source(&self, row: usize, column: usize) -> usize {
+        let (row, column) = (
+            usize::from(self.rows[row]),
+            usize::from(self.columns[column]),
+        );
+        match self.transposed {
+            true => column * self.rows.len() + row,
+            false => row * self.rows.len() + column,
+        }
+    }
+
     #[cfg(test)]
     pub fn apply(&self, cells: &[u8]) -> Vec<u8> {
         let order = self.rows.len();
-        let (down, across) = if self.transposed {
-            (1, order)
-        } else {
-            (order, 1)
-        };
-        let mut result = Vec::with_capacity(cells.len());
-        for &row in &self.rows {
-            result.extend(self.columns.iter().map(|&column| {
-                let value = cells[usize::from(row) * down + usize::from(column) * across];
-                self.symbols[usize::from(value)]
-            }));
-        }
-        result
+        let value =
+            |cell| self.symbols[usize::from(cells[self.source(cell / order, cell % order)])];
+        (0..cells.len()).map(value).collect()
     }
 
     pub(super) fn inverse(&self) -> Self {

@@ -1,4 +1,4 @@
-//! `sudokulint solve` and `sudokulint canon`: one line on standard output for each record.
+//! `sudokulint solve`, `rate` and `canon`: one line on standard output for each record.
 
 use std::io::{self, IsTerminal, Write};
 
@@ -7,7 +7,7 @@ use clap::Args;
 use super::args::Paths;
 use super::progress::with_progress;
 use super::{Status, streams};
-use crate::analysis::Request;
+use crate::analysis::{Detail, Request};
 use crate::jobs::answer;
 use crate::settings::Plan;
 use crate::support::error::Result;
@@ -27,6 +27,29 @@ pub(super) fn solve(args: SolveArgs, plan: &Plan) -> Result<Status> {
         None => Request::solutions(plan),
     };
     run(&args.paths, plan, &request)
+}
+
+#[derive(Args)]
+pub(super) struct RateArgs {
+    #[command(flatten)]
+    paths: Paths,
+    /// Print ER/EP/ED and the hardest technique
+    ///
+    /// ER rates the hardest step of all, EP that up to the first placed digit, and ED the first.
+    #[arg(long)]
+    full: bool,
+    /// Print that, and below it each step up to the solution
+    #[arg(long)]
+    steps: bool,
+}
+
+pub(super) fn rate(args: RateArgs, plan: &Plan) -> Result<Status> {
+    let detail = match args {
+        RateArgs { steps: true, .. } => Detail::Steps,
+        RateArgs { full: true, .. } => Detail::Full,
+        _ => Detail::Rating,
+    };
+    run(&args.paths, plan, &Request::difficulties(plan, detail))
 }
 
 pub(super) fn canon(paths: Paths, plan: &Plan) -> Result<Status> {

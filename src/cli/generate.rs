@@ -15,7 +15,7 @@ use crate::support::error::{Error, Result};
 /// Write random grids or puzzles, one a line
 ///
 /// A seed gives the same bytes on every platform and thread count. Records are drawn independently,
-/// so small grids can repeat, and puzzles are not graded by difficulty.
+/// so small grids can repeat.
 #[derive(Args)]
 pub(super) struct Generate {
     /// How many records to write

@@ -56,6 +56,12 @@ enum Command {
     /// several solutions any one is printed: `check --unique-solution` finds such puzzles.
     #[command(args = flags(Job::Solve))]
     Solve(answers::SolveArgs),
+    /// Print how hard each puzzle is, on the scale of Sudoku Explainer
+    ///
+    /// One line a record, in order: from 1.0 to about 12, such as 7.2. A record without exactly one
+    /// solution prints its finding's code. Only 9×9 Sudoku is rated.
+    #[command(args = flags(Job::Solve))]
+    Rate(answers::RateArgs),
     /// Print the minlex form of each record
     ///
     /// One line a record, in order. Two grids are isomorphic exactly when their forms are equal.
@@ -95,6 +101,7 @@ fn run(command: Command, matches: &ArgMatches) -> Result<Status> {
     match command {
         Command::Check(args) => check::run(args, &plan(Job::Check)?),
         Command::Solve(args) => answers::solve(args, &plan(Job::Solve)?),
+        Command::Rate(args) => answers::rate(args, &plan(Job::Solve)?),
         Command::Canon(paths) => answers::canon(paths, &plan(Job::Canon)?),
         Command::Score(args) => score::run(args, &plan(Job::Score)?),
         Command::Bench(args) => bench::run(args, &plan(Job::Bench)?),

@@ -24,7 +24,8 @@ pub use generate::{construct, generate};
 pub use grade::{GradedAnswer, Grader};
 pub use options::Options;
 pub use records::{
-    Grids, MALFORMED, UNDECIDED, canonical, code_names, count_solutions, is_valid, judge, solve,
+    Grids, MALFORMED, UNDECIDED, canonical, code_names, count_solutions, is_valid, judge, rate,
+    solve,
 };
 pub use score::{Graded, score};
 pub use source::{Source, settle};

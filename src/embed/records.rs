@@ -1,11 +1,12 @@
 //! The jobs that give a result for each record, in order.
 
 use super::{Caller, Options, Source, Warned};
-use crate::analysis::{Request, Results};
+use crate::analysis::{Detail, Request, Results};
 use crate::engine::{self, Corpus};
 use crate::finding::{Code, Codes, Warning};
 use crate::jobs::{self, Summary};
 use crate::output::grid_column;
+use crate::rate::Difficulty;
 use crate::settings::{Ignored, Job, Plan};
 use crate::support::error::Result;
 
@@ -93,12 +94,30 @@ pub fn is_valid(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Wa
     Ok((flags, summary.warnings))
 }
 
-/// Each record's codes as bits, and its key if a level of matching is given.
+/// ER, EP and ED. They are NaN for a record that has no rating.
+pub type Ratings = [f64; 3];
+
+fn ratings(results: &Results) -> impl Iterator<Item = Ratings> {
+    let numbers = |one: Difficulty| [one.rating(), one.first_digit(), one.first_step()];
+    (results.difficulties.iter()).map(move |one| one.map_or([f64::NAN; 3], numbers))
+}
+
+/// Each record's ratings.
+pub fn rate(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Warned<Vec<Ratings>> {
+    let (plan, mut all) = (options.plan_for_each(Job::Solve)?, Vec::new());
+    let take = |results: Results| all.extend(ratings(&results));
+    let request = Request::difficulties(&plan, Detail::Full);
+    let summary = run(source, &plan, &request, caller, |results, _| results, take)?;
+    Ok((all, summary.warnings))
+}
+
+/// Each record's codes as bits, its key if a level of matching is given, and its ratings if they
+/// are asked for.
 pub fn judge(
     source: Source<'_>,
     options: &Options,
     caller: Caller<'_>,
-) -> Warned<(Vec<u32>, Grids)> {
+) -> Warned<(Vec<u32>, Grids, Vec<Ratings>)> {
     let plan = options.plan_for_each(Job::CheckEach)?;
     let request = Request {
         keys: plan.match_level,
@@ -106,24 +125,22 @@ pub fn judge(
     };
     let prepare = |mut results: Results, source: &engine::Source| {
         plan.ignore.remove_from(&mut results.verdicts.codes);
-        (
-            Grids::new(&request, &results, source, true),
-            results.verdicts,
-        )
+        (Grids::new(&request, &results, source, true), results)
     };
-    let (mut bits, mut keys) = (Vec::new(), Grids::default());
+    let (mut bits, mut keys, mut rated) = (Vec::new(), Grids::default(), Vec::new());
     let summary = run(
         source,
         &plan,
         &request,
         caller,
         prepare,
-        |(more, verdicts)| {
-            bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(&verdicts.codes));
+        |(more, results)| {
+            bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(&results.verdicts.codes));
+            rated.extend(ratings(&results));
             keys.append(more);
         },
     )?;
-    Ok(((bits, keys), summary.warnings))
+    Ok(((bits, keys, rated), summary.warnings))
 }
 
 /// Each record's number of solutions up to `limit`, or [`MALFORMED`] or [`UNDECIDED`].

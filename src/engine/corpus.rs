@@ -277,7 +277,7 @@ pub(crate) fn read_options(plan: &Plan, purpose: Purpose, has_partner: bool) -> 
         },
         column,
         solution_column,
-        group_by: (plan.group_by.clone()).filter(|_| is_main && !plan.groups_by_clues()),
+        group_by: (plan.group_by.clone()).filter(|_| is_main && plan.computed_groups().is_none()),
         id_column: plan.id_column.clone(),
         extractor: (plan.extract).then(|| Extractor::new(&plan.grid, plan.pattern.clone()).into()),
         extracted: Default::default(),

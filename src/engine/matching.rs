@@ -9,6 +9,7 @@ use crate::analysis::{Explained, Request, Results, explain_match, match_code};
 use crate::dedup::{Found, Matcher, Matches, Origin};
 use crate::finding::Code;
 use crate::grid::Shape;
+use crate::rate::{Difficulty, Rating};
 use crate::rules::Verdicts;
 use crate::settings::{Match, Plan};
 use crate::support::error::{Error, Result};
@@ -281,7 +282,8 @@ impl Replay<'_> {
 /// Keeps the columns that a check uses.
 fn store(journal: &mut Spool, results: &Results, span: &Span) -> Result<()> {
     use bytemuck::cast_slice as bytes;
-    let rest = spool::encode(&(&results.findings, &results.groups, span))?;
+    let ratings = Vec::from_iter(results.ratings().map(|rating| Some(rating?.0)));
+    let rest = spool::encode(&(&results.findings, &results.groups, ratings, span))?;
     let Verdicts { codes, clues } = &*results.verdicts;
     [
         &rest,
@@ -299,7 +301,11 @@ fn load(frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<(Results, 
     use bytemuck::pod_collect_to_vec as values;
     let cut_off = || Err(Error::temporary(std::io::ErrorKind::UnexpectedEof.into()));
     let mut next = || frames.next().unwrap_or_else(cut_off);
-    let (findings, groups, span) = spool::decode(&next()?)?;
+    let (findings, groups, ratings, span): (_, _, Vec<Option<u8>>, _) = spool::decode(&next()?)?;
+    let difficulty = |tenths| Difficulty {
+        rating: Rating(tenths),
+        ..Difficulty::default()
+    };
     let results = Results {
         verdicts: Verdicts {
             codes: values(&next()?),
@@ -309,6 +315,10 @@ fn load(frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<(Results, 
         lines: values(&next()?),
         raw_ends: values(&next()?),
         raw: next()?.into(),
+        difficulties: ratings
+            .iter()
+            .map(|rating| rating.map(difficulty))
+            .collect(),
         findings,
         groups,
         ..Results::default()

@@ -27,6 +27,8 @@ const LIGHT_BYTES: usize = 8 << 20;
 const MIN_LIGHT_PIECE: usize = 1 << 18;
 const FIRST_HEAVY_PIECE: usize = 256;
 const MAX_HEAVY_PIECE: usize = 1 << 17;
+/// One puzzle can take 100,000 times as long to rate as the one before it.
+const MAX_RATED_PIECE: usize = 1 << 15;
 /// Heavy pieces are sized to take this long, so that all cores end together and progress shows.
 const HEAVY_PIECE_TIME: Duration = Duration::from_millis(4);
 /// Lanes run empty at the end of a piece, so it has this many records unless they take too long.
@@ -261,8 +263,12 @@ impl Shared<'_> {
                 .clamp(least, most)
                 .min(MAX_GROWTH);
             let size = (analyzed.extent.bytes as f64 * factor) as usize;
-            self.piece_size
-                .store(size.clamp(1, MAX_HEAVY_PIECE), Relaxed);
+            let most = if self.request.rates() {
+                MAX_RATED_PIECE
+            } else {
+                MAX_HEAVY_PIECE
+            };
+            self.piece_size.store(size.clamp(1, most), Relaxed);
         }
         Ok(analyzed)
     }

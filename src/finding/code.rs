@@ -53,6 +53,10 @@ named_enum! {
         OverlapSolution = "overlap-solution",
         /// A file has another number of records than it should.
         RecordCount = "record-count",
+        /// The difficulty is outside the range asked for.
+        Rating = "rating",
+        /// The pattern of clues lacks the symmetry asked for.
+        Asymmetric = "asymmetric",
     }
 }
 

@@ -2,15 +2,18 @@
 //!
 //! The solver is only asked whether another solution exists, so which one it finds cannot matter.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::blank::random_cell;
-use super::plan::{Plan, written};
+use super::goal::{Goal, Miss};
+use super::orbits::Orbits;
+use super::plan::Plan;
 use super::singles::Singles;
 use super::{GenerateMode, sample};
 use crate::grid::Shape;
 use crate::simd::Backend;
-use crate::solve::Solver;
+use crate::solve::{Solver, Spare};
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 
@@ -38,6 +41,7 @@ pub(super) struct Digger<'a> {
     stop: &'a AtomicBool,
     solver: Solver,
     singles: Singles,
+    goal: Goal<'a>,
     /// How many digs a record may take. Counting them, not seconds, makes failures repeat.
     tries: usize,
 }
@@ -62,58 +66,74 @@ impl<'a> Digger<'a> {
             stop,
             solver: Solver::new(shape, backend, budget)?,
             singles: Singles::new(shape),
+            goal: Goal::new(plan)?,
             tries: tries as usize,
         })
     }
 
-    /// Makes a grid and a puzzle of it whose clue count is allowed, and `aim` if that comes easily.
+    /// Makes a grid and a puzzle of it that meets the goal, with `aim` clues if that comes easily.
     pub fn make(
         &mut self,
-        aim: usize,
+        mut aim: usize,
+        orbits: &Orbits,
         random: &mut Random,
         solution: &mut [u8],
         puzzle: &mut [u8],
     ) -> Result<()> {
-        let allowed = &self.plan.allowed;
-        let miss = |clues: usize| clues.abs_diff(clues.clamp(*allowed.start(), *allowed.end()));
-        let mut nearest = None;
-        // The best puzzle of the current grid, and by how many clues it misses.
-        let mut best: Option<(Vec<u8>, usize)> = None;
+        let (allowed, is_minimal) = (
+            &self.plan.allowed,
+            self.plan.settings.mode == GenerateMode::Minimal,
+        );
+        // The best puzzle of the current grid.
+        let mut best: Option<(Vec<u8>, Miss)> = None;
+        self.goal.start_record();
         for attempt in 1..=self.tries {
             let order = match &best {
                 Some((best, _)) => {
                     puzzle.copy_from_slice(best);
-                    put_back_some(solution, random, puzzle)
+                    put_back_some(solution, orbits, random, puzzle)
                 }
                 None => {
                     sample::fill(self.plan.settings.shape, random, solution);
                     puzzle.copy_from_slice(solution);
-                    shuffled_clues(puzzle, random)
+                    shuffled_clues(puzzle, orbits, random)
                 }
             };
-            let Some(clues) = self.dig(&order, aim, solution, puzzle)? else {
+            let Some(clues) = self.dig(&order, orbits, aim, solution, puzzle)? else {
                 best = None;
                 continue;
             };
-            if miss(clues) == 0 {
+            // No orbit can go now, but one of its cells may.
+            let has_spare = is_minimal
+                && self.plan.settings.symmetry.is_some()
+                && !matches!(self.solver.spare_clue(puzzle, solution), Spare::None);
+            let (miss, side) = self.goal.judge(puzzle, clues, has_spare);
+            if miss == Miss::default() {
                 return Ok(());
             }
-            nearest = nearest
-                .filter(|&nearest| miss(nearest) < miss(clues))
-                .or(Some(clues));
+            if !self.goal.has_steps_left() {
+                break;
+            }
+            // Fewer clues tend to make a puzzle harder.
+            aim = match side {
+                Less if !is_minimal => aim.saturating_sub(1).max(*allowed.start()),
+                Greater if !is_minimal => (aim + 1).min(*allowed.end()),
+                Less | Greater | Equal => aim,
+            };
             if attempt % TRIES_PER_GRID == 0 {
                 best = None;
-            } else if best.as_ref().is_none_or(|best| miss(clues) <= best.1) {
-                best = Some((puzzle.to_vec(), miss(clues)));
+            } else if best.as_ref().is_none_or(|best| miss <= best.1) {
+                best = Some((puzzle.to_vec(), miss));
             }
         }
-        Err(self.out_of_reach(nearest))
+        Err(self.goal.out_of_reach())
     }
 
-    /// Tries the puzzle's clues in this order. Returns how many stay, or `None` if undecided.
+    /// Tries the orbits of these clues in turn. Returns how many clues stay, or `None` if undecided.
     fn dig(
         &mut self,
         order: &[usize],
+        orbits: &Orbits,
         aim: usize,
         solution: &[u8],
         puzzle: &mut [u8],
@@ -127,15 +147,18 @@ impl<'a> Digger<'a> {
             _ => &[(Proof::Singles, aim), (Proof::Search, enough)],
         };
         self.singles.load(puzzle, solution);
-        let mut clues = order.len();
+        let mut clues = puzzle.iter().filter(|&&value| value != 0).count();
         for &(proof, goal) in passes {
             for &cell in order {
                 if self.stop.load(Ordering::Relaxed) {
                     return Err(Error::Interrupted);
                 }
-                if clues > goal && puzzle[cell] != 0 {
-                    match self.remove_if_spare(cell, proof, puzzle) {
-                        Some(removed) => clues -= usize::from(removed),
+                let size = orbits.of(cell).count();
+                // One clue at a time cannot jump over the range.
+                let fits = size == 1 || clues >= size + enough.min(*self.plan.allowed.start());
+                if clues > goal && puzzle[cell] != 0 && fits {
+                    match self.remove_if_spare(orbits, cell, proof, solution, puzzle) {
+                        Some(removed) => clues -= size * usize::from(removed),
                         None => return Ok(None),
                     }
                 }
@@ -144,53 +167,54 @@ impl<'a> Digger<'a> {
         Ok(Some(clues))
     }
 
-    fn remove_if_spare(&mut self, cell: usize, proof: Proof, puzzle: &mut [u8]) -> Option<bool> {
-        let value = std::mem::take(&mut puzzle[cell]);
-        self.singles.remove(cell, value);
-        let spare = self.singles.last_is_single()
-            || match proof {
-                Proof::Singles => self.singles.last_follows(),
-                Proof::Search => !self.solver.has_solution_without(puzzle, cell, value)?,
-            };
-        if !spare {
-            puzzle[cell] = value;
-            self.singles.restore();
+    fn remove_if_spare(
+        &mut self,
+        orbits: &Orbits,
+        first: usize,
+        proof: Proof,
+        solution: &[u8],
+        puzzle: &mut [u8],
+    ) -> Option<bool> {
+        for (before, cell) in orbits.of(first).enumerate() {
+            let value = std::mem::take(&mut puzzle[cell]);
+            self.singles.remove(cell, value);
+            let spare = self.singles.last_is_single()
+                || match proof {
+                    Proof::Singles => self.singles.last_follows(),
+                    Proof::Search => !self.solver.has_solution_without(puzzle, cell, value)?,
+                };
+            if !spare {
+                for cell in orbits.of(first).take(before + 1) {
+                    puzzle[cell] = solution[cell];
+                    self.singles.restore();
+                }
+                return Some(false);
+            }
         }
-        Some(spare)
-    }
-
-    fn out_of_reach(&self, nearest: Option<usize>) -> Error {
-        let settings = self.plan.settings;
-        let goal = match &settings.clues {
-            Some(range) => format!("--clues {} with --mode {}", written(range), settings.mode),
-            None => format!("--mode {}", settings.mode),
-        };
-        let cause = match nearest {
-            Some(clues) => format!("the nearest puzzle found has {clues} clues; widen the range"),
-            None => "the search ran out of steps; try --mode unique, with more clues or no --clues"
-                .into(),
-        };
-        Error::invalid(format!(
-            "cannot reach {goal} for a {}: {cause}",
-            settings.shape
-        ))
+        Some(true)
     }
 }
 
-fn shuffled_clues(puzzle: &[u8], random: &mut Random) -> Vec<usize> {
-    let mut clues: Vec<_> = (0..puzzle.len())
-        .filter(|&cell| puzzle[cell] != 0)
-        .collect();
+/// One clue of each orbit.
+fn shuffled_clues(puzzle: &[u8], orbits: &Orbits, random: &mut Random) -> Vec<usize> {
+    let mut clues = Vec::from_iter(orbits.firsts().filter(|&cell| puzzle[cell] != 0));
     random.shuffle(&mut clues);
     clues
 }
 
 /// Returns the order to dig in. The new clues come last, so that they can displace old ones.
-fn put_back_some(solution: &[u8], random: &mut Random, puzzle: &mut [u8]) -> Vec<usize> {
-    let mut order = shuffled_clues(puzzle, random);
+fn put_back_some(
+    solution: &[u8],
+    orbits: &Orbits,
+    random: &mut Random,
+    puzzle: &mut [u8],
+) -> Vec<usize> {
+    let mut order = shuffled_clues(puzzle, orbits, random);
     for _ in 0..CLUES_PUT_BACK {
         if let Some(cell) = random_cell(puzzle.len(), random, |cell| puzzle[cell] == 0) {
-            puzzle[cell] = solution[cell];
+            orbits
+                .of(cell)
+                .for_each(|cell| puzzle[cell] = solution[cell]);
             order.push(cell);
         }
     }

@@ -4,6 +4,8 @@
 mod blank;
 mod corrupt;
 mod dig;
+mod goal;
+mod orbits;
 mod ordered;
 mod plan;
 mod sample;
@@ -14,7 +16,8 @@ mod tests;
 use std::io::Write;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use crate::grid::{Alphabet, Grid, Shape};
+use crate::grid::{Alphabet, Grid, Shape, Symmetry};
+use crate::rate::Ratings;
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 use crate::support::names::named_enum;
@@ -57,6 +60,8 @@ pub struct Generator {
     seed: u64,
     mode: GenerateMode,
     clues: Option<RangeInclusive<usize>>,
+    rating: Option<Ratings>,
+    symmetry: Option<Symmetry>,
     corrupt: f64,
     with_solutions: bool,
     symbols: Option<String>,
@@ -98,6 +103,8 @@ impl Generator {
             seed,
             mode: GenerateMode::default(),
             clues: None,
+            rating: None,
+            symmetry: None,
             corrupt: 0.0,
             with_solutions: false,
             symbols: None,
@@ -116,6 +123,26 @@ impl Generator {
     pub fn clues(self, range: RangeInclusive<usize>) -> Self {
         Self {
             clues: Some(range),
+            ..self
+        }
+    }
+
+    /// Requires every puzzle's rating, as [`Grid::rate`] gives it, to be in this range.
+    pub fn rating(self, range: RangeInclusive<f64>) -> Self {
+        self.ratings(range.into())
+    }
+
+    pub(crate) fn ratings(self, ratings: Ratings) -> Self {
+        Self {
+            rating: Some(ratings),
+            ..self
+        }
+    }
+
+    /// Requires every pattern of clues to have this symmetry.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self {
+            symmetry: Some(symmetry),
             ..self
         }
     }
@@ -163,7 +190,7 @@ impl Generator {
     /// none is finished. It can break to end the run with [`Error::Interrupted`].
     ///
     /// # Errors
-    /// When the settings disagree, or the clue range is not reached.
+    /// When the settings disagree, or a range is not reached.
     pub fn records(
         &self,
         count: u64,
@@ -190,7 +217,7 @@ impl Generator {
     /// does not grow with the count. `progress` is as for [`records`](Self::records).
     ///
     /// # Errors
-    /// When the settings disagree, the clue range is not reached, or writing fails.
+    /// When the settings disagree, a range is not reached, or writing fails.
     pub fn write(
         &self,
         count: u64,

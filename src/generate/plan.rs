@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::blank::keep_clues;
 use super::corrupt::plant_conflict;
 use super::dig::Digger;
+use super::goal::Goal;
+use super::orbits::Orbits;
 use super::{GenerateMode, Generator, sample};
 use crate::grid::{Kind, Shape};
 use crate::solve;
@@ -18,6 +20,8 @@ pub(super) struct Plan<'a> {
     pub allowed: RangeInclusive<usize>,
     /// Each record aims for one of these, drawn at random.
     aims: RangeInclusive<usize>,
+    /// Those of each motion that gives the symmetry. Each record draws one.
+    orbits: Vec<Orbits>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +56,12 @@ impl<'a> Plan<'a> {
             )));
         }
 
+        if settings.rating.is_some() && !mode.needs_solver() {
+            return Err(Error::invalid(format!(
+                "--rating needs puzzles with one solution, which --mode {mode} does not make"
+            )));
+        }
+
         let possible = possible_clues(shape, mode);
         let allowed = match &settings.clues {
             Some(wanted) => narrow(wanted, &possible, settings)?,
@@ -65,20 +75,24 @@ impl<'a> Plan<'a> {
             }
             _ => allowed.clone(),
         };
-        Ok(Self {
+        let plan = Self {
             settings,
+            orbits: orbits(settings, &allowed)?,
             allowed,
             aims,
-        })
+        };
+        // So that even a run without records refuses what cannot be rated.
+        Goal::new(&plan)?;
+        Ok(plan)
     }
 
     /// How many records make a few milliseconds of work. It has no effect on what they are.
     pub fn batch_size(&self) -> u64 {
         let Generator { shape, mode, .. } = *self.settings;
-        let budget: usize = if mode.needs_solver() {
-            1 << 15
-        } else {
-            1 << 20
+        let budget: usize = match (self.settings.rating, mode.needs_solver()) {
+            (Some(_), _) => 1 << 12,
+            (None, true) => 1 << 15,
+            (None, false) => 1 << 20,
         };
         (budget / shape.order().pow(3)).clamp(1, 4096) as u64
     }
@@ -94,6 +108,7 @@ impl<'a> Plan<'a> {
             shape,
             seed,
             mode,
+            symmetry,
             corrupt,
             ..
         } = *self.settings;
@@ -109,11 +124,16 @@ impl<'a> Plan<'a> {
             }
             let random = &mut Random::new(seed, number);
             let aim = self.aims.start() + random.below(self.aims.end() - self.aims.start() + 1);
+            // Without a symmetry nothing is drawn here, which keeps seeded corpora as they are.
+            let orbits = &self.orbits[symmetry.map_or(0, |_| random.below(self.orbits.len()))];
             if let Some(digger) = &mut digger {
-                digger.make(aim, random, &mut solution, &mut puzzle)?;
+                digger.make(aim, orbits, random, &mut solution, &mut puzzle)?;
             } else {
                 sample::fill(shape, random, &mut solution);
-                keep_clues(&solution, aim, random, &mut puzzle);
+                match symmetry.and_then(|_| orbits.nearest_count(aim, &self.allowed)) {
+                    Some(count) => orbits.keep_clues(&solution, count, random, &mut puzzle),
+                    None => keep_clues(&solution, aim, random, &mut puzzle),
+                }
             }
             // Drawn last, so that the other records are those of a clean run.
             let corrupted = ((random.bits() >> 11) as f64) < corrupt * (1_u64 << 53) as f64;
@@ -134,6 +154,23 @@ impl GenerateMode {
     fn needs_solver(self) -> bool {
         matches!(self, Self::Unique | Self::Minimal)
     }
+}
+
+/// Leaves out the motions whose orbits cannot add up to an allowed number of clues.
+fn orbits(settings: &Generator, allowed: &RangeInclusive<usize>) -> Result<Vec<Orbits>> {
+    let (shape, order) = (settings.shape, settings.shape.order());
+    let Some(symmetry) = settings.symmetry else {
+        return Ok(vec![Orbits::new(None, order)]);
+    };
+    let all = (symmetry.motions().iter()).map(|&motion| Orbits::new(Some(motion), order));
+    let fitting = Vec::from_iter(all.filter(|orbits| orbits.nearest_count(0, allowed).is_some()));
+    if fitting.is_empty() {
+        return Err(Error::invalid(format!(
+            "cannot reach --clues {}: no pattern of a {shape} with --symmetry {symmetry} has so many; widen the range",
+            written(allowed)
+        )));
+    }
+    Ok(fitting)
 }
 
 /// Clue counts outside this range are known not to exist. Those inside may still be out of reach.

@@ -7,6 +7,7 @@ mod alphabet;
 mod coding;
 mod options;
 mod shape;
+mod symmetry;
 
 use std::fmt;
 use std::str::FromStr;
@@ -18,6 +19,8 @@ pub(crate) use coding::Coding;
 pub(crate) use options::GridOptions;
 pub use shape::{Cell, Kind, Shape};
 pub(crate) use shape::{MAX_ORDER, Unit, parse_box, square_side, squarest_box_rows};
+pub(crate) use symmetry::Motion;
+pub use symmetry::Symmetry;
 
 /// The symbols of orders that fit one character a cell, unless the user names others.
 pub(crate) const DEFAULT_SYMBOLS: &[u8] = b"123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";

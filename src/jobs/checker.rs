@@ -10,7 +10,7 @@ use super::{Shown, check};
 use crate::analysis::{Analyzer, Explained, Request, Results};
 use crate::engine::Watcher;
 use crate::finding::{Code, Finding, WarningCode};
-use crate::grid::{Alphabet, Grid, Kind};
+use crate::grid::{Alphabet, Grid, Kind, Symmetry};
 use crate::input::{Batch, BatchSpec, Input, Notation, Origin, Record};
 use crate::output::Report;
 use crate::settings::values::{Bytes, Limit};
@@ -102,6 +102,12 @@ impl Checker {
         fn complete(complete: bool) { settings.complete = complete }
         /// The numbers of clues that pass.
         fn clues(range: RangeInclusive<usize>) { settings.clues = Some(range) }
+        /// The symmetry that the pattern of clues must have.
+        fn symmetry(symmetry: Symmetry) { settings.symmetry = Some(symmetry) }
+        /// Whether reports count the puzzles of each rating. Only one solution passes then.
+        fn rate(rate: bool) { settings.rate = rate }
+        /// The ratings that pass, as [`Grid::rate`] gives them. It includes `rate`.
+        fn rating(range: RangeInclusive<f64>) { settings.rating = Some(range.into()) }
         /// What the solver must prove of each puzzle.
         fn proof(proof: Proof) {
             settings.solvable = true;
@@ -155,7 +161,7 @@ impl Checker {
     /// ```
     ///
     /// # Errors
-    /// When a proof is asked for above order 64.
+    /// When a proof is asked for above order 64, or a rating of anything but a 9×9 Sudoku.
     pub fn check_grid(&self, grid: &Grid) -> Result<Vec<Finding>> {
         let alphabet = Alphabet::from_options(grid.shape().order(), None, None)?;
         let notation =

@@ -27,6 +27,11 @@ pub(crate) fn generate(
         .with_solutions(plan.with_solutions)
         .threads(plan.threads);
     generator = plan.clues.iter().cloned().fold(generator, Generator::clues);
+    generator = plan.rating.into_iter().fold(generator, Generator::ratings);
+    generator = plan
+        .symmetry
+        .into_iter()
+        .fold(generator, Generator::symmetry);
     generator = plan.symbols.iter().fold(generator, Generator::symbols);
     generator = plan.blank.iter().fold(generator, Generator::blank);
 

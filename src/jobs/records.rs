@@ -13,7 +13,7 @@ use crate::support::error::{Error, Result};
 use crate::support::output_file::refuse_overwriting;
 use crate::support::spares::Spares;
 
-/// `solve` and `canon`. Hands the lines to `write`, some at a time.
+/// `solve`, `rate` and `canon`. Hands the lines to `write`, some at a time.
 pub(crate) fn answer(
     plan: &Plan,
     inputs: Vec<Input<'_>>,

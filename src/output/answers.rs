@@ -1,13 +1,14 @@
-//! `solve` and `canon`: one line of text for each record, in order.
+//! `solve`, `rate` and `canon`: one line of text for each record, in order.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use crate::analysis::{GridColumn, Request, Results};
+use crate::analysis::{Detail, GridColumn, Request, Results};
 use crate::engine::{Ending, Event, Flow, Source};
 use crate::finding::{Code, Codes, Warning};
 use crate::grid::Alphabet;
+use crate::rate::Difficulty;
 use crate::support::error::{Error, Result};
 use crate::support::spares::{Buffer, Spares};
 
@@ -46,7 +47,7 @@ pub(crate) struct AnswerLines {
 }
 
 impl AnswerLines {
-    /// A count or a grid for each record, or else the code that stands in the way.
+    /// A count, a rating or a grid for each record, or else the code that stands in the way.
     pub fn new(request: &Request, results: &Results, source: &Source, spares: &Spares) -> Self {
         let (grids, mut write_grid) = grid_column(request, results, source);
         let (mut text, mut unanswered, mut grids) = (spares.take(), 0, grids.iter());
@@ -56,10 +57,16 @@ impl AnswerLines {
             Some(_) => !Codes::CONFLICTS,
             None => !Codes::NONE,
         };
+        let mut steps = results.steps.iter();
         for (index, &codes) in results.verdicts.codes.iter().enumerate() {
             match (grids.next().flatten(), (codes & obstacles).iter().next()) {
                 (Some(cells), _) => write_grid(cells, &mut text),
-                (None, None) => drop(write!(text, "{}", results.counts[index])),
+                (None, None) => match results.difficulties.get(index).copied().flatten() {
+                    Some(difficulty) => {
+                        write_difficulty(difficulty, request, steps.next(), &mut text)
+                    }
+                    None => drop(write!(text, "{}", results.counts[index])),
+                },
                 (None, Some(code)) => {
                     text.extend(code.name().as_bytes());
                     unanswered += 1;
@@ -68,6 +75,22 @@ impl AnswerLines {
             text.push(b'\n');
         }
         Self { text, unanswered }
+    }
+}
+
+/// Steps follow on indented lines.
+fn write_difficulty(
+    difficulty: Difficulty,
+    request: &Request,
+    steps: Option<&Vec<String>>,
+    text: &mut Vec<u8>,
+) {
+    drop(match request.difficulties {
+        Some(Detail::Rating) => write!(text, "{}", difficulty.rating),
+        _ => write!(text, "{difficulty} {}", difficulty.hardest),
+    });
+    for step in steps.into_iter().flatten() {
+        drop(write!(text, "\n  {step}"));
     }
 }
 

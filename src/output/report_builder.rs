@@ -92,6 +92,7 @@ impl<'p> ReportBuilder<'p> {
         {
             codes.truncate(index + 1);
             clues.truncate(index + 1);
+            results.difficulties.truncate(index + 1);
             report.stopped_early = true;
         }
         // What was compared does not change with what is ignored.
@@ -106,9 +107,18 @@ impl<'p> ReportBuilder<'p> {
             .append(&findings, &span.place(source, 0, 0))?;
         tally.add_all(codes);
         self.clues.add_all(clues);
+        (results.ratings().flatten()).for_each(|rating| tally.add_rating(rating, 1));
         if let Some(groups) = &mut self.groups {
-            let add = |tally: &mut Tally, &codes| tally.add_records(codes, 1);
-            groups.add(&results.groups, codes.iter(), add);
+            let add = |tally: &mut Tally, (&codes, rating): (_, Option<_>)| {
+                tally.add_records(codes, 1);
+                (rating.into_iter()).for_each(|rating| tally.add_rating(rating, 1));
+            };
+            let ratings = results.ratings().chain(std::iter::repeat(None));
+            groups.add(
+                &results.groups,
+                results.verdicts.codes.iter().zip(ratings),
+                add,
+            );
         }
         // The run has failed then, but the other inputs are still checked.
         if let Some(outputs) = &mut self.outputs

@@ -19,6 +19,8 @@ pub struct Report {
     pub(crate) tally: Tally,
     /// Records that are not malformed, by their number of clues.
     pub(crate) clues: BTreeMap<usize, u64>,
+    /// Whether the tallies count ratings.
+    pub(crate) is_rated: bool,
     pub(crate) files: Vec<FileReport>,
     /// With `--group-by`, sorted by value.
     pub(crate) groups: Option<Vec<Group>>,
@@ -84,14 +86,16 @@ pub(crate) struct RunFigures {
 }
 
 /// Every check, in the order in which reports list them.
-const CHECKS: [&str; 10] = [
+const CHECKS: [&str; 12] = [
     "rules",
     "complete",
     "clues",
+    "symmetry",
     "solution",
     "solvable",
     "unique-solution",
     "minimal",
+    "rating",
     "duplicates",
     "against",
     "records",
@@ -105,6 +109,8 @@ impl Report {
             "rules" => true,
             "complete" => plan.complete,
             "clues" => plan.clues.is_some(),
+            "symmetry" => plan.symmetry.is_some(),
+            "rating" => plan.rating.is_some(),
             "duplicates" => plan.duplicates,
             "against" => has_references,
             other => (other.parse::<Proof>()).is_ok_and(|proof| Some(proof) <= plan.proof()),
@@ -113,6 +119,7 @@ impl Report {
             checks: CHECKS.into_iter().filter(runs).collect(),
             tally: Tally::default(),
             clues: BTreeMap::new(),
+            is_rated: plan.rates(),
             files: Vec::new(),
             groups: None,
             matching: plan.matching.map(|level| Matching {

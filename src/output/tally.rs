@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::finding::{Code, Codes};
+use crate::rate::Rating;
 
 /// How many records ended in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +25,8 @@ pub struct Totals {
 pub(crate) struct Tally {
     pub totals: Totals,
     counts: [u64; Code::ALL.len()],
+    /// Records by their rating's tenths, up to the highest that occurs.
+    ratings: Vec<u64>,
 }
 
 impl Tally {
@@ -58,6 +61,22 @@ impl Tally {
         }
     }
 
+    pub fn add_rating(&mut self, rating: Rating, records: u64) {
+        let tenths = usize::from(rating.0);
+        self.ratings.resize(self.ratings.len().max(tenths + 1), 0);
+        self.ratings[tenths] += records;
+    }
+
+    /// The ratings that occur, rising, each with its records.
+    pub fn ratings(&self) -> impl DoubleEndedIterator<Item = (Rating, u64)> + Clone {
+        let counts = self
+            .ratings
+            .iter()
+            .enumerate()
+            .filter(|(_, count)| **count > 0);
+        counts.map(|(tenths, &count)| (Rating(tenths as u8), count))
+    }
+
     /// Counts a finding that belongs to no record.
     pub fn add_file_finding(&mut self, code: Code) {
         self.counts[code as usize] += 1;
@@ -73,6 +92,7 @@ impl Tally {
             .iter_mut()
             .zip(other.counts)
             .for_each(|(count, more)| *count += more);
+        (other.ratings()).for_each(|(rating, records)| self.add_rating(rating, records));
     }
 
     pub fn count(&self, code: Code) -> u64 {

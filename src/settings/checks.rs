@@ -29,6 +29,14 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// A column that is worked out from the puzzle.
+    pub(crate) enum Computed {
+        Clues = "@clues",
+        Rating = "@rating",
+    }
+}
+
 /// The codes of `--ignore`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ignored {

@@ -45,6 +45,7 @@ fn python_type(option: &Definition) -> String {
         Some("SYMBOLS") => "str | range",
         Some("RxC") => "str | tuple[int, int]",
         Some("N|MIN..MAX") => "int | str | range | tuple[int, int]",
+        Some("MIN..MAX") => "float | str | tuple[float, float]",
         Some("N|mixed") => r#"int | Literal["mixed"]"#,
         Some("N|all") => r#"int | Literal["all"]"#,
         Some(_) => "str",

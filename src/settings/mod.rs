@@ -17,7 +17,7 @@ mod reading;
 mod table;
 pub(crate) mod values;
 
-pub(crate) use checks::Ignored;
+pub(crate) use checks::{Computed, Ignored};
 pub use checks::{Match, Proof};
 pub(crate) use options::{OPTIONS, Settings};
 pub(crate) use plan::Plan;

@@ -8,7 +8,8 @@ use super::table::options;
 use super::values::{Bytes, Field, Limit, Size};
 use super::{ColumnChoice, Definition, Ignored, InputFormat, Match, Style};
 use crate::generate::GenerateMode;
-use crate::grid::Kind;
+use crate::grid::{Kind, Symmetry};
+use crate::rate::Ratings;
 use crate::simd::Backend;
 use crate::solve::DEFAULT_BUDGET;
 
@@ -78,7 +79,13 @@ options! {
         unique_solution: bool => CHECKERS;
         /// Require exactly one solution, and no clue that can go
         minimal: bool => CHECKERS;
-        /// Search steps for each record before it is `undecided`
+        /// Rate each puzzle, and report how many have each rating; includes --unique-solution
+        rate: bool => CHECKERS;
+        /// The difficulty that each puzzle must have, on the scale of Sudoku Explainer, such as 6.5..9.0
+        rating: Option<Ratings>, "MIN..MAX" => &[Check, CheckEach, Generate];
+        /// The symmetry that the pattern of clues must have
+        symmetry: Option<Symmetry>, "KIND" => &[Check, CheckEach, Generate];
+        /// Steps of search, and of rating, for each record before it is `undecided`
         budget: u64 = DEFAULT_BUDGET, "N" => &[Check, CheckEach, Solve];
         /// Require that no record repeats, within all PATHs together
         duplicates: bool => &[Check];
@@ -108,7 +115,7 @@ options! {
         fail_fast: bool => &[Check];
         /// Write a row for each answer to this file: JSON Lines for .jsonl, and else CSV
         results: Option<PathBuf>, "FILE" => &[Score];
-        /// Also give the figures for each value of this column, or of @clues, for up to 1,000 values
+        /// Also give the figures for each value of this column, or of @clues or @rating, for up to 1,000 values
         group_by: Option<String>, "COLUMN" => &[Check, Score];
     }
     "Records" {

@@ -4,9 +4,10 @@ use std::ops::Deref;
 
 use regex::bytes::Regex;
 
-use super::{ColumnChoice, Job, Match, Proof, Settings, Size};
+use super::{ColumnChoice, Computed, Job, Match, Proof, Settings, Size};
 use crate::finding::Warning;
 use crate::grid::GridOptions;
+use crate::rate::Ratings;
 use crate::support::error::{Error, Result};
 
 /// Valid settings for one job, with what follows from them.
@@ -57,6 +58,7 @@ impl Settings {
                 "--restore-zeros does not go with --size mixed, where the number of cells gives the order",
             ));
         }
+        self.rating.map(Ratings::ends).transpose()?;
         let is_matching = self.duplicates || !self.against.is_empty();
         if job == Job::Check && self.match_level.is_some() && !is_matching {
             return Err(Error::invalid("--match needs --duplicates or --against"));
@@ -83,15 +85,20 @@ impl Settings {
         })
     }
 
-    /// Whether `--group-by` names the computed column, and none of the input's.
-    pub fn groups_by_clues(&self) -> bool {
-        self.group_by.as_deref() == Some("@clues")
+    /// The computed column that `--group-by` names, unless it is one of the input's.
+    pub fn computed_groups(&self) -> Option<Computed> {
+        self.group_by.as_deref()?.parse().ok()
+    }
+
+    /// Whether ratings are reported, and a puzzle without one fails.
+    pub fn rates(&self) -> bool {
+        self.rate || self.rating.is_some()
     }
 
     /// The strongest of the proofs that are asked for.
     pub fn proof(&self) -> Option<Proof> {
         (self.minimal.then_some(Proof::Minimal))
-            .or(self.unique_solution.then_some(Proof::UniqueSolution))
+            .or((self.unique_solution || self.rates()).then_some(Proof::UniqueSolution))
             .or(self.solvable.then_some(Proof::Solvable))
     }
 }

@@ -11,6 +11,7 @@ pub(crate) enum Job {
     Check,
     /// The checks that concern one record, with a result for each, as Python's `is_valid` gives.
     CheckEach,
+    /// `solve` and `rate`.
     Solve,
     Canon,
     Score,

@@ -8,7 +8,8 @@ use std::str::FromStr;
 use super::{Arity, ColumnChoice, Ignored, InputFormat, Match, Style};
 use crate::finding::Code;
 use crate::generate::GenerateMode;
-use crate::grid::{Kind, parse_box};
+use crate::grid::{Kind, Symmetry, parse_box};
+use crate::rate::Ratings;
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 
@@ -137,7 +138,7 @@ macro_rules! values {
 }
 
 values! {
-    GenerateMode, InputFormat, Kind, Match, Style;
+    GenerateMode, InputFormat, Kind, Match, Style, Symmetry;
     String => |text| Ok(text.into()),
     ColumnChoice => |text| Ok(text.into()),
     usize => whole_number,
@@ -145,6 +146,7 @@ values! {
     f64 => |text| text.parse().map_err(|_| expected("a number", text)),
     (usize, usize) => parse_box,
     RangeInclusive<usize> => parse_clues,
+    Ratings => parse_ratings,
     Backend => str::parse,
     Size => |text| match text {
         "mixed" => Ok(Size::Mixed),
@@ -167,24 +169,38 @@ fn whole_number<T: FromStr>(text: &str) -> Result<T> {
 }
 
 /// `N`, or `MIN..MAX` with both ends included. Either end may be left out.
-fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {
-    let end = |end: &str, open| {
-        if end.is_empty() && !text.is_empty() {
-            Ok(open)
-        } else {
-            end.trim().parse()
-        }
+fn parse_range<T: FromStr + PartialOrd>(
+    text: &str,
+    lowest: T,
+    highest: T,
+) -> Option<RangeInclusive<T>> {
+    let end = |end: &str, open| match end.is_empty() && !text.is_empty() {
+        true => Some(open),
+        false => end.trim().parse().ok(),
     };
     let (least, most) = text
         .split_once("..=")
         .or_else(|| text.split_once(".."))
         .unwrap_or((text, text));
-    match (end(least, 0), end(most, usize::MAX)) {
-        (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
-        _ => Err(Error::invalid(format!(
+    Some(end(least, lowest)?..=end(most, highest)?).filter(|range| !range.is_empty())
+}
+
+fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {
+    parse_range(text, 0, usize::MAX).ok_or_else(|| {
+        Error::invalid(format!(
             "{text:?} is no number of clues; write a number, or a range from low to high such as 25..30"
-        ))),
-    }
+        ))
+    })
+}
+
+fn parse_ratings(text: &str) -> Result<Ratings> {
+    let range = parse_range(text, 0.0, f64::INFINITY).map(Ratings::from);
+    range.ok_or_else(|| {
+        expected(
+            "a rating, or a range from low to high such as 6.5..9.0",
+            text,
+        )
+    })
 }
 
 fn parse_max_findings(text: &str) -> Result<u64> {

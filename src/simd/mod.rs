@@ -13,12 +13,14 @@
 )]
 
 mod bytes;
+pub(crate) mod fields;
 mod hits;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod prefetch;
 mod scan;
 mod stencil;
+pub(crate) mod threes;
 mod transpose;
 mod words;
 #[cfg(target_arch = "x86_64")]

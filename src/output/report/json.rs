@@ -22,6 +22,10 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
     field(out, "totals", Totals(&report.tally))?;
     field(out, "counts", Counts(&report.tally))?;
     field(out, "clues", &report.clues)?;
+    let ratings = |tally| report.is_rated.then_some(Ratings(tally));
+    if let Some(ratings) = ratings(&report.tally) {
+        field(out, "ratings", ratings)?;
+    }
     if let Some(matching) = report.matching {
         let matching = Matching {
             level: matching.level,
@@ -32,7 +36,7 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
         field(out, "matching", matching)?;
     }
     list(out, "files", &report.files, |out, file| {
-        value(out, File::of(file))
+        value(out, File::of(file, ratings(&file.tally)))
     })?;
     if let Some(groups) = &report.groups {
         list(out, "groups", groups, |out, group| {
@@ -40,6 +44,7 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
                 value: &group.value,
                 totals: Totals(&group.tally),
                 counts: Counts(&group.tally),
+                ratings: ratings(&group.tally),
             };
             value(out, group)
         })?;
@@ -151,6 +156,15 @@ impl Serialize for Counts<'_> {
     }
 }
 
+struct Ratings<'a>(&'a Tally);
+
+impl Serialize for Ratings<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map((self.0.ratings()).map(|(rating, count)| (rating.to_string(), count)))
+    }
+}
+
 #[derive(Serialize)]
 struct Matching {
     level: &'static str,
@@ -168,11 +182,13 @@ struct File<'a> {
     r#box: Option<String>,
     totals: Totals<'a>,
     counts: Counts<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ratings: Option<Ratings<'a>>,
     notes: &'a [String],
 }
 
 impl<'a> File<'a> {
-    fn of(file: &'a FileReport) -> Self {
+    fn of(file: &'a FileReport, ratings: Option<Ratings<'a>>) -> Self {
         let box_size = file.shape.and_then(|shape| shape.box_size());
         Self {
             path: &file.path,
@@ -182,6 +198,7 @@ impl<'a> File<'a> {
             r#box: box_size.map(|(rows, columns)| format!("{rows}x{columns}")),
             totals: Totals(&file.tally),
             counts: Counts(&file.tally),
+            ratings,
             notes: &file.notes,
         }
     }
@@ -192,6 +209,8 @@ struct Group<'a> {
     value: &'a str,
     totals: Totals<'a>,
     counts: Counts<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ratings: Option<Ratings<'a>>,
 }
 
 #[derive(Serialize)]

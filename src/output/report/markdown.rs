@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::escaped::escaped;
 use super::summary::{self, Outcome};
 use super::words::{self, number};
-use super::{Out, View};
+use super::{Out, View, ratings};
 use crate::output::Report;
 
 /// GitHub drops a summary of more than 1 MiB whole. This leaves room for the closing line.
@@ -49,11 +49,51 @@ fn write_summary(report: &Report, out: &mut impl Write) -> io::Result<()> {
     if let Some(range) = summary::clue_range(report) {
         writeln!(out, "- **Clues:** {range}")?;
     }
+    if let Some(range) = ratings::range(report) {
+        writeln!(out, "- **Ratings:** {range}")?;
+    }
     for (label, fact) in summary::facts(report) {
         writeln!(out, "- **{label}:** {}", text(&fact))?;
     }
     write_tables(report, out)?;
+    write_ratings(report, out)?;
     write_details(report, out)
+}
+
+fn write_ratings(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    let bars = ratings::bars(report);
+    if !bars.is_empty() {
+        writeln!(
+            out,
+            "\n### Ratings\n\n| rating | techniques | records | |\n|--:|---|--:|---|"
+        )?;
+    }
+    for (bar, techniques) in bars {
+        let (records, drawn) = (number(bar.records), bar.drawn("█"));
+        writeln!(
+            out,
+            "| {} | {techniques} | {records} | {drawn} |",
+            bar.label
+        )?;
+    }
+    for comparison in ratings::comparisons(report, MAX_ROWS) {
+        writeln!(
+            out,
+            "\n| {} | {} |",
+            comparison.noun,
+            comparison.headings.join(" | ")
+        )?;
+        writeln!(out, "|---|{}", "--:|".repeat(comparison.headings.len()))?;
+        for row in &comparison.rows {
+            writeln!(
+                out,
+                "| {} | {} |",
+                text(&row.name),
+                Vec::from_iter(row.cells()).join(" | ")
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn write_tables(report: &Report, out: &mut impl Write) -> io::Result<()> {

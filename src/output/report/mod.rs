@@ -11,6 +11,7 @@ mod json;
 mod junit;
 mod markdown;
 pub(crate) mod rates;
+mod ratings;
 pub(crate) mod scores;
 mod summary;
 mod terminal;

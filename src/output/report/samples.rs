@@ -29,6 +29,7 @@ pub fn of_files(files: Vec<FileReport>) -> Report {
     let mut tally = Tally::default();
     files.iter().for_each(|file| tally.merge(&file.tally));
     Report {
+        is_rated: false,
         checks: vec!["rules"],
         tally,
         clues: [].into(),

@@ -309,7 +309,7 @@ pub(super) fn clue_range(report: &Report) -> Option<String> {
     Some(format!("{least} to {most}, mean {mean:.1}"))
 }
 
-/// A bar of the clue histogram.
+/// A bar of a histogram.
 pub(super) struct Bar {
     pub label: String,
     pub records: u64,

@@ -6,7 +6,7 @@ use std::iter;
 use super::summary::{self, Outcome};
 use super::terminal::{Align, Ink, Table};
 use super::words::{self, number};
-use super::{Out, Style, View, text_grid};
+use super::{Out, Style, View, ratings, text_grid};
 use crate::finding::{Finding, Warning};
 use crate::output::Report;
 use crate::support::escape::printable;
@@ -107,6 +107,17 @@ pub(super) fn write_summary(report: &Report, style: Style, out: &mut impl Write)
     facts.extend(labels.zip(counts.lines(style)));
     facts.extend(summary::clue_range(report).map(|range| ("Clues", range)));
     facts.extend(iter::repeat("").zip(bars.lines(style)));
+    let mut bars = Table::new([Align::Right, Align::Left, Align::Right, Align::Left]);
+    for (bar, techniques) in ratings::bars(report) {
+        bars.row([
+            &bar.label,
+            techniques,
+            &number(bar.records),
+            &bar.drawn("#"),
+        ]);
+    }
+    facts.extend(ratings::range(report).map(|range| ("Ratings", range)));
+    facts.extend(iter::repeat("").zip(bars.lines(style)));
     facts.extend(summary::facts(report));
     for (label, fact) in facts {
         writeln!(
@@ -134,6 +145,20 @@ fn write_tables(report: &Report, style: Style, out: &mut impl Write) -> io::Resu
             let values = summary::columns(report, &row.tally).into_iter();
             let values = values.map(|(_, value)| number(value).into());
             table.row(values.chain([ink(row.outcome).on(row.outcome.word()), row.name.into()]));
+        }
+        table.write(style, out)?;
+        writeln!(out)?;
+    }
+    for comparison in ratings::comparisons(report, MAX_ROWS) {
+        let headings = comparison.headings.iter().map(String::as_str);
+        let mut table = Table::new(headings.clone().map(|_| Align::Right).chain([Align::Left]));
+        table.row(
+            headings
+                .chain([comparison.noun])
+                .map(|name| Ink::BOLD.on(name)),
+        );
+        for row in &comparison.rows {
+            table.row(row.cells().chain([row.name.as_str()]));
         }
         table.write(style, out)?;
         writeln!(out)?;

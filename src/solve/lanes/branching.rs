@@ -11,7 +11,8 @@
 //!      two candidates  open peers   row in the band        all 0 if the cell is settled
 //! ```
 
-use super::classic::{CARRIES, FULL, LOWEST, WORDS};
+use super::classic::WORDS;
+use crate::simd::fields::{CARRIES, FULL, LOWEST};
 use crate::simd::{MAX_WORDS, Words, unrolled};
 
 /// A one in the byte of each band.

@@ -1,34 +1,20 @@
 //! The candidates of one 9×9 grid, packed into 27 words.
 //!
-//! Word `9 * row + column` holds the cell at that place in each of the three bands:
-//!
-//! ```text
-//! bit  29  28 ... 20  19  18 ... 10   9   8 ... 0
-//!      0   band 2     0   band 1      0   band 0      digit 1 is a field's lowest bit
-//! ```
-//!
-//! So rows, boxes and triads are combined across words, for all bands at once, and only columns
-//! need shifts. The spare bit above each field catches the carry of a test for zero.
+//! Word `9 * row + column` holds the cell at that place in each of the three bands, one in each of
+//! its [fields](crate::simd::fields). So rows, boxes and triads are combined across words, for all
+//! bands at once, and only columns need shifts.
 //!
 //! A 28th word is the sum of the others after the last round, by which a round sees that it has
 //! removed nothing. Should the sum wrap to the same value, a guess merely comes early.
 
 use super::{Method, Round, branching, triads};
+use crate::simd::fields::FIELD;
 use crate::simd::{MAX_WORDS, Words};
 use crate::solve::problem::Problem;
 
 const CELLS: usize = 81;
 pub(super) const WORDS: usize = 27;
-/// The distance between two bands' fields.
-pub(super) const FIELD: usize = 10;
-
 const DIGITS: u32 = 0x1ff;
-/// The lowest bit of each field.
-pub(super) const LOWEST: u32 = 1 | 1 << FIELD | 1 << (2 * FIELD);
-/// All digits in each field.
-pub(super) const FULL: u32 = DIGITS * LOWEST;
-/// The spare bit above each field.
-pub(super) const CARRIES: u32 = FULL + LOWEST;
 
 /// The field of each cell value, in each band.
 const FIELDS: [[u32; 256]; 3] = {

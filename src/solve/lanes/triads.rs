@@ -6,10 +6,10 @@
 //! candidates of both sorts. Stacks and column triads are treated the same way.
 
 use super::Round;
-use super::classic::{CARRIES, FIELD, FULL, LOWEST, WORDS};
+use super::classic::WORDS;
 use crate::simd::Words;
-
-type Square<V> = [[V; 3]; 3];
+use crate::simd::fields::{FIELD, Fields};
+use crate::simd::threes::{any, column_of, others, repeated, thrice};
 
 /// The loops over the stacks stay rolled, and go through memory, so that each fits 16 registers.
 #[inline(always)]
@@ -89,70 +89,6 @@ pub(super) fn round<V: Words>(cpu: V::Cpu, boards: &mut [u32]) -> Round {
         solved: (filled ^ fields.full).zero_lanes(),
         unchanged: change.zero_lanes(),
     }
-}
-
-/// A loop over 0, 1 and 2 that is sure to be unrolled, so that small arrays become registers.
-macro_rules! thrice {
-    (|$index:ident| $body:expr) => {{
-        let $index: usize = 0;
-        $body;
-        let $index: usize = 1;
-        $body;
-        let $index: usize = 2;
-        $body;
-    }};
-}
-use thrice;
-
-/// Arithmetic on the three fields of a word at once.
-struct Fields<V> {
-    lowest: V,
-    full: V,
-    carries: V,
-}
-
-impl<V: Words> Fields<V> {
-    #[inline(always)]
-    fn new(cpu: V::Cpu) -> Self {
-        Self {
-            lowest: V::splat(cpu, LOWEST),
-            full: V::splat(cpu, FULL),
-            carries: V::splat(cpu, CARRIES),
-        }
-    }
-
-    /// All digits in each field that has none, and no digit in the others. Spare bits are litter.
-    #[inline(always)]
-    fn where_empty(&self, digits: V) -> V {
-        self.full + ((digits + self.full) >> (FIELD - 1) & self.lowest)
-    }
-
-    /// The same, but the other fields keep their digits.
-    #[inline(always)]
-    fn or_all(&self, digits: V) -> V {
-        let lowered = digits + self.full;
-        lowered + (lowered >> (FIELD - 1) & self.lowest)
-    }
-}
-
-#[inline(always)]
-fn any<V: Words>([a, b, c]: [V; 3]) -> V {
-    a | b | c
-}
-
-#[inline(always)]
-fn repeated<V: Words>([a, b, c]: [V; 3]) -> V {
-    a & b | c & (a | b)
-}
-
-#[inline(always)]
-fn others<V: Words>(three: [V; 3], index: usize) -> V {
-    three[(index + 1) % 3] | three[(index + 2) % 3]
-}
-
-#[inline(always)]
-fn column_of<V: Words>(square: &Square<V>, column: usize) -> [V; 3] {
-    [square[0][column], square[1][column], square[2][column]]
 }
 
 /// Gives each band the fields of the band `by` further on. Bits 30 and 31 are left as litter.

@@ -9,7 +9,7 @@ use askama::Template;
 
 use super::summary::{self, Bar, Outcome};
 use super::words::{self, number};
-use super::{Out, View};
+use super::{Out, View, ratings};
 use crate::finding::{Codes, Finding};
 use crate::output::Report;
 use crate::support::escape::printable;
