@@ -42,17 +42,20 @@ def line_order(rng: random.Random) -> list[int]:
     return [3 * band + line for band in rng.sample(range(3), 3) for line in rng.sample(range(3), 3)]
 
 
+def isomorph(puzzle: str, orders: list[list[int]], rng: random.Random) -> str:
+    """Return the puzzle transformed at random, with two of these orders of lines."""
+    down, across = rng.choice([(9, 1), (1, 9)])
+    rows, columns = rng.choice(orders), rng.choice(orders)
+    arrange = itemgetter(*[row * down + column * across for row in rows for column in columns])
+    labels = str.maketrans(DIGITS, "".join(rng.sample(DIGITS, 9)))
+    return "".join(arrange(puzzle)).translate(labels)
+
+
 def isomorphs(puzzles: list[str], count: int, rng: random.Random) -> str:
     """Return `count` lines that draw evenly on `puzzles`, each transformed at random."""
     orders = [line_order(rng) for _ in range(4096)]
     shuffled = rng.sample(puzzles, len(puzzles))
-    lines = []
-    for index in range(count):
-        down, across = rng.choice([(9, 1), (1, 9)])
-        rows, columns = rng.choice(orders), rng.choice(orders)
-        arrange = itemgetter(*[row * down + column * across for row in rows for column in columns])
-        labels = str.maketrans(DIGITS, "".join(rng.sample(DIGITS, 9)))
-        lines.append("".join(arrange(shuffled[index % len(shuffled)])).translate(labels))
+    lines = (isomorph(shuffled[index % len(shuffled)], orders, rng) for index in range(count))
     return "\n".join(lines) + "\n"
 
 

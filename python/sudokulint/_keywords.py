@@ -43,6 +43,9 @@ class RecordOptions(SolveOptions, total=False):
     solvable: bool
     unique_solution: bool
     minimal: bool
+    rate: bool
+    rating: float | str | tuple[float, float] | None
+    symmetry: Literal["rotational", "quarter", "mirror", "diagonal", "any"] | None
     clues: int | str | range | tuple[int, int] | None
 
 
@@ -74,6 +77,8 @@ class GradeOptions(GridOptions, total=False):
 
 
 class GenerateOptions(GridOptions, total=False):
+    rating: float | str | tuple[float, float] | None
+    symmetry: Literal["rotational", "quarter", "mirror", "diagonal", "any"] | None
     clues: int | str | range | tuple[int, int] | None
     mode: Literal["grid", "partial", "unique", "minimal"] | None
     corrupt: float | None
@@ -87,6 +92,7 @@ SWITCHES = {
     "solvable",
     "unique_solution",
     "minimal",
+    "rate",
     "duplicates",
     "strict",
     "fail_fast",

@@ -42,6 +42,14 @@ def test_check_gives_the_commands_codes_however_rows_are_batched(spark, frame, c
     assert sum(row.valid for row in rows) == expected["totals"]["valid"]
 
 
+def test_check_adds_the_ratings(spark):
+    puzzles = [*sudokulint.generate(30, seed=1, mode="minimal"), "." * 81]
+    frame = spark.createDataFrame(enumerate(puzzles), "id int, puzzle string")
+    rows = sudokulint.spark.check(frame, rate=True).orderBy("id").collect()
+    assert [row.rating for row in rows] == [*sudokulint.rate(puzzles[:-1]).tolist(), None]
+    assert rows[-1].codes == ["multiple-solutions"]
+
+
 @pytest.mark.parametrize("match", ["exact", "isomorphic", "solution"])
 def test_duplicates_are_the_commands(frame, corpus, match):
     expected = matched_records("--duplicates", f"--match={match}", corpus.path)

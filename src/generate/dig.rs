@@ -26,6 +26,9 @@ const CLUES_PUT_BACK: usize = 2;
 /// How often that is tried before starting over from another grid.
 const TRIES_PER_GRID: usize = 500;
 
+/// Some ratings are far rarer than any number of clues, and get so many times the tries.
+const PATIENCE_FOR_RATINGS: usize = 10;
+
 /// The search steps for deciding whether one clue can go. Running out abandons the grid.
 const STEPS_PER_CLUE: u64 = 3_000_000;
 
@@ -61,13 +64,18 @@ impl<'a> Digger<'a> {
                 )
             }
         };
+        let patience = if plan.settings.rating.is_some() {
+            PATIENCE_FOR_RATINGS
+        } else {
+            1
+        };
         Ok(Self {
             plan,
             stop,
             solver: Solver::new(shape, backend, budget)?,
             singles: Singles::new(shape),
             goal: Goal::new(plan)?,
-            tries: tries as usize,
+            tries: tries as usize * patience,
         })
     }
 

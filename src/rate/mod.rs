@@ -24,7 +24,7 @@ mod sieve;
 mod singles;
 mod subsets;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod wings;
 mod words;
 

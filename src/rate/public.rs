@@ -26,7 +26,7 @@ impl Grid {
     /// ```
     /// use sudokulint::{Grid, Rated};
     ///
-    /// let puzzle: Grid = "PUZZLE".parse()?;
+    /// let puzzle: Grid = "..5...3..6..5..9.8.3....7.......1...34..9..7..6....4...7.9.......8..5.2.....4..1.".parse()?;
     /// let Rated::Difficulty(difficulty) = puzzle.rate()? else { panic!("no proper puzzle") };
     /// assert_eq!((difficulty.rating(), difficulty.technique()), (4.2, "XY-wing"));
     /// # Ok::<(), sudokulint::Error>(())

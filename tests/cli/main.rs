@@ -18,12 +18,13 @@ mod generate;
 mod keep;
 mod layers;
 mod manual;
+mod rating;
 mod reading;
 mod reports;
 mod round_trip;
 mod samples;
-#[cfg(unix)]
 mod score;
+#[cfg(unix)]
 mod signals;
 mod stores;
 mod support;

@@ -54,7 +54,7 @@ fn xml_attributes(xml: &str, element: &str, attribute: &str) -> Vec<String> {
 #[test]
 fn stored_reports_fit_the_schema_and_damaged_ones_do_not() {
     let validate = validator();
-    for name in ["clean.json", "faulty.json"] {
+    for name in ["clean.json", "faulty.json", "rated.json"] {
         validate(&read_json(
             &root().join("src/output/report/snapshots").join(name),
         ))

@@ -5,6 +5,7 @@ use crate::finding::{
 };
 use crate::grid::{Kind, Shape};
 use crate::output::{FileReport, FindingList, Group, Matching, Report, RunFigures, Tally};
+use crate::rate::Rating;
 use crate::settings::Ignored;
 use crate::support::error::Error;
 
@@ -198,4 +199,31 @@ pub fn faulty() -> Report {
         ],
         ..report
     }
+}
+
+/// A bank whose labels mean little.
+pub fn rated() -> Report {
+    let mut report = clean();
+    let group = |value: &str, ratings: &[(u8, u64)]| {
+        let mut tally = Tally::default();
+        for &(tenths, records) in ratings {
+            tally.add_records(Codes::NONE, records);
+            tally.add_rating(Rating(tenths), records);
+        }
+        Group {
+            value: value.into(),
+            tally,
+        }
+    };
+    let groups = [
+        group("hard", &[(15, 190), (42, 10), (72, 400)]),
+        group(HOSTILE, &[(12, 500), (23, 100)]),
+    ];
+    report.tally = Tally::default();
+    groups
+        .iter()
+        .for_each(|group| report.tally.merge(&group.tally));
+    report.files[0].tally = report.tally.clone();
+    (report.groups, report.is_rated) = (Some(groups.into()), true);
+    report
 }

@@ -47,6 +47,12 @@ fn every_format_matches_its_snapshots() {
             &plain(&samples::faulty(), format),
         );
     }
+    for format in [Format::Text, Format::Json, Format::Markdown, Format::Html] {
+        assert_snapshot(
+            &format!("rated.{format}"),
+            &plain(&samples::rated(), format),
+        );
+    }
 }
 
 #[test]
