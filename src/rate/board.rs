@@ -214,9 +214,12 @@ impl Constraint {
     }
 }
 
+/// An index modulo a power of two needs no bounds check.
+const ROOM: usize = CONSTRAINTS.next_power_of_two();
+
 /// The members that each constraint has left. One that a placed digit meets has none.
 #[derive(Clone)]
-pub(super) struct Board([u16; CONSTRAINTS]);
+pub(super) struct Board([u16; ROOM]);
 
 impl Board {
     /// The cells have values from 1, or 0 for a blank.
@@ -231,7 +234,7 @@ impl Board {
     }
 
     pub fn with_digits(cells: &[u16; CELLS]) -> Self {
-        let (mut board, mut places) = (Self([0; CONSTRAINTS]), [[0u16; 16]; UNITS.end]);
+        let (mut board, mut places) = (Self([0; ROOM]), [[0u16; 16]; UNITS.end]);
         board.0[..CELLS].copy_from_slice(cells);
         for cell in each_cell(flagged(cells, |digits| digits != 0)) {
             let (digits, units) = (cells[cell], units_of(cell));
@@ -241,14 +244,14 @@ impl Board {
                 places[unit] = from_fn(|digit| places[unit][digit] | has[digit] << place);
             }
         }
-        for (options, places) in board.0[CELLS..].chunks_exact_mut(9).zip(&places) {
+        for (options, places) in board.0[CELLS..CONSTRAINTS].chunks_exact_mut(9).zip(&places) {
             options.copy_from_slice(&places[..9]);
         }
         board
     }
 
     pub fn options(&self, constraint: Constraint) -> u16 {
-        self.0[constraint.index()]
+        self.0[constraint.index() % ROOM]
     }
 
     pub fn count(&self, constraint: Constraint) -> usize {
@@ -316,7 +319,7 @@ impl Board {
 
     pub fn remove(&mut self, candidate: Candidate) {
         for (constraint, bit) in candidate.seats() {
-            self.0[constraint.index()] &= !bit;
+            self.0[constraint.index() % ROOM] &= !bit;
         }
     }
 

@@ -1,12 +1,11 @@
 //! Locked candidates: a digit's places in one unit all lie in another, so it leaves the rest of
 //! that. From a box to a line this is pointing, and from a line to a box claiming.
 
-use std::array::from_fn;
-
-use super::bits::ones;
-use super::board::{Board, Candidate, Constraint};
+use super::bits::{each_cell, flagged};
+use super::board::{Board, CELLS, Candidate, Constraint};
 use super::scale::Technique;
 use super::search::{Deduction, Search};
+use crate::simd::threes::thrice;
 
 pub(super) fn find<const FROM_BOX: bool>(board: &Board, search: &mut Search) {
     let technique = if FROM_BOX {
@@ -47,33 +46,43 @@ fn outside(board: &Board, of: Constraint, not: Constraint) -> impl Iterator<Item
 /// three cells of a line in a box.
 #[inline(always)]
 fn each_lock<const FROM_BOX: bool>(board: &Board, mut visit: impl FnMut(Constraint, Constraint)) {
-    // The kind of the lines, the distance between two of them, and that between their cells.
-    for (kind, across, along) in [(2, 9, 1), (3, 1, 9)] {
-        for chute in 0..3 {
-            let first =
-                |line: usize, own_box: usize| (3 * chute + line) * across + 3 * own_box * along;
-            let digits = |cell| {
-                board.digits(cell) | board.digits(cell + along) | board.digits(cell + 2 * along)
-            };
-            let triads: [u16; 9] = from_fn(|index| digits(first(index / 3, index % 3)));
-            for (line, own_box) in (0..9).map(|index| (index / 3, index % 3)) {
-                let at =
-                    |down: usize, on: usize| triads[(line + down) % 3 * 3 + (own_box + on) % 3];
-                let (in_box, in_line) = (at(1, 0) | at(2, 0), at(0, 1) | at(0, 2));
-                let locked = at(0, 0)
-                    & if FROM_BOX {
-                        in_line & !in_box
-                    } else {
-                        in_box & !in_line
-                    };
-                for digit in ones(locked) {
-                    let constraints = Candidate::new(first(line, own_box), digit).constraints();
-                    match FROM_BOX {
-                        true => visit(constraints[1], constraints[kind]),
-                        false => visit(constraints[kind], constraints[1]),
-                    }
+    // The locked digits of each triad, by its first cell: in rows, and in columns.
+    let mut locked = [[0; CELLS]; 2];
+    mark::<FROM_BOX, 9, 1>(board, &mut locked[0]);
+    mark::<FROM_BOX, 1, 9>(board, &mut locked[1]);
+    for (kind, locked) in (2..).zip(&locked) {
+        for cell in each_cell(flagged(locked, |digits| digits != 0)) {
+            for member in Constraint::cell(cell).members(locked[cell]) {
+                let (own_box, line) = (member.constraints()[1], member.constraints()[kind]);
+                match FROM_BOX {
+                    true => visit(own_box, line),
+                    false => visit(line, own_box),
                 }
             }
         }
+    }
+}
+
+/// For the lines that lie `ACROSS` apart, and have their cells `ALONG` apart.
+fn mark<const FROM_BOX: bool, const ACROSS: usize, const ALONG: usize>(
+    board: &Board,
+    locked: &mut [u16; CELLS],
+) {
+    for chute in 0..3 {
+        let first = |line: usize, own_box: usize| (3 * chute + line) * ACROSS + 3 * own_box * ALONG;
+        let mut triads = [[0; 3]; 3];
+        thrice!(|line| thrice!(|own_box| thrice!(|place| {
+            triads[line][own_box] |= board.digits(first(line, own_box) + place * ALONG);
+        })));
+        thrice!(|line| thrice!(|own_box| {
+            let at = |down: usize, on: usize| triads[(line + down) % 3][(own_box + on) % 3];
+            let (in_box, in_line) = (at(1, 0) | at(2, 0), at(0, 1) | at(0, 2));
+            let elsewhere = if FROM_BOX {
+                in_line & !in_box
+            } else {
+                in_box & !in_line
+            };
+            locked[first(line, own_box)] = at(0, 0) & elsewhere;
+        }));
     }
 }

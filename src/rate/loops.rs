@@ -133,7 +133,7 @@ pub(super) fn naked_with(
     ones(places).for_each(|place| digits[place] = 0);
     digits[first] = extras;
     for size in count(extras)..open_cells(board, unit) - 1 {
-        each_subset(&digits, size, 0, |chosen, taken| {
+        each_subset(&digits, size, |chosen, taken| {
             if chosen >> first & 1 == 1 {
                 let losing =
                     |place: usize| Constraint::cell(cells[place]).members(digits[place] & taken);
@@ -164,7 +164,7 @@ fn hidden_with(
         }
     });
     for size in 2..open_cells(board, unit).div_ceil(2) {
-        each_subset(&places, size, 0, |chosen, taken| {
+        each_subset(&places, size, |chosen, taken| {
             if chosen & pair == pair {
                 let cells = ones(taken & !roof).map(|place| cells_of(unit)[place]);
                 let losing = |cell| Constraint::cell(cell).members(board.digits(cell) & !chosen);

@@ -82,8 +82,8 @@ impl Rater {
         let mut easy = vec![Difficulty::default(); puzzles.len()];
         let stalled = lanes::rate(self.search.backend, puzzles, &mut easy);
         let mut all: Vec<_> = easy.iter().copied().map(Some).collect();
-        for (index, cells) in stalled {
-            let path = Path::after_lanes(&puzzles[index], Board::new(&cells), easy[index]);
+        for (index, digits) in stalled {
+            let path = Path::after_lanes(&puzzles[index], Board::with_digits(&digits), easy[index]);
             all[index] = path.solve(self, None);
             self.steps_taken += self.budget - self.search.steps_left;
         }

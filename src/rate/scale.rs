@@ -1,6 +1,6 @@
 //! The scale of Sudoku Explainer 1.2.1: its techniques, and what each is rated.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::RangeInclusive;
 
 use crate::support::error::{Error, Result};
@@ -80,7 +80,10 @@ impl From<Rating> for f64 {
 
 impl fmt::Display for Rating {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}.{}", self.0 / 10, self.0 % 10)
+        // There may be millions of these, and `write!` takes several times as long.
+        out.write_str(itoa::Buffer::new().format(self.0 / 10))?;
+        out.write_char('.')?;
+        out.write_char((b'0' + self.0 % 10).into())
     }
 }
 

@@ -51,9 +51,10 @@ pub(super) fn fish<const SIZE: usize>(board: &Board, search: &mut Search) {
 /// nothing is removed.
 pub(super) fn direct<const SIZE: usize>(board: &Board, search: &mut Search) {
     let technique = [DirectPair, DirectTriple][SIZE - 2];
-    for family in with_subsets::<SIZE>(board, &FAMILIES.digits, search.backend) {
-        let options = family.map(|member| board.options(member));
-        each_subset(&options, SIZE, SIZE + 1, |chosen, taken| {
+    // A triple among four open cells leaves a naked single, which is easier.
+    for family in with_subsets::<SIZE>(board, &FAMILIES.digits, 2 * SIZE - 1, search.backend) {
+        let options = from_fn(|index| board.options(family[index]));
+        each_subset(&options, SIZE, |chosen, taken| {
             for other in ones(NINE & !chosen).filter(|&other| count(options[other] & !taken) == 1) {
                 let base = ones(chosen).map(|digit| family[digit]);
                 let last = family[other].members(options[other] & !taken);
@@ -70,9 +71,9 @@ fn remove<const SIZE: usize>(
     technique: Technique,
     search: &mut Search,
 ) {
-    for family in with_subsets::<SIZE>(board, families, search.backend) {
-        let options = family.map(|member| board.options(member));
-        each_subset(&options, SIZE, least_open, |chosen, taken| {
+    for family in with_subsets::<SIZE>(board, families, least_open, search.backend) {
+        let options = from_fn(|index| board.options(family[index]));
+        each_subset(&options, SIZE, |chosen, taken| {
             let others = ones(NINE & !chosen);
             if others.clone().any(|other| options[other] & taken != 0) {
                 let removed =
@@ -89,22 +90,15 @@ fn remove<const SIZE: usize>(
 }
 
 /// Visits each choice of `size` sets that have just `size` members among them, with those members.
-/// Sets of fewer than two take no part, and at least `least_open` must be larger.
+/// Sets of fewer than two take no part.
 #[inline(always)]
-pub(super) fn each_subset(
-    sets: &[u16; 9],
-    size: usize,
-    least_open: usize,
-    mut visit: impl FnMut(u16, u16),
-) {
-    let (mut open, mut small) = (0, 0);
-    for &set in sets.iter().rev() {
-        open += usize::from(set & set.wrapping_sub(1) != 0);
-        small = 2 * small + u16::from(count(set).wrapping_sub(2) < size - 1);
-    }
-    if open >= least_open && count(small) >= size {
-        extend(sets, size, small, (0, 0), &mut visit);
-    }
+pub(super) fn each_subset(sets: &[u16; 9], size: usize, mut visit: impl FnMut(u16, u16)) {
+    let is_small = |set: &u16| u16::from((2..=size).contains(&count(*set)));
+    let small = sets
+        .iter()
+        .rev()
+        .fold(0, |all, set| 2 * all + is_small(set));
+    extend(sets, size, small, (0, 0), &mut visit);
 }
 
 fn extend(

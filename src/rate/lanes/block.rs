@@ -40,7 +40,9 @@ pub(super) struct Block<V: Words> {
     cpu: V::Cpu,
     fields: Fields<V>,
     none: V,
-    digits: [Stored; CELLS],
+    /// The clues of the puzzles that have not started, and all digits in their seats.
+    clues: [Stored; CELLS],
+    arrived: Stored,
     /// Some may have been placed in their lines since.
     candidates: [V; CELLS],
     rows: Lines<V>,
@@ -62,7 +64,8 @@ impl<V: Words> Block<V> {
             cpu,
             fields: Fields::new(cpu),
             none,
-            digits: [empty; CELLS],
+            clues: [empty; CELLS],
+            arrived: empty,
             candidates: [none; CELLS],
             rows: lines,
             columns: lines,
@@ -79,10 +82,11 @@ impl<V: Words> Block<V> {
     /// Gives a seat a puzzle, and only last cells to solve it with. [`Self::start`] must follow.
     #[inline(always)]
     pub fn seat(&mut self, seat: usize, puzzle: &[u8; CELLS]) {
-        for (vector, value) in self.digits.iter_mut().zip(puzzle) {
+        for (vector, value) in self.clues.iter_mut().zip(puzzle) {
             Self::set(vector, seat, 1 << value >> 1);
         }
         (self.allowed.iter_mut()).for_each(|vector| Self::set(vector, seat, 0));
+        Self::set(&mut self.arrived, seat, NINE.into());
     }
 
     #[inline(always)]
@@ -95,17 +99,13 @@ impl<V: Words> Block<V> {
         V::load(self.cpu, &self.allowed[technique as usize].0)
     }
 
+    /// The digits that each cell of a stuck puzzle may have.
     #[inline(always)]
-    fn digit(&self, cell: usize) -> V {
-        V::load(self.cpu, &self.digits[cell].0)
-    }
-
-    #[inline(always)]
-    pub fn cells(&self, seat: usize) -> [u8; CELLS] {
-        let mut cells = [0; CELLS];
-        for (cell, vector) in cells.iter_mut().zip(&self.digits) {
-            let digit = vector.0[seat % V::LANES] >> (seat / V::LANES * FIELD) & u32::from(NINE);
-            *cell = (u32::BITS - digit.leading_zeros()) as u8;
+    pub fn candidates(&self, seat: usize) -> [u16; CELLS] {
+        let (mut cells, mut words) = ([0; CELLS], [0; MAX_WORDS]);
+        for (cell, vector) in cells.iter_mut().zip(&self.candidates) {
+            vector.store(&mut words);
+            *cell = (words[seat % V::LANES] >> (seat / V::LANES * FIELD)) as u16 & NINE;
         }
         cells
     }
@@ -113,24 +113,33 @@ impl<V: Words> Block<V> {
     /// Works out the candidates of the new puzzles.
     #[inline(always)]
     pub fn start(&mut self) {
-        let at_first_level = self.fields.full & !self.allowed(BoxSingle);
-        let mut left = [[[self.fields.full; 3]; 3]; 3];
+        let arrived = V::load(self.cpu, &self.arrived.0);
+        self.arrived.0.fill(0);
+        let mut left = [[[arrived; 3]; 3]; 3];
         for (unit, left) in UNITS.zip(left.as_flattened_mut().as_flattened_mut()) {
             for cell in cells_of(unit) {
-                *left = *left & !self.digit(cell);
+                *left = *left & !V::load(self.cpu, &self.clues[cell].0);
             }
         }
         for (unit, &left) in BOXES.zip(left[0].as_flattened()) {
             for cell in cells_of(unit) {
-                let candidates = self.candidates[cell] | at_first_level;
-                self.candidates[cell] =
-                    candidates & self.fields.where_empty(self.digit(cell)) & left;
+                let is_blank = self
+                    .fields
+                    .where_empty(V::load(self.cpu, &self.clues[cell].0));
+                self.candidates[cell] = self.candidates[cell] & !arrived | is_blank & left;
             }
         }
         for (lines, left) in [(&mut self.rows, left[1]), (&mut self.columns, left[2])] {
-            lines.left = left;
+            for (line, &left) in lines
+                .left
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(left.as_flattened())
+            {
+                *line = *line & !arrived | left;
+            }
             for triad in lines.triads.as_flattened_mut().as_flattened_mut() {
-                *triad = *triad | at_first_level;
+                *triad = *triad | arrived;
             }
         }
     }
@@ -153,64 +162,63 @@ impl<V: Words> Block<V> {
             }));
         }
         let (mut placed, mut changed) = (self.none, self.none);
+        let has_naked = self.seats_with(self.allowed(NakedSingle)) != 0;
         for band in 0..3 {
             for stack in 0..3 {
-                let [digits, triads] = self.visit(band, stack);
+                let [digits, triads] = self.visit(band, stack, has_naked);
                 (placed, changed) = (placed | digits, changed | triads);
             }
         }
         let [top, middle, bottom] = self.rows.left;
+        // The lower levels need no neighbours.
         Sweep {
             placed: self.seats_with(placed),
-            changed: self.seats_with(changed | placed),
+            changed: self.seats_with(changed & self.allowed(LineSingle) | placed),
             open: self.seats_with(any(top) | any(middle) | any(bottom)),
         }
     }
 
     /// Places the singles of a box. Returns those, and how its triads have changed.
     #[inline(always)]
-    fn visit(&mut self, band: usize, stack: usize) -> [V; 2] {
-        let (fields, none) = (self.fields, self.none);
+    fn visit(&mut self, band: usize, stack: usize, has_naked: bool) -> [V; 2] {
+        let (fields, none, first) = (self.fields, self.none, 27 * band + 3 * stack);
         let allowed = [
             self.allowed(BoxSingle),
             self.allowed(LineSingle),
             self.allowed(DirectPointing),
         ];
         let naked = self.allowed(NakedSingle);
-        let first = 27 * band + 3 * stack;
         let candidates = &mut self.candidates[first..first + 21];
-        let mut cells = [[none; 3]; 3];
+        let (mut cells, mut placed) = ([[none; 3]; 3], [[none; 3]; 3]);
         thrice!(|row| thrice!(|column| {
             let left = self.rows.left[band][row] & self.columns.left[stack][column];
             cells[row][column] = candidates[9 * row + column] & left;
         }));
-        let turned = [
-            column_of(&cells, 0),
-            column_of(&cells, 1),
-            column_of(&cells, 2),
-        ];
-        let (by_row, rows_changed) = self.rows.singles(fields, [band, stack], cells, allowed);
-        let (by_column, columns_changed) =
-            self.columns.singles(fields, [stack, band], turned, allowed);
+        let by_row = self.rows.singles(fields, [band, stack], cells, allowed);
+        let by_column = self
+            .columns
+            .singles(fields, [stack, band], turned(cells), allowed);
+        thrice!(|row| thrice!(
+            |column| placed[row][column] = cells[row][column] & (by_row[row] | by_column[column])
+        ));
+        if has_naked {
+            thrice!(|row| thrice!(|column| {
+                let single = cells[row][column] & naked & fields.where_few(cells[row][column]);
+                placed[row][column] = placed[row][column] | single;
+            }));
+        }
 
-        let (digits, mut placed) = (&mut self.digits[first..first + 21], [[none; 3]; 3]);
+        let in_box = any([any(placed[0]), any(placed[1]), any(placed[2])]);
         thrice!(|row| thrice!(|column| {
-            let (cell, digit) = (cells[row][column], &mut digits[9 * row + column].0);
-            placed[row][column] =
-                cell & (by_row[row] | by_column[column] | naked & fields.where_few(cell));
-            (V::load(self.cpu, digit) | placed[row][column]).store(digit);
+            cells[row][column] =
+                cells[row][column] & fields.where_empty(placed[row][column]) & !in_box;
+            candidates[9 * row + column] = cells[row][column];
         }));
-        let in_rows = [any(placed[0]), any(placed[1]), any(placed[2])];
-        thrice!(|line| {
-            self.rows.left[band][line] = self.rows.left[band][line] ^ in_rows[line];
-            let left = &mut self.columns.left[stack][line];
-            *left = *left ^ any(column_of(&placed, line));
-        });
-        thrice!(|row| thrice!(|column| {
-            let is_open = fields.where_empty(placed[row][column]);
-            candidates[9 * row + column] = cells[row][column] & is_open & !any(in_rows);
-        }));
-        [any(in_rows), rows_changed | columns_changed]
+        let in_rows = self.rows.record([band, stack], cells, placed);
+        let in_columns = self
+            .columns
+            .record([stack, band], turned(cells), turned(placed));
+        [in_box, in_rows | in_columns]
     }
 
     /// Takes from a hidden pair's cells the digits that this leaves one place. The next sweep
@@ -253,23 +261,29 @@ impl<V: Words> Block<V> {
     }
 }
 
+#[inline(always)]
+fn turned<V: Words>(square: Square<V>) -> Square<V> {
+    [
+        column_of(&square, 0),
+        column_of(&square, 1),
+        column_of(&square, 2),
+    ]
+}
+
+/// A box is given as its band or stack, and its place in that.
 impl<V: Words> Lines<V> {
-    /// For each line of a box, the digits that are singles if that triad has them. Also records the
-    /// triads, and returns how they have changed.
+    /// For each line of a box, the digits that are singles if that triad has them.
     #[inline(always)]
     fn singles(
-        &mut self,
+        &self,
         fields: Fields<V>,
         [chute, own]: [usize; 2],
         cells: Square<V>,
         [in_box, in_line, by_pointing]: [V; 3],
-    ) -> ([V; 3], V) {
-        let boxes = &mut self.triads[chute];
+    ) -> [V; 3] {
         let triads = [any(cells[0]), any(cells[1]), any(cells[2])];
-        let old = std::mem::replace(&mut boxes[own], triads);
-        let changed = any([old[0] ^ triads[0], old[1] ^ triads[1], old[2] ^ triads[2]]);
-        let (next, last) = (boxes[(own + 1) % 3], boxes[(own + 2) % 3]);
-
+        let [next, last] = [[1, 2], [2, 0], [0, 1]][own];
+        let (next, last) = (self.triads[chute][next], self.triads[chute][last]);
         // The triads that the digits of this box may take.
         let mut usable = triads;
         thrice!(|line| {
@@ -282,6 +296,18 @@ impl<V: Words> Lines<V> {
             singles[line] =
                 (hidden | last_of_box | self.last[chute][line]) & !repeated(cells[line]);
         });
-        (singles, changed)
+        singles
+    }
+
+    /// Notes what a box has left and has placed. Returns how its triads have changed.
+    #[inline(always)]
+    fn record(&mut self, [chute, own]: [usize; 2], cells: Square<V>, placed: Square<V>) -> V {
+        let mut changed = self.triads[chute][own];
+        thrice!(|line| {
+            self.left[chute][line] = self.left[chute][line] ^ any(placed[line]);
+            self.triads[chute][own][line] = any(cells[line]);
+            changed[line] = changed[line] ^ any(cells[line]);
+        });
+        any(changed)
     }
 }

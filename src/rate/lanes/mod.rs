@@ -29,22 +29,24 @@ const LEVELS: [Technique; 6] = [
 ];
 
 // Seating and the search for pairs each cost more than a sweep, so they wait for one seat in so many.
-const SEATS_FOR_ONE_IN: usize = 5;
-const PAIRS_FOR_ONE_IN: usize = 4;
+const SEATS_FOR_ONE_IN: usize = 6;
+const PAIRS_FOR_ONE_IN: usize = 3;
+
+/// The index of a puzzle that is not solved, and the digits that each of its cells may have.
+type Stalled = (usize, [u16; CELLS]);
 
 /// Places all that these techniques can in each puzzle, and adds the steps to its difficulty.
-/// Returns the index and the cells of each one that is not solved then.
 pub(super) fn rate(
     backend: Backend,
     puzzles: &[[u8; CELLS]],
     difficulties: &mut [Difficulty],
-) -> Vec<(usize, [u8; CELLS])> {
+) -> Vec<Stalled> {
     #[inline(always)]
     fn widest<C: Widths>(
         cpu: C,
         puzzles: &[[u8; CELLS]],
         difficulties: &mut [Difficulty],
-    ) -> Vec<(usize, [u8; CELLS])> {
+    ) -> Vec<Stalled> {
         run::<C::Wide>(cpu.into(), puzzles, difficulties)
     }
     dispatch!(backend, |cpu| widest(cpu, puzzles, difficulties))
@@ -55,7 +57,7 @@ fn run<V: Words>(
     cpu: V::Cpu,
     puzzles: &[[u8; CELLS]],
     difficulties: &mut [Difficulty],
-) -> Vec<(usize, [u8; CELLS])> {
+) -> Vec<Stalled> {
     let all: Seats = (1 << (3 * V::LANES)) - 1;
     let is_due = |seats: Seats, one_in: usize| seats.count_ones() as usize * one_in >= 3 * V::LANES;
     let mut block = Block::<V>::new(cpu);
@@ -102,7 +104,7 @@ fn run<V: Words>(
                     waiting |= Seats::from(next == DirectPair) << seat;
                 }
                 _ => {
-                    stalled.extend(is_open.then(|| (indices[seat], block.cells(seat))));
+                    stalled.extend(is_open.then(|| (indices[seat], block.candidates(seat))));
                     busy &= !bit;
                 }
             }

@@ -122,7 +122,10 @@ fn isomorphs_back_ends_and_batches_give_equal_ratings() {
 #[test]
 fn each_level_of_nesting_is_sound_and_uses_its_inner_technique() {
     use Technique::*;
-    let (puzzle, _) = (known().into_iter().find(|(_, full)| full.ends_with("dynamic forcing chains"))).unwrap();
+    let (puzzle, _) = (known()
+        .into_iter()
+        .find(|(_, full)| full.ends_with("dynamic forcing chains")))
+    .unwrap();
     let (holds, mut board) = (holds_in(&puzzle), Board::new(puzzle.cells()));
     board.place_singles();
     for (technique, inner) in [
