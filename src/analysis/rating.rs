@@ -26,7 +26,7 @@ impl Analyzer {
         let mut rated = match explains {
             true => puzzles
                 .chunks(selected.cell_count)
-                .map(|puzzle| rater.steps(puzzle))
+                .map(|puzzle| rater.steps(puzzle, &self.alphabet))
                 .collect(),
             false => Vec::from_iter(
                 rater

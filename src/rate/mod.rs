@@ -29,7 +29,7 @@ mod wings;
 mod words;
 
 use crate::canon::Canonicaliser;
-use crate::grid::Shape;
+use crate::grid::{Alphabet, Shape};
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 
@@ -39,6 +39,7 @@ pub use public::Rated;
 pub use scale::Difficulty;
 pub(crate) use scale::{Rating, Ratings};
 use search::{Deduction, Search};
+use words::Words;
 
 /// Rates puzzles. It owns scratch space, so each thread needs its own.
 pub(crate) struct Rater {
@@ -93,9 +94,13 @@ impl Rater {
     }
 
     /// The same for one puzzle, with each step in words.
-    pub fn steps(&mut self, puzzle: &[u8]) -> Option<(Difficulty, Vec<String>)> {
+    pub fn steps(
+        &mut self,
+        puzzle: &[u8],
+        alphabet: &Alphabet,
+    ) -> Option<(Difficulty, Vec<String>)> {
         let mut steps = Vec::new();
-        let difficulty = self.explain(puzzle, |step| steps.push(step.to_string()))?;
+        let difficulty = self.explain(puzzle, |step| steps.push(Words(alphabet).step(step)))?;
         Some((difficulty, steps))
     }
 

@@ -6,60 +6,68 @@
 //! 6.6 X-chain: r1c2≠5. If r1c2=5, then r1c7≠5, r3c7=5, r3c4≠5, r3c1=5, r1c2≠5.
 //! ```
 
-use std::fmt::{Display, Formatter, Result};
-
 use super::board::{Constraint, Fact};
-use super::search::Deduction;
+use super::search::{Branch, Deduction};
+use crate::grid::{Alphabet, Shape};
 
-impl Display for Deduction {
-    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        write!(out, "{} {}", self.rating, self.technique)?;
-        if self.proof.is_empty() {
-            write!(out, " ({})", list(&self.base))?;
+/// Writes with a puzzle's own symbols.
+pub(super) struct Words<'a>(pub &'a Alphabet);
+
+impl Words<'_> {
+    pub fn step(&self, step: &Deduction) -> String {
+        let mut facts = step.facts.clone();
+        facts.sort_by_key(|fact| fact.index());
+        let (name, facts) = (
+            format!("{} {}", step.rating, step.technique),
+            list(facts.iter().map(|&fact| self.fact(fact))),
+        );
+        if step.proof.is_empty() {
+            return format!(
+                "{name} ({}): {facts}",
+                list(step.base.iter().map(|&one| self.constraint(one)))
+            );
         }
-        write!(out, ": {}", list(&self.facts))?;
-        for branch in &self.proof {
-            let mut facts = branch.iter().map(|(fact, inner)| match inner {
-                Some(technique) => format!("{fact} by {technique}"),
-                None => fact.to_string(),
-            });
-            write!(out, ". If {}", facts.next().unwrap_or_default())?;
-            match facts.len() {
-                0 => write!(out, ", then it is so")?,
-                _ => write!(out, ", then {}", list(facts))?,
+        let proof = String::from_iter(step.proof.iter().map(|branch| self.branch(branch)));
+        match &step.proof[..] {
+            [one, other] if one[0] == other[0] => {
+                format!("{name}: {facts}.{proof} That is a contradiction.")
             }
+            _ => format!("{name}: {facts}.{proof}"),
         }
-        write!(out, "{}", if self.proof.is_empty() { "" } else { "." })
     }
-}
 
-fn list(items: impl IntoIterator<Item: Display>) -> String {
-    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    items.join(", ")
-}
+    fn branch(&self, branch: &Branch) -> String {
+        // An assumption may be its own end.
+        let results = branch.iter().skip(usize::from(branch.len() > 1));
+        let results = results.map(|&(fact, inner)| match inner {
+            Some(technique) => format!("{} by {technique}", self.fact(fact)),
+            None => self.fact(fact),
+        });
+        format!(" If {}, then {}.", self.fact(branch[0].0), list(results))
+    }
 
-fn cell(index: usize) -> impl Display {
-    crate::grid::Shape::CLASSIC.cell(index)
-}
-
-impl Display for Fact {
-    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        let (candidate, sign) = (self.candidate(), if self.is_on() { '=' } else { '≠' });
-        write!(
-            out,
+    fn fact(&self, fact: Fact) -> String {
+        let (candidate, sign) = (fact.candidate(), if fact.is_on() { '=' } else { '≠' });
+        format!(
             "{}{sign}{}",
-            cell(candidate.cell()),
-            candidate.digit() + 1
+            Shape::CLASSIC.cell(candidate.cell()),
+            self.digit(candidate.digit())
         )
     }
-}
 
-impl Display for Constraint {
-    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        let Some((unit, digit)) = self.as_unit() else {
-            return cell(self.index()).fmt(out);
+    fn constraint(&self, constraint: Constraint) -> String {
+        let Some((unit, digit)) = constraint.as_unit() else {
+            return Shape::CLASSIC.cell(constraint.index()).to_string();
         };
         let sort = ["box", "row", "column"][unit / 9];
-        write!(out, "{} in {sort} {}", digit + 1, unit % 9 + 1)
+        format!("{} in {sort} {}", self.digit(digit), unit % 9 + 1)
     }
+
+    fn digit(&self, digit: usize) -> &str {
+        self.0.name(digit as u8 + 1)
+    }
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    Vec::from_iter(items).join(", ")
 }

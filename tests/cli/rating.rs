@@ -61,6 +61,23 @@ fn rate_prints_a_line_for_each_record_on_any_number_of_threads() {
 }
 
 #[test]
+fn steps_are_told_in_the_puzzles_own_symbols() {
+    let nishio = puzzle_of("Nishio");
+    let step = "  7.7 Nishio: r9c5≠7. If r9c5=7, then r1c5≠7, r3c5≠7, r3c7=7, r1c9≠7, r1c3=7. \
+                If r9c5=7, then r6c5≠7, r6c3=7, r1c3≠7. That is a contradiction.\n";
+    assert!(pipe(&["rate", "--steps"], nishio).stdout.contains(step));
+    let steps = pipe(
+        &["rate", "--steps", "--symbols", "123456G89"],
+        nishio.replace('7', "G"),
+    );
+    assert!(
+        steps
+            .stdout
+            .contains(&step.replace("=7", "=G").replace("≠7", "≠G"))
+    );
+}
+
+#[test]
 fn other_shapes_are_an_error_and_a_spent_budget_is_undecided() {
     for arguments in [
         &["rate"][..],

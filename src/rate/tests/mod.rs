@@ -79,13 +79,13 @@ fn steps_are_true_fill_the_grid_and_give_the_rating_of_the_fast_path() {
         let slow = rater.explain(puzzle.cells(), |step| {
             assert!(
                 step.facts.iter().all(|&fact| holds(fact)),
-                "{puzzle}: {step}"
+                "{puzzle}: {step:?}"
             );
             // What follows from a true assumption is true.
             for branch in step.proof.iter().filter(|branch| holds(branch[0].0)) {
                 assert!(
                     branch.iter().all(|&(fact, _)| holds(fact)),
-                    "{puzzle}: {step}"
+                    "{puzzle}: {step:?}"
                 );
             }
             for fact in step.facts.iter().filter(|fact| fact.is_on()) {
@@ -145,7 +145,7 @@ fn each_level_of_nesting_is_sound_and_uses_its_inner_technique() {
         for step in &search.deductions {
             assert!(
                 step.technique == technique && holds(step.facts[0]),
-                "{step}"
+                "{step:?}"
             );
         }
         let mut used = search

@@ -85,7 +85,12 @@ fn board(statements: &str) -> Board {
     board
 }
 
-fn facts(products: &str) -> BTreeSet<String> {
+/// Row, column and digit, as in 125.
+fn name(candidate: Candidate) -> usize {
+    111 + candidate.cell() / 9 * 100 + candidate.cell() % 9 * 10 + candidate.digit()
+}
+
+fn facts(products: &str) -> BTreeSet<(usize, bool)> {
     let mut facts = BTreeSet::new();
     for product in products.split_whitespace() {
         let [_, rows, columns, digits] = Vec::from_iter(product.split(['r', 'c', '=', '≠']))[..]
@@ -96,14 +101,7 @@ fn facts(products: &str) -> BTreeSet<String> {
             numbers(rows).flat_map(|row| numbers(columns).map(move |column| 9 * row + column))
         {
             let candidates = numbers(digits).map(|digit| Candidate::new(cell, digit));
-            facts.extend(candidates.map(|one| {
-                if product.contains('=') {
-                    one.on()
-                } else {
-                    one.off()
-                }
-                .to_string()
-            }));
+            facts.extend(candidates.map(|one| (name(one), product.contains('='))));
         }
     }
     facts
@@ -122,8 +120,12 @@ fn each_technique_finds_just_what_its_pattern_proves() {
         search.run(*finder, &board, Rating(tenths));
         let own = (search.deductions.iter())
             .filter(|found| found.technique == technique && found.rating == Rating(tenths));
-        let found =
-            BTreeSet::from_iter(own.flat_map(|found| found.facts.iter().map(ToString::to_string)));
+        let found = BTreeSet::from_iter(own.flat_map(|found| {
+            found
+                .facts
+                .iter()
+                .map(|fact| (name(fact.candidate()), fact.is_on()))
+        }));
         if found != facts(expected) {
             wrong.push(format!("{technique} on {statements}: {found:?}"));
         }
