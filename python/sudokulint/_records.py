@@ -63,8 +63,10 @@ def solve(boards: Any, **options: Unpack[SolveOptions]) -> Any:
     return values.astype(numbers.dtype, copy=False) if is_plain else numbers[values]
 
 
-def rate(boards: Any, *, full: bool = False, **options: Unpack[SolveOptions]) -> NDArray[np.float64]:
-    """Return how hard each 9×9 Sudoku is, on the scale of Sudoku Explainer.
+def rate(
+    boards: Any, *, full: bool = False, **options: Unpack[SolveOptions]
+) -> NDArray[np.float64]:
+    """Return how hard each 9x9 Sudoku is, on the scale of Sudoku Explainer.
 
     With `full`, each record has a row of ER, EP and ED. A record without exactly one solution, or
     one that ran out of `budget`, gets NaN; `check_batch` with `rate=True` also gives its code.
