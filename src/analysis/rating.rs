@@ -3,73 +3,85 @@
 use super::results::MALFORMED_GROUP;
 use super::{Analyzer, Detail, Results};
 use crate::finding::{Code, Codes};
+use crate::rate::Difficulty;
 use crate::settings::Computed;
 use crate::solve::Count;
+
+/// A difficulty with its steps, if those are asked for; or why there is none.
+type Outcome = Result<(Difficulty, Vec<String>), Code>;
 
 impl Analyzer {
     /// Fills the columns of ratings for the records from `start` on, and gives their codes.
     pub(super) fn add_difficulties(&mut self, start: usize, results: &mut Results) {
-        let (Some(rater), selected, request) = (&mut self.rater, &self.selected, &self.request)
-        else {
+        let Some(mut outcomes) = self.rate_selected().map(Vec::into_iter) else {
             return;
         };
-        // A model's samples repeat their puzzle, which is rated once.
-        let is_unique = |rank: usize| selected.counts[rank] == Count::Solutions(1);
-        let is_repeat =
-            |rank: usize| rank > 0 && selected.puzzle(rank) == selected.puzzle(rank - 1);
-        let mut puzzles = Vec::with_capacity(selected.cells.len());
-        for rank in (0..selected.indices.len()).filter(|&rank| is_unique(rank) && !is_repeat(rank))
-        {
-            puzzles.extend_from_slice(selected.puzzle(rank));
-        }
-        let explains = request.difficulties == Some(Detail::Steps);
-        let mut rated = match explains {
-            true => puzzles
-                .chunks(selected.cell_count)
-                .map(|puzzle| rater.steps(puzzle, &self.alphabet))
-                .collect(),
-            false => Vec::from_iter(
-                rater
-                    .rate(&puzzles)
-                    .into_iter()
-                    .map(|one| Some((one?, Vec::new()))),
-            ),
-        }
-        .into_iter();
-
-        let (codes, mut last) = (&mut results.verdicts.codes[start..], None);
-        for (rank, codes) in selected.ranks(codes.len()).zip(codes) {
-            if rank.is_some_and(|rank| is_unique(rank) && !is_repeat(rank)) {
-                last = rated.next().flatten();
-            }
-            let outcome = match (rank.map(|rank| selected.counts[rank]), &last) {
-                (Some(Count::Solutions(1)), Some(rated)) => Ok(rated),
-                (Some(Count::Solutions(1) | Count::Undecided), _) => Err(Code::Undecided),
-                (Some(Count::Solutions(2..)), _) => Err(Code::MultipleSolutions),
-                (Some(Count::Solutions(0)) | None, _) => Err(Code::NoSolution),
-            };
+        let (request, codes) = (&self.request, &mut results.verdicts.codes[start..]);
+        for (rank, codes) in self.selected.ranks(codes.len()).zip(codes) {
+            let outcome = (rank.and_then(|_| outcomes.next())).unwrap_or(Err(Code::NoSolution));
             if request.groups == Some(Computed::Rating) {
-                let group = match outcome {
-                    Ok((difficulty, _)) => difficulty.rating.to_string(),
-                    Err(_) if codes.meets(Codes::MALFORMED) => MALFORMED_GROUP.into(),
-                    Err(code) => format!("({code})"),
-                };
-                results.groups.extend(&[group.as_bytes()]);
+                results.groups.extend(&[group(&outcome, *codes).as_bytes()]);
             }
-            if request.difficulties.is_some() {
-                let difficulty = outcome.ok().map(|&(difficulty, _)| difficulty);
-                let is_outside = (request.rating.zip(difficulty))
-                    .is_some_and(|(wanted, found)| !wanted.has(found.rating));
-                *codes |= Codes::when(is_outside, Code::Rating)
-                    | Codes::when(matches!(outcome, Err(Code::Undecided)), Code::Undecided);
-                results.difficulties.push(difficulty);
-                (results.steps).extend(
-                    outcome
-                        .ok()
-                        .filter(|_| explains)
-                        .map(|(_, steps)| steps.clone()),
-                );
+            if request.difficulties.is_none() {
+                continue;
+            }
+            let Ok((difficulty, steps)) = outcome else {
+                *codes |= Codes::when(outcome == Err(Code::Undecided), Code::Undecided);
+                results.difficulties.push(None);
+                continue;
+            };
+            let passes = (request.rating).is_none_or(|wanted| wanted.has(difficulty.rating));
+            *codes |= Codes::when(!passes, Code::Rating);
+            results.difficulties.push(Some(difficulty));
+            if request.difficulties == Some(Detail::Steps) {
+                results.steps.push(steps);
             }
         }
+    }
+
+    /// An outcome for each selected puzzle, if ratings are needed at all.
+    fn rate_selected(&mut self) -> Option<Vec<Outcome>> {
+        let (rater, selected) = (self.rater.as_mut()?, &self.selected);
+        let ranks = 0..selected.indices.len();
+        // A model's samples repeat their puzzle, which is rated once.
+        let is_repeat = |rank| rank > 0 && selected.puzzle(rank) == selected.puzzle(rank - 1);
+        let is_rated = |&rank: &usize| selected.count(rank) == 1 && !is_repeat(rank);
+        let puzzles = Vec::from_iter(
+            ranks
+                .clone()
+                .filter(is_rated)
+                .map(|rank| selected.puzzle(rank)),
+        );
+        let rated = if self.request.difficulties == Some(Detail::Steps) {
+            Vec::from_iter(
+                puzzles
+                    .iter()
+                    .map(|puzzle| rater.steps(puzzle, &self.alphabet)),
+            )
+        } else {
+            let difficulties = rater.rate(&puzzles.concat()).into_iter();
+            Vec::from_iter(difficulties.map(|one| Some((one?, Vec::new()))))
+        };
+
+        let (mut rated, mut outcomes) = (rated.into_iter(), Vec::with_capacity(ranks.len()));
+        for rank in ranks {
+            outcomes.push(match selected.counts[rank] {
+                _ if is_repeat(rank) => Outcome::clone(&outcomes[rank - 1]),
+                Count::Solutions(0) => Err(Code::NoSolution),
+                Count::Solutions(1) => rated.next().flatten().ok_or(Code::Undecided),
+                Count::Solutions(_) => Err(Code::MultipleSolutions),
+                Count::Undecided => Err(Code::Undecided),
+            });
+        }
+        Some(outcomes)
+    }
+}
+
+/// A record's value of `@rating`.
+fn group(outcome: &Outcome, codes: Codes) -> String {
+    match outcome {
+        Ok((difficulty, _)) => difficulty.rating.to_string(),
+        Err(_) if codes.meets(Codes::MALFORMED) => MALFORMED_GROUP.into(),
+        Err(code) => format!("({code})"),
     }
 }

@@ -124,7 +124,7 @@ impl<'a> Path<'a> {
             if *steps_left == 0 || deductions[0].rating > rater.ceiling {
                 return None;
             }
-            // These need candidates that others of their sort remove.
+            // One of these can remove what another needs, so they are taken one at a time.
             if matches!(technique, Rectangle1 | Grave1) {
                 deductions.truncate(1);
             }
@@ -152,6 +152,7 @@ impl<'a> Path<'a> {
     /// Runs searches until one has deductions, and returns its entry in [`ORDER`].
     fn find(&mut self, rater: &mut Rater) -> Option<Technique> {
         let search = &mut rater.search;
+        // A bit for each entry that has run out of turn.
         let mut tried = 0u64;
         for (index, &(technique, finder)) in ORDER.iter().enumerate().take(BASIC) {
             if is_quick(technique) && self.is_free(technique, search) {
@@ -192,11 +193,9 @@ impl<'a> Path<'a> {
             }
             is_news
         });
-        let first = deduction.facts.first();
-        (first.inspect(|fact| {
-            self.so_far
-                .add_step(deduction.technique, deduction.rating, fact.is_on())
-        }))
-        .is_some()
+        if let Some(fact) = deduction.facts.first() {
+            (self.so_far).add_step(deduction.technique, deduction.rating, fact.is_on());
+        }
+        !deduction.facts.is_empty()
     }
 }

@@ -58,7 +58,7 @@ fn with_trails(board: &Board, technique: Technique, finders: &[Finder], search: 
     (search.scratch.trails, search.scratch.inner) = (trails, Some(inner));
 }
 
-/// The first trail is for a false candidate, and the others are for each true one.
+/// Trail 0 assumes that the current candidate is false. The others each assume that one is true.
 fn find_with(
     board: &Board,
     technique: Technique,
