@@ -44,9 +44,9 @@ class RecordOptions(SolveOptions, total=False):
     unique_solution: bool
     minimal: bool
     rate: bool
-    rating: float | str | tuple[float, float] | None
+    rating: float | str | tuple[float | None, float | None] | None
     symmetry: Literal["rotational", "quarter", "mirror", "diagonal", "any"] | None
-    clues: int | str | range | tuple[int, int] | None
+    clues: int | str | range | tuple[int | None, int | None] | None
 
 
 class CheckOptions(RecordOptions, total=False):
@@ -77,9 +77,9 @@ class GradeOptions(GridOptions, total=False):
 
 
 class GenerateOptions(GridOptions, total=False):
-    rating: float | str | tuple[float, float] | None
+    rating: float | str | tuple[float | None, float | None] | None
     symmetry: Literal["rotational", "quarter", "mirror", "diagonal", "any"] | None
-    clues: int | str | range | tuple[int, int] | None
+    clues: int | str | range | tuple[int | None, int | None] | None
     mode: Literal["grid", "partial", "unique", "minimal"] | None
     corrupt: float | None
 

@@ -48,7 +48,7 @@ def _text(name: str, value: Any) -> str:
         case "clues" | "symbols", range(step=1):
             return f"{value.start}..{value.stop - 1}"
         case "clues" | "rating", (least, most) if not isinstance(value, range):
-            return f"{least}..{most}"
+            return "..".join("" if end is None else str(end) for end in (least, most))
     raise TypeError(f"`{name}` cannot be {value!r}")
 
 

@@ -41,4 +41,5 @@ def test_generate_and_check_take_a_range_and_a_symmetry():
     puzzles = sudokulint.generate(5, seed=1, **wanted)
     assert sum(sudokulint.check(puzzles, **wanted).to_dict()["ratings"].values()) == 5
     assert sudokulint.is_valid(puzzles, **wanted).all()
-    assert not sudokulint.is_valid(puzzles, rating=7.2).any()
+    assert sudokulint.is_valid(puzzles, rating=(None, np.float32(4.4))).all()
+    assert not sudokulint.is_valid(puzzles, rating=(7.2, None)).any()

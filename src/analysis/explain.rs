@@ -68,7 +68,8 @@ impl Analyzer {
             ),
             (Code::Undecided, ..) => case.entry(
                 format!(
-                    "no verdict within {} search steps; --budget allows more",
+                    "no {} within {} search steps; --budget allows more",
+                    self.request.difficulties.map_or("verdict", |_| "rating"),
                     self.request.budget
                 ),
                 &[],

@@ -82,6 +82,9 @@ fn group(outcome: &Outcome, codes: Codes) -> String {
     match outcome {
         Ok((difficulty, _)) => difficulty.rating.to_string(),
         Err(_) if codes.meets(Codes::MALFORMED) => MALFORMED_GROUP.into(),
-        Err(code) => format!("({code})"),
+        Err(code) => {
+            let conflict = (codes & Codes::CONFLICTS).iter().next();
+            format!("({})", conflict.unwrap_or(*code))
+        }
     }
 }

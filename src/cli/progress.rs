@@ -60,6 +60,8 @@ fn new_bar(progress: Progress<'_>) -> ProgressBar {
     }) {
         bar.set_style(style.progress_chars("=> "));
     }
+    // What was done before the bar appeared must not count as done in an instant.
+    bar.tick();
     bar.reset_eta();
     bar.enable_steady_tick(Duration::from_millis(120));
     bar

@@ -31,3 +31,25 @@ pub(super) fn plant_conflict(
         puzzle[cell] = solution[pair[0]];
     }
 }
+
+/// The same without moving a clue, which would spoil a symmetry. Says whether a unit has two.
+pub(super) fn plant_among_clues(shape: Shape, random: &mut Random, puzzle: &mut [u8]) -> bool {
+    let mut units = Vec::from_iter(
+        (shape.units().iter())
+            .flat_map(|&unit| (0..shape.order()).map(move |number| (unit, number))),
+    );
+    random.shuffle(&mut units);
+    for (unit, number) in units {
+        let mut clues = Vec::from_iter(
+            shape
+                .unit_cells(unit, number)
+                .filter(|&cell| puzzle[cell] != 0),
+        );
+        random.shuffle(&mut clues);
+        if let [kept, changed, ..] = clues[..] {
+            puzzle[changed] = puzzle[kept];
+            return true;
+        }
+    }
+    false
+}

@@ -26,8 +26,10 @@ const CLUES_PUT_BACK: usize = 2;
 /// How often that is tried before starting over from another grid.
 const TRIES_PER_GRID: usize = 500;
 
-/// Some ratings are far rarer than any number of clues, and get so many times the tries.
-const PATIENCE_FOR_RATINGS: usize = 10;
+/// Some ratings, and minimal puzzles with a symmetry, are far rarer than any number of clues. So
+/// those get this many times the tries, up to a limit.
+const PATIENCE: u64 = 30;
+const MAX_TRIES: u64 = 300_000;
 
 /// The search steps for deciding whether one clue can go. Running out abandons the grid.
 const STEPS_PER_CLUE: u64 = 3_000_000;
@@ -64,10 +66,9 @@ impl<'a> Digger<'a> {
                 )
             }
         };
-        let patience = if plan.settings.rating.is_some() {
-            PATIENCE_FOR_RATINGS
-        } else {
-            1
+        let tries = match plan.settings.rating.is_some() || plan.settings.symmetry.is_some() {
+            true => (PATIENCE * tries).min(MAX_TRIES),
+            false => tries,
         };
         Ok(Self {
             plan,
@@ -75,7 +76,7 @@ impl<'a> Digger<'a> {
             solver: Solver::new(shape, backend, budget)?,
             singles: Singles::new(shape),
             goal: Goal::new(plan)?,
-            tries: tries as usize * patience,
+            tries: tries as usize,
         })
     }
 
@@ -83,7 +84,6 @@ impl<'a> Digger<'a> {
     pub fn make(
         &mut self,
         mut aim: usize,
-        orbits: &Orbits,
         random: &mut Random,
         solution: &mut [u8],
         puzzle: &mut [u8],
@@ -93,18 +93,19 @@ impl<'a> Digger<'a> {
             self.plan.settings.mode == GenerateMode::Minimal,
         );
         // The best puzzle of the current grid.
-        let mut best: Option<(Vec<u8>, Miss)> = None;
+        let mut best: Option<(Vec<u8>, Miss, &Orbits)> = None;
         self.goal.start_record();
         for attempt in 1..=self.tries {
-            let order = match &best {
-                Some((best, _)) => {
+            let (order, orbits) = match &best {
+                &Some((ref best, _, orbits)) => {
                     puzzle.copy_from_slice(best);
-                    put_back_some(solution, orbits, random, puzzle)
+                    (put_back_some(solution, orbits, random, puzzle), orbits)
                 }
                 None => {
+                    let orbits = self.plan.draw_orbits(random);
                     sample::fill(self.plan.settings.shape, random, solution);
                     puzzle.copy_from_slice(solution);
-                    shuffled_clues(puzzle, orbits, random)
+                    (shuffled_clues(puzzle, orbits, random), orbits)
                 }
             };
             let Some(clues) = self.dig(&order, orbits, aim, solution, puzzle)? else {
@@ -131,7 +132,7 @@ impl<'a> Digger<'a> {
             if attempt % TRIES_PER_GRID == 0 {
                 best = None;
             } else if best.as_ref().is_none_or(|best| miss <= best.1) {
-                best = Some((puzzle.to_vec(), miss));
+                best = Some((puzzle.to_vec(), miss, orbits));
             }
         }
         Err(self.goal.out_of_reach())

@@ -97,7 +97,11 @@ impl<'a> Goal<'a> {
         let wishes = Vec::from_iter(wishes.into_iter().flatten()).join(" with ");
         let cause = match self.nearest {
             Some((Miss { clues: 1.., .. }, clues, _)) => {
-                format!("the nearest puzzle found has {clues} clues; widen the range")
+                let advice = settings
+                    .clues
+                    .as_ref()
+                    .map_or("try --mode unique", |_| "widen the range");
+                format!("the nearest puzzle found has {clues} clues; {advice}")
             }
             Some((
                 Miss {

@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::blank::keep_clues;
-use super::corrupt::plant_conflict;
+use super::corrupt::{plant_among_clues, plant_conflict};
 use super::dig::Digger;
 use super::goal::Goal;
 use super::orbits::Orbits;
@@ -20,7 +20,7 @@ pub(super) struct Plan<'a> {
     pub allowed: RangeInclusive<usize>,
     /// Each record aims for one of these, drawn at random.
     aims: RangeInclusive<usize>,
-    /// Those of each motion that gives the symmetry. Each record draws one.
+    /// Those of each motion that gives the symmetry. Each grid draws one.
     orbits: Vec<Orbits>,
 }
 
@@ -97,6 +97,14 @@ impl<'a> Plan<'a> {
         (budget / shape.order().pow(3)).clamp(1, 4096) as u64
     }
 
+    /// Without a choice nothing is drawn, which keeps seeded corpora as they are.
+    pub fn draw_orbits(&self, random: &mut Random) -> &Orbits {
+        match &self.orbits[..] {
+            [only] => only,
+            all => &all[random.below(all.len())],
+        }
+    }
+
     /// Makes these records, unless `stop` is raised meanwhile.
     pub fn make(
         &self,
@@ -124,11 +132,10 @@ impl<'a> Plan<'a> {
             }
             let random = &mut Random::new(seed, number);
             let aim = self.aims.start() + random.below(self.aims.end() - self.aims.start() + 1);
-            // Without a symmetry nothing is drawn here, which keeps seeded corpora as they are.
-            let orbits = &self.orbits[symmetry.map_or(0, |_| random.below(self.orbits.len()))];
             if let Some(digger) = &mut digger {
-                digger.make(aim, orbits, random, &mut solution, &mut puzzle)?;
+                digger.make(aim, random, &mut solution, &mut puzzle)?;
             } else {
+                let orbits = self.draw_orbits(random);
                 sample::fill(shape, random, &mut solution);
                 match symmetry.and_then(|_| orbits.nearest_count(aim, &self.allowed)) {
                     Some(count) => orbits.keep_clues(&solution, count, random, &mut puzzle),
@@ -137,7 +144,7 @@ impl<'a> Plan<'a> {
             }
             // Drawn last, so that the other records are those of a clean run.
             let corrupted = ((random.bits() >> 11) as f64) < corrupt * (1_u64 << 53) as f64;
-            if corrupted {
+            if corrupted && !(symmetry.is_some() && plant_among_clues(shape, random, &mut puzzle)) {
                 plant_conflict(shape, &solution, random, &mut puzzle);
             }
             take(Record {
@@ -163,14 +170,18 @@ fn orbits(settings: &Generator, allowed: &RangeInclusive<usize>) -> Result<Vec<O
         return Ok(vec![Orbits::new(None, order)]);
     };
     let all = (symmetry.motions().iter()).map(|&motion| Orbits::new(Some(motion), order));
-    let fitting = Vec::from_iter(all.filter(|orbits| orbits.nearest_count(0, allowed).is_some()));
-    if fitting.is_empty() {
-        return Err(Error::invalid(format!(
-            "cannot reach --clues {}: no pattern of a {shape} with --symmetry {symmetry} has so many; widen the range",
-            written(allowed)
-        )));
+    let (fitting, others): (Vec<_>, Vec<_>) =
+        all.partition(|orbits| orbits.nearest_count(0, allowed).is_some());
+    if !fitting.is_empty() {
+        return Ok(fitting);
     }
-    Ok(fitting)
+    let nearest = others[0].nearest_count(*allowed.start(), &(0..=shape.cell_count()));
+    Err(Error::invalid(format!(
+        "cannot reach {} clues with --mode {}: no pattern of a {shape} with --symmetry {symmetry} has that number; the nearest has {}",
+        written(allowed),
+        settings.mode,
+        nearest.unwrap_or(0)
+    )))
 }
 
 /// Clue counts outside this range are known not to exist. Those inside may still be out of reach.

@@ -4,8 +4,8 @@
 //! extra candidates are all that keeps it from that, one of them is true.
 
 use super::bits::{Cells, count, each_cell};
-use super::board::{Board, Candidate, Constraint, Fact, UNITS, units_around};
-use super::loops::{naked_with, seen_by_all};
+use super::board::{Board, Candidate, Constraint, UNITS, units_around};
+use super::loops::{Step, naked_with, plain, seen_by_all};
 use super::scale::Technique;
 use super::search::{Deduction, Search};
 
@@ -16,8 +16,8 @@ pub(super) fn find(board: &Board, search: &mut Search) {
     let extras_in = |cell| board.digits(cell) & !grave.digits(cell);
     let roof: Cells = grave.cells_with(2) & !board.cells_with(2);
     let extras = each_cell(roof).fold(0, |all, cell| all | extras_in(cell));
-    let mut add = |technique, tenths, facts: &mut dyn Iterator<Item = Fact>| {
-        let base = each_cell(roof).map(Constraint::cell);
+    let mut add = |technique, tenths, (subset, facts): Step| {
+        let base = each_cell(roof).map(Constraint::cell).chain(subset);
         search.add(Deduction::pattern(technique, base, facts).harder_by(tenths));
     };
     let roof_loses = |digits: u16| {
@@ -27,20 +27,24 @@ pub(super) fn find(board: &Board, search: &mut Search) {
     };
 
     if roof.count_ones() < 2 {
-        return add(Technique::Grave1, 0, &mut roof_loses(u16::MAX));
+        return add(Technique::Grave1, 0, plain(roof_loses(u16::MAX)));
     }
     if count(extras) == 1 {
-        add(Technique::Grave2, 0, &mut seen_by_all(board, roof, extras));
+        add(
+            Technique::Grave2,
+            0,
+            plain(seen_by_all(board, roof, extras)),
+        );
     }
     for unit in units_around(roof) {
         // One of two cells takes an extra, so the other takes the digit that only they have.
         let shared = each_cell(roof).fold(!extras, |all, cell| all & grave.digits(cell));
         if roof.count_ones() == 2 && count(shared) == 1 {
-            add(Technique::Grave4, 0, &mut roof_loses(!shared));
+            add(Technique::Grave4, 0, plain(roof_loses(!shared)));
         }
         if count(extras) > 1 {
-            naked_with(board, unit, roof, extras, |size, facts| {
-                add(Technique::Grave3, size - 2, facts)
+            naked_with(board, unit, roof, extras, |size, step| {
+                add(Technique::Grave3, size - 2, step)
             });
         }
     }

@@ -8,7 +8,7 @@ use super::board::{
     Board, Candidate, Constraint, Fact, NINE, cells_of, peers, units_around, units_of,
 };
 use super::scale::Technique::*;
-use super::search::{Deduction, Search, removals};
+use super::search::{Base, Deduction, Facts, Search, removals};
 use super::subsets::each_subset;
 
 pub(super) fn find(board: &Board, search: &mut Search) {
@@ -79,8 +79,8 @@ impl Walk<'_> {
             8 => ([Loop1, Loop2, Loop3, Loop4], 1),
             _ => ([Loop1, Loop2, Loop3, Loop4], 4),
         };
-        let mut add = |kind: usize, more: usize, facts: &mut dyn Iterator<Item = Fact>| {
-            let base = each_cell(found.cells).map(Constraint::cell);
+        let mut add = |kind: usize, more: usize, (subset, facts): Step| {
+            let base = each_cell(found.cells).map(Constraint::cell).chain(subset);
             let deduction = Deduction::pattern(techniques[kind - 1], base, facts);
             self.search.add(deduction.harder_by(tenths + more));
         };
@@ -88,29 +88,36 @@ impl Walk<'_> {
 
         // Type 1: the only cell with extras takes one of them.
         if roof.count_ones() < 2 {
-            return add(1, 0, &mut roof_loses(pair));
+            return add(1, 0, plain(roof_loses(pair)));
         }
         // Type 2: the only extra digit is in the roof.
         if count(found.extras) == 1 {
-            add(2, 0, &mut seen_by_all(board, roof, found.extras));
+            add(2, 0, plain(seen_by_all(board, roof, found.extras)));
         }
         for unit in units_around(roof).filter(|_| roof.count_ones() == 2) {
             // Type 4: one digit must be in the roof, so the other cannot.
             for digit in ones(pair).filter(|&digit| board.count(Constraint::unit(unit, digit)) == 2)
             {
-                add(4, 0, &mut roof_loses(pair & !(1 << digit)));
+                add(4, 0, plain(roof_loses(pair & !(1 << digit))));
             }
             // Type 3: the roof acts as one cell of a subset.
             if count(found.extras) > 1 {
-                naked_with(board, unit, roof, found.extras, |size, facts| {
-                    add(3, size - 1, facts)
+                naked_with(board, unit, roof, found.extras, |size, step| {
+                    add(3, size - 1, step)
                 });
-                hidden_with(board, unit, found, pair, |size, facts| {
-                    add(3, size - 2, facts)
+                hidden_with(board, unit, found, pair, |size, step| {
+                    add(3, size - 2, step)
                 });
             }
         }
     }
+}
+
+/// The subset that a type 3 needs beside its pattern, and what is removed.
+pub(super) type Step = (Base, Facts);
+
+pub(super) fn plain(facts: impl Iterator<Item = Fact>) -> Step {
+    (Base::new(), facts.collect())
 }
 
 /// That a digit, given as its bit, leaves the cells that see all of these.
@@ -125,7 +132,7 @@ pub(super) fn naked_with(
     unit: usize,
     roof: Cells,
     extras: u16,
-    mut visit: impl FnMut(usize, &mut dyn Iterator<Item = Fact>),
+    mut visit: impl FnMut(usize, Step),
 ) {
     let cells = cells_of(unit);
     let (first, places) = roof_places(unit, roof);
@@ -137,10 +144,9 @@ pub(super) fn naked_with(
             if chosen >> first & 1 == 1 {
                 let losing =
                     |place: usize| Constraint::cell(cells[place]).members(digits[place] & taken);
-                visit(
-                    size,
-                    &mut ones(NINE & !chosen).flat_map(losing).map(Candidate::off),
-                );
+                let subset = ones(chosen ^ 1 << first).map(|place| Constraint::cell(cells[place]));
+                let facts = ones(NINE & !chosen).flat_map(losing).map(Candidate::off);
+                visit(size, (subset.collect(), facts.collect()));
             }
         });
     }
@@ -152,7 +158,7 @@ fn hidden_with(
     unit: usize,
     found: Loop,
     pair: u16,
-    mut visit: impl FnMut(usize, &mut dyn Iterator<Item = Fact>),
+    mut visit: impl FnMut(usize, Step),
 ) {
     let (first, roof) = roof_places(unit, found.roof);
     let places: [u16; 9] = std::array::from_fn(|digit| {
@@ -168,7 +174,9 @@ fn hidden_with(
             if chosen & pair == pair {
                 let cells = ones(taken & !roof).map(|place| cells_of(unit)[place]);
                 let losing = |cell| Constraint::cell(cell).members(board.digits(cell) & !chosen);
-                visit(size, &mut cells.flat_map(losing).map(Candidate::off));
+                let subset = ones(chosen).map(|digit| Constraint::unit(unit, digit));
+                let facts = cells.flat_map(losing).map(Candidate::off);
+                visit(size, (subset.collect(), facts.collect()));
             }
         });
     }

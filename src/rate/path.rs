@@ -116,19 +116,16 @@ impl<'a> Path<'a> {
         (rater.search.steps_left, rater.search.explains) = (rater.budget, take.is_some());
         while !self.board.is_solved() {
             let technique = self.find(rater)?;
-            let Search {
-                deductions,
-                steps_left,
-                ..
-            } = &mut rater.search;
-            if *steps_left == 0 || deductions[0].rating > rater.ceiling {
+            let (deductions, explains) = (&mut rater.search.deductions, take.is_some());
+            if deductions[0].rating > rater.ceiling {
                 return None;
             }
-            // One of these can remove what another needs, so they are taken one at a time.
-            if matches!(technique, Rectangle1 | Grave1) {
+            // One of these can remove what another needs. Easy steps read better one at a time.
+            if matches!(technique, Rectangle1 | Grave1) || (explains && technique < Rectangle1) {
                 deductions.truncate(1);
             }
-            for deduction in deductions {
+            for (index, deduction) in deductions.iter_mut().enumerate() {
+                deduction.is_further = index > 0;
                 if self.apply(deduction)
                     && let Some(take) = &mut take
                 {
@@ -167,7 +164,8 @@ impl<'a> Path<'a> {
             if technique <= self.exhausted || is_covered || tried >> index & 1 == 1 {
                 continue;
             }
-            if technique.rating() > rater.ceiling || search.steps_left == 0 {
+            // The basic searches are few and quick, so they take nothing from the budget.
+            if technique.rating() > rater.ceiling || (index >= BASIC && !search.spend()) {
                 return None;
             }
             if index == BASIC && self.frame.is_none() {
@@ -175,7 +173,7 @@ impl<'a> Path<'a> {
                 (self.board, self.frame) = (frame.turn(&self.board), Some(frame));
             }
             if search.run(finder, &self.board, self.so_far.rating) {
-                return Some(technique);
+                return (index < BASIC || search.steps_left > 0).then_some(technique);
             }
         }
         None

@@ -16,12 +16,14 @@ impl Rating {
         Self(self.0 + tenths as u8)
     }
 
-    /// From 4.5 on, a larger pattern or a longer chain fills most gaps between the techniques.
-    fn is_on_the_scale(self) -> bool {
+    /// Whether a puzzle can have it. Direct claiming is never needed, and from 4.5 on a larger
+    /// pattern or a longer chain fills most gaps between the techniques.
+    fn occurs(self) -> bool {
+        let mut needed = Technique::ALL
+            .iter()
+            .filter(|&&technique| technique != Technique::DirectClaiming);
         matches!(self.0, 45..=54 | 56..=62 | 65..)
-            || Technique::ALL
-                .iter()
-                .any(|technique| technique.rating() == self)
+            || needed.any(|technique| technique.rating() == self)
     }
 }
 
@@ -41,16 +43,18 @@ impl From<RangeInclusive<f64>> for Ratings {
 
 impl Ratings {
     pub fn has(self, rating: Rating) -> bool {
-        (self.least..=self.most).contains(&rating.into())
+        // A bound may have come through a shorter float, or a sum of tenths.
+        const SLACK: f64 = 1e-5;
+        (self.least - SLACK..=self.most + SLACK).contains(&rating.into())
     }
 
     /// The lowest and the highest that a puzzle can have. It is an error if there is none.
     pub fn ends(self) -> Result<(Rating, Rating)> {
         let all = (0..=Rating::MAX.0).map(Rating);
-        let mut within = all.filter(|&rating| self.has(rating) && rating.is_on_the_scale());
+        let mut within = all.filter(|&rating| self.has(rating) && rating.occurs());
         let least = within.next().ok_or_else(|| {
             Error::invalid(format!(
-                "no technique is rated {self}; widen the range of --rating"
+                "no puzzle is rated {self}; widen the range of --rating"
             ))
         })?;
         Ok((least, within.next_back().unwrap_or(least)))

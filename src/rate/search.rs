@@ -14,6 +14,8 @@ pub(super) type Finder = fn(&Board, &mut Search);
 /// The constraints whose having so few members a deduction rests on.
 pub(super) type Base = SmallVec<[Constraint; 8]>;
 
+pub(super) type Facts = SmallVec<[Fact; 8]>;
+
 /// An assumption and what follows from it, in order. An inner technique is named with its result.
 pub(super) type Branch = Vec<(Fact, Option<Technique>)>;
 
@@ -23,8 +25,10 @@ pub(super) struct Deduction {
     pub rating: Rating,
     /// The size of a chain's proof, and 0 for a pattern.
     pub nodes: u32,
-    pub facts: SmallVec<[Fact; 8]>,
+    pub facts: Facts,
     pub base: Base,
+    /// It was found along with the step before, and so holds on the position before that.
+    pub is_further: bool,
     /// Only chains have one, and only if the search explains.
     pub proof: Vec<Branch>,
 }
@@ -39,6 +43,7 @@ impl Deduction {
             technique,
             rating: technique.rating(),
             nodes: 0,
+            is_further: false,
             facts: facts.into_iter().collect(),
             base: base.into_iter().collect(),
             proof: Vec::new(),
@@ -100,7 +105,6 @@ impl Search {
     pub fn run(&mut self, finder: Finder, board: &Board, free: Rating) -> bool {
         self.deductions.clear();
         (self.free, self.lowest) = (free, Rating::MAX);
-        self.spend();
         finder(board, self);
         for deduction in &self.deductions {
             self.best[deduction.facts[0].index()] = NO_CHAIN;

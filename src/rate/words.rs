@@ -4,6 +4,7 @@
 //! 1.2 hidden single in a box (5 in box 1): r1c2=5
 //! 4.2 XY-wing (r1c1, r1c5, r3c2): r3c4≠7, r3c6≠7
 //! 6.6 X-chain: r1c2≠5. If r1c2=5, then r1c7≠5, r3c7=5, r3c4≠5, r3c1=5, r1c2≠5.
+//! + 6.6 X-chain: ...          found on the same position as the step above
 //! ```
 
 use super::board::{Constraint, Fact};
@@ -15,10 +16,11 @@ pub(super) struct Words<'a>(pub &'a Alphabet);
 
 impl Words<'_> {
     pub fn step(&self, step: &Deduction) -> String {
+        let mark = if step.is_further { "+ " } else { "" };
         let mut facts = step.facts.clone();
         facts.sort_by_key(|fact| fact.index());
         let (name, facts) = (
-            format!("{} {}", step.rating, step.technique),
+            format!("{mark}{} {}", step.rating, step.technique),
             list(facts.iter().map(|&fact| self.fact(fact))),
         );
         if step.proof.is_empty() {

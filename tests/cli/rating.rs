@@ -66,6 +66,8 @@ fn steps_are_told_in_the_puzzles_own_symbols() {
     let step = "  7.7 Nishio: r9c5≠7. If r9c5=7, then r1c5≠7, r3c5≠7, r3c7=7, r1c9≠7, r1c3=7. \
                 If r9c5=7, then r6c5≠7, r6c3=7, r1c3≠7. That is a contradiction.\n";
     assert!(pipe(&["rate", "--steps"], nishio).stdout.contains(step));
+    let chains = pipe(&["rate", "--steps"], puzzle_of("X-chain")).stdout;
+    assert!(chains.contains(".\n  + 6.6 X-chain: r2c5≠8."), "{chains}");
     let steps = pipe(
         &["rate", "--steps", "--symbols", "123456G89"],
         nishio.replace('7', "G"),
@@ -135,7 +137,7 @@ fn a_rating_outside_the_range_is_a_finding_that_names_its_technique() {
     for range in ["hard", "5..4", "nan", ""] {
         check(&["--rating", range], &input).assert_error("expected a rating");
     }
-    check(&["--rating", "2.1..2.2"], &input).assert_error("no technique is rated 2.1 to 2.2");
+    check(&["--rating", "2.1..2.2"], &input).assert_error("no puzzle is rated 2.1 to 2.2");
 }
 
 #[test]
@@ -195,7 +197,7 @@ fn the_rating_as_a_group_changes_no_verdict_and_no_score() {
                 "4.2",
                 "(malformed)",
                 "(multiple-solutions)",
-                "(no-solution)"
+                "(row-conflict)"
             ]
         );
         for field in ["counts", "blank_accuracy"] {
@@ -283,6 +285,12 @@ fn generated_puzzles_pass_the_checks_that_they_were_made_for() {
         " --mode minimal",
         " --minimal",
     ));
+    // No mirror gives such a puzzle here, so another axis must be tried.
+    cases.push((
+        "--symmetry any --kind row-latin --size 4".into(),
+        " --mode minimal",
+        " --minimal",
+    ));
     for (both, making, checking) in cases {
         let made = folder.run(&format!(
             "generate --count 6 --seed 1 --output made.txt {both}{making}"
@@ -293,6 +301,19 @@ fn generated_puzzles_pass_the_checks_that_they_were_made_for() {
         ));
         assert_eq!(checked.status, 0, "{both}: {}", checked.stdout);
     }
+}
+
+#[test]
+fn a_planted_conflict_keeps_the_symmetry() {
+    let made = Folder::with(&[]).run("generate --count 50 --seed 1 --symmetry quarter --corrupt 1");
+    let report = check(&["--symmetry", "quarter"], &made.stdout).json();
+    assert_eq!(
+        (
+            &report["totals"]["invalid"],
+            report["counts"].get("asymmetric")
+        ),
+        (&json!(50), None)
+    );
 }
 
 #[test]
@@ -312,7 +333,8 @@ fn a_seed_gives_the_same_rated_puzzles_everywhere() {
 #[test]
 fn what_generate_cannot_reach_is_an_error() {
     for (options, cause) in [
-        ("--rating 6.3..6.4", "no technique is rated"),
+        ("--rating 1.9", "no puzzle is rated"),
+        ("--rating 6.3..6.4", "no puzzle is rated"),
         (
             "--rating 4.2 --mode partial",
             "--rating needs puzzles with one solution",
@@ -322,7 +344,7 @@ fn what_generate_cannot_reach_is_an_error() {
             "--rating 9.. --clues 80",
             "the nearest puzzle found is rated 1.0",
         ),
-        ("--symmetry quarter --clues 30", "no pattern of a 9x9"),
+        ("--symmetry quarter --clues 30", "the nearest has 29"),
         (
             "--symmetry rotational --size 4 --clues 7 --mode partial",
             "no pattern of a 4x4",

@@ -1,6 +1,6 @@
 //! All that follows from one assumption, and why.
 //!
-//! Facts are found breadth first, and each keeps its first reason. The scale counts the nodes of
+//! FactSet are found breadth first, and each keeps its first reason. The scale counts the nodes of
 //! that proof, though a shorter one may exist.
 
 use std::ops::Range;
@@ -14,7 +14,7 @@ use crate::rate::search::{Base, Branch, Deduction, Finder, Search};
 
 /// Nodes of a trail. It has at most one for each candidate, and one that contradicts another.
 type Nodes = Set<{ (CANDIDATES + 1).div_ceil(64) }>;
-pub(super) type Facts = Set<{ Fact::COUNT.div_ceil(64) }>;
+pub(super) type FactSet = Set<{ Fact::COUNT.div_ceil(64) }>;
 
 #[derive(Clone, Copy)]
 enum Reason {
@@ -46,7 +46,7 @@ struct Inner {
 }
 
 pub(super) struct Trail {
-    pub facts: Facts,
+    pub facts: FactSet,
     /// A fact that follows, as does its opposite.
     pub contradiction: Option<Fact>,
     nodes: Vec<Node>,
@@ -139,8 +139,8 @@ impl Trail {
     /// Adds what the first inner technique to find anything removes. Says whether there was one.
     fn add_inner(&mut self, start: &Board, board: &Board, means: &mut Means) -> bool {
         let (search, known) = (&mut *means.search, self.nodes.len());
-        let has_found =
-            (means.finders.iter()).any(|&finder| search.run(finder, board, Rating::MAX));
+        let has_found = (means.finders.iter())
+            .any(|&finder| search.spend() && search.run(finder, board, Rating::MAX));
         for deduction in search.deductions.iter().filter(|_| has_found) {
             match deduction.facts[..] {
                 // The scale takes a placement as the removal of its cell's other digits.

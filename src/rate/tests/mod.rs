@@ -161,7 +161,12 @@ fn a_budget_or_a_ceiling_leaves_a_rating_out_and_never_changes_it() {
     let puzzles = cells(&puzzles(100));
     let all = rater().rate(&puzzles);
     for budget in [0, 10, 100, 2000] {
-        let some = (Rater::new(Shape::CLASSIC, Backend::default(), budget).unwrap()).rate(&puzzles);
+        let mut rater = Rater::new(Shape::CLASSIC, Backend::default(), budget).unwrap();
+        let some = rater.rate(&puzzles);
+        let explained = puzzles
+            .chunks(81)
+            .map(|puzzle| rater.explain(puzzle, |_| ()));
+        assert_eq!(Vec::from_iter(explained), some);
         assert!(
             some.iter()
                 .zip(&all)
