@@ -8,15 +8,29 @@ use crate::support::random::Random;
 /// Without a symmetry, each cell is an orbit.
 pub(super) struct Orbits {
     images: Vec<usize>,
+    /// How many cells stay where they are.
+    fixed: usize,
+    /// The size of every other orbit.
+    size: usize,
 }
 
 impl Orbits {
     pub fn new(motion: Option<Motion>, order: usize) -> Self {
-        let images = motion.map_or_else(
+        let images: Vec<_> = motion.map_or_else(
             || (0..order * order).collect(),
             |motion| motion.images(order),
         );
-        Self { images }
+        let mut orbits = Self {
+            images,
+            fixed: 0,
+            size: 1,
+        };
+        for cell in 0..order * order {
+            let size = orbits.of(cell).count();
+            orbits.fixed += usize::from(size == 1);
+            orbits.size = orbits.size.max(size);
+        }
+        orbits
     }
 
     pub fn of(&self, cell: usize) -> impl Iterator<Item = usize> {
@@ -32,18 +46,10 @@ impl Orbits {
 
     /// The number of clues in `allowed` that is nearest to `aim`, of those that whole orbits can have.
     pub fn nearest_count(&self, aim: usize, allowed: &RangeInclusive<usize>) -> Option<usize> {
-        let (fixed, size) = self.sizes();
-        let counts = allowed.clone().filter(|count| count % size <= fixed);
+        let counts = allowed
+            .clone()
+            .filter(|count| count % self.size <= self.fixed);
         counts.min_by_key(|count| count.abs_diff(aim))
-    }
-
-    /// How many cells stay where they are, and the size of every other orbit.
-    fn sizes(&self) -> (usize, usize) {
-        let sizes = || self.firsts().map(|cell| self.of(cell).count());
-        (
-            sizes().filter(|&size| size == 1).count(),
-            sizes().fold(1, usize::max),
-        )
     }
 
     /// Copies random orbits that have `count` cells in all, and blanks the rest.
@@ -54,7 +60,7 @@ impl Orbits {
         random: &mut Random,
         puzzle: &mut [u8],
     ) {
-        let (mut fixed, size) = self.sizes();
+        let (mut fixed, size) = (self.fixed, self.size);
         let (mut firsts, mut missing, mut left) =
             (Vec::from_iter(self.firsts()), count, solution.len());
         random.shuffle(&mut firsts);

@@ -2,6 +2,9 @@
 
 use std::ops::{BitAnd, BitOrAssign};
 
+use crate::support::bits::bytes_as_bits;
+pub(super) use crate::support::bits::ones;
+
 /// A set of the 81 cells.
 pub(super) type Cells = u128;
 
@@ -16,15 +19,6 @@ pub(super) fn count(nine: u16) -> usize {
         counts
     };
     COUNTS[usize::from(nine) % 512].into()
-}
-
-pub(super) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
-    let mut bits = bits.into();
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }
 
 pub(super) fn each_cell(cells: Cells) -> impl Iterator<Item = usize> + Clone {
@@ -115,8 +109,6 @@ pub(super) fn flagged(sets: &[u16], test: impl Fn(u16) -> bool) -> Cells {
     for (flag, &set) in flags.iter_mut().zip(&sets[..81]) {
         *flag = test(set).into();
     }
-    // The product has the lowest bits of the eight bytes in its top byte.
-    let eight =
-        |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let eight = |flags: &[u8; 8]| bytes_as_bits(u64::from_le_bytes(*flags));
     (flags.as_chunks().0.iter().rev()).fold(0, |all, flags| all << 8 | Cells::from(eight(flags)))
 }

@@ -66,14 +66,6 @@ fn covered_by(technique: Technique) -> Option<Technique> {
     }
 }
 
-/// Whether a technique is found often, and soon.
-fn is_quick(technique: Technique) -> bool {
-    matches!(
-        technique,
-        Pointing | Claiming | NakedPair | XyWing | XyzWing
-    )
-}
-
 /// A puzzle on its way to the solution.
 ///
 /// Up to 4.4, no step spoils another. So all that one search finds are taken together, and those
@@ -146,22 +138,27 @@ impl<'a> Path<'a> {
         !search.explains && self.so_far.has_placed() && technique.rating() <= self.so_far.rating
     }
 
+    /// Whether a technique is tried out of turn. These are found often, and soon.
+    fn goes_first(&self, technique: Technique, search: &Search) -> bool {
+        matches!(
+            technique,
+            Pointing | Claiming | NakedPair | XyWing | XyzWing
+        ) && self.is_free(technique, search)
+    }
+
     /// Runs searches until one has deductions, and returns its entry in [`ORDER`].
     fn find(&mut self, rater: &mut Rater) -> Option<Technique> {
         let search = &mut rater.search;
-        // A bit for each entry that has run out of turn.
-        let mut tried = 0u64;
-        for (index, &(technique, finder)) in ORDER.iter().enumerate().take(BASIC) {
-            if is_quick(technique) && self.is_free(technique, search) {
-                if search.run(finder, &self.board, self.so_far.rating) {
-                    return Some(technique);
-                }
-                tried |= 1 << index;
+        for &(technique, finder) in &ORDER[..BASIC] {
+            if self.goes_first(technique, search)
+                && search.run(finder, &self.board, self.so_far.rating)
+            {
+                return Some(technique);
             }
         }
         for (index, &(technique, finder)) in ORDER.iter().enumerate() {
             let is_covered = covered_by(technique).is_some_and(|cover| self.is_free(cover, search));
-            if technique <= self.exhausted || is_covered || tried >> index & 1 == 1 {
+            if technique <= self.exhausted || is_covered || self.goes_first(technique, search) {
                 continue;
             }
             // The basic searches are few and quick, so they take nothing from the budget.

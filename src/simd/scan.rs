@@ -3,6 +3,7 @@
 //! Fields are tens of bytes long, where a call into `memchr` costs more than the search.
 
 use super::{Gather, MAX_LANES, Scalar, Simd};
+use crate::support::bits::bytes_as_bits;
 
 /// A set of ASCII bytes.
 #[derive(Clone, Debug)]
@@ -132,8 +133,7 @@ impl Scan for Scalar {
         let (mut flags, mut all) = (0, 0);
         for (index, &word) in bytes.as_chunks().0.iter().enumerate() {
             let word = u64::from_le_bytes(word);
-            // The product has the lowest bit of each byte in its top byte.
-            flags |= word.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
+            flags |= bytes_as_bits(word) << (8 * index);
             all |= word;
         }
         (all & 0xFEFE_FEFE_FEFE_FEFE == 0).then_some(flags)

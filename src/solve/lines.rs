@@ -1,8 +1,9 @@
 //! Row-Latin and column-Latin squares. Their lines are independent, so counting needs no search.
 
 use super::MAX_ORDER;
-use super::problem::{Problem, Tally, members};
+use super::problem::{Problem, Tally};
 use crate::grid::{Shape, Unit};
+use crate::support::bits::ones;
 
 pub(super) fn count(shape: Shape, unit: Unit, problem: Problem, tally: &mut Tally) {
     let mut total: u64 = 1;
@@ -24,7 +25,7 @@ pub(super) fn count(shape: Shape, unit: Unit, problem: Problem, tally: &mut Tall
         for line in &lines {
             line.fill(problem, |cell, choices| {
                 let radix = u64::from(choices.count_ones());
-                let symbol = members(choices).nth((rest % radix) as usize).unwrap_or(0);
+                let symbol = ones(choices).nth((rest % radix) as usize).unwrap_or(0);
                 rest /= radix;
                 cells[cell] = symbol as u8 + 1;
                 1 << symbol

@@ -92,13 +92,3 @@ fn go_on_if(condition: bool) -> Flow {
         Flow::Break(())
     }
 }
-
-/// The positions of a word's set bits, lowest first.
-#[inline(always)]
-pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then_some(set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        member
-    })
-}

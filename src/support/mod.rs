@@ -1,5 +1,6 @@
 //! Small tools that know nothing of grids.
 
+pub(crate) mod bits;
 pub(crate) mod error;
 pub(crate) mod escape;
 pub(crate) mod names;

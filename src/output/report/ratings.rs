@@ -112,6 +112,9 @@ impl Histogram {
 
 pub(super) fn comparisons(report: &Report, limit: usize) -> Vec<Comparison> {
     let bands = bands(report);
+    if bands.is_empty() {
+        return Vec::new();
+    }
     let histogram = |row: Row| {
         let (spread, records) = (spread(&row.tally)?, by_band(&row.tally));
         let (rated, [least, median, most]) =

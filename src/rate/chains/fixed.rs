@@ -169,21 +169,14 @@ pub(super) fn add_branch<const WORDS: usize>(
     end: Option<Fact>,
     explains: bool,
 ) {
-    let mut facts = SmallVec::<[Fact; 32]>::new();
-    facts.push(links.candidates[start].on());
+    let mut branch = Branch::new();
+    let mut tell = |fact| branch.extend(explains.then_some((fact, None)));
+    tell(links.candidates[start].on());
     for hop in hops {
         deduction.base.push(hop.strong);
-        facts.extend([
-            links.candidates[hop.off].off(),
-            links.candidates[hop.on].on(),
-        ]);
+        tell(links.candidates[hop.off].off());
+        tell(links.candidates[hop.on].on());
     }
-    if explains {
-        let branch: Branch = facts
-            .into_iter()
-            .chain(end)
-            .map(|fact| (fact, None))
-            .collect();
-        deduction.proof.push(branch);
-    }
+    end.into_iter().for_each(tell);
+    deduction.proof.extend(explains.then_some(branch));
 }

@@ -1,6 +1,6 @@
 //! All that follows from one assumption, and why.
 //!
-//! FactSet are found breadth first, and each keeps its first reason. The scale counts the nodes of
+//! Facts are found breadth first, and each keeps its first reason. The scale counts the nodes of
 //! that proof, though a shorter one may exist.
 
 use std::ops::Range;

@@ -13,8 +13,9 @@ mod triads;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::problem::{Attempt, Limits, Problem, members};
+use super::problem::{Attempt, Limits, Problem};
 use crate::simd::{Backend, MAX_WORDS, Widths, Words, dispatch, read_alone};
+use crate::support::bits::ones;
 
 pub(super) use classic::Classic;
 pub(super) use quads::Quads;
@@ -141,7 +142,7 @@ impl<M: Method> Lanes<M> {
         let mut waiting = 0..batch.attempts.len();
         let mut busy = 0;
         loop {
-            for (lane, problem) in each(((1 << V::LANES) - 1) & !busy).zip(&mut waiting) {
+            for (lane, problem) in ones(((1 << V::LANES) - 1) & !busy).zip(&mut waiting) {
                 self.start::<V>(lane, problem, batch);
                 busy |= 1 << lane;
             }
@@ -156,17 +157,17 @@ impl<M: Method> Lanes<M> {
                 let hints = self
                     .method
                     .hints::<V>(cpu, bytemuck::cast_slice(&self.boards));
-                for lane in each(stuck) {
+                for lane in ones(stuck) {
                     ended |= u32::from(!self.guess::<V>(lane, hints[lane], batch.limits)) << lane;
                 }
             }
-            for lane in each(solved) {
+            for lane in ones(solved) {
                 ended |= u32::from(!self.record::<V>(lane, batch)) << lane;
             }
-            for lane in each((busy & round.dead | solved) & !ended) {
+            for lane in ones((busy & round.dead | solved) & !ended) {
                 ended |= u32::from(!self.backtrack::<V>(lane)) << lane;
             }
-            for lane in each(ended) {
+            for lane in ones(ended) {
                 batch.attempts[self.lanes[lane].problem] = self.lanes[lane].attempt;
             }
             busy &= !ended;
@@ -251,10 +252,4 @@ fn words_of<'a, V: Words>(
     method: &impl Method,
 ) -> &'a mut [u32] {
     &mut bytemuck::cast_slice_mut(boards)[lane..][..(method.word_count() - 1) * V::LANES + 1]
-}
-
-/// The lanes in a set.
-#[inline(always)]
-fn each(lanes: u32) -> impl Iterator<Item = usize> {
-    members(lanes.into())
 }

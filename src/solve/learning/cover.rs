@@ -5,7 +5,8 @@
 
 use crate::grid::Shape;
 use crate::solve::MAX_ORDER;
-use crate::solve::problem::{Problem, members};
+use crate::solve::problem::Problem;
+use crate::support::bits::ones;
 
 /// A choice's place in one group.
 #[derive(Clone, Copy, Default)]
@@ -65,7 +66,7 @@ impl<'a> Cover<'a> {
         let mut sizes = vec![0; blanks.len()];
         let mut group_of = vec![[0; MAX_ORDER]; missing.len()];
         for (groups, &symbols) in group_of.iter_mut().zip(&missing) {
-            for symbol in members(symbols) {
+            for symbol in ones(symbols) {
                 groups[symbol] = sizes.len() as u16;
                 sizes.push(0);
             }
@@ -74,7 +75,7 @@ impl<'a> Cover<'a> {
         for (blank, &cell) in blanks.iter().enumerate() {
             let units: Vec<_> = units_of(cell).collect();
             let allowed = !problem.at(cell).1;
-            for symbol in members(units.iter().fold(allowed, |set, &unit| set & missing[unit])) {
+            for symbol in ones(units.iter().fold(allowed, |set, &unit| set & missing[unit])) {
                 let groups = units.iter().map(|&unit| group_of[unit][symbol]);
                 let mut own = [Seat::default(); 4];
                 for (seat, group) in own.iter_mut().zip([blank as u16].into_iter().chain(groups)) {
@@ -132,7 +133,7 @@ impl<'a> Cover<'a> {
     /// The choices in a subset of a group.
     pub fn choices(&self, group: usize, subset: u64) -> impl Iterator<Item = usize> {
         let choices = &self.members[self.starts[group] as usize..];
-        members(subset).map(|bit| choices[bit] as usize)
+        ones(subset).map(|bit| choices[bit] as usize)
     }
 
     /// The puzzle with these choices filled in.
