@@ -44,7 +44,7 @@ mod support;
 
 pub use finding::{Code, Finding, Warning, WarningCode};
 pub use generate::{GenerateMode, Generated, Generator};
-pub use grid::{Cell, Grid, Kind, Shape, Symmetry};
+pub use grid::{Cell, Grid, Kind, Rule, RuleSet, Shape, Symmetry};
 pub use jobs::Checker;
 pub use matrix::{Classification, Matrix, MatrixClass};
 pub use output::report::Format;

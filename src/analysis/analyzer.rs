@@ -7,14 +7,14 @@ use super::{Explained, Grade, NO_CLUES, Request, Results};
 use crate::canon::Canonicaliser;
 use crate::dedup::Keys;
 use crate::finding::{Code, Codes};
-use crate::grid::Alphabet;
+use crate::grid::{Alphabet, CommonRules, PartKind, RuleSet};
 use crate::input::{Batch, Defect, Notation};
-use crate::rate::Rater;
+use crate::rate::{Rater, refuse_variant};
 use crate::rules::{Grids, Rules, Verdicts};
 use crate::settings::{Computed, Match, Proof};
 use crate::simd::{Scan, dispatch};
 use crate::solve::{Count, Solver, Spare};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 /// Analyses the records of one input. It owns scratch space, so each thread needs its own.
 pub(crate) struct Analyzer {
@@ -26,14 +26,29 @@ pub(crate) struct Analyzer {
     pub(super) symmetries: Option<Symmetries>,
     canonicaliser: Option<Canonicaliser>,
     rules: Rules,
+    /// Those of all records, and those of the run at hand.
+    common: RuleSet,
+    pub(super) in_force: RuleSet,
+    has_own_rules: bool,
     by_low_nibble: Option<[u8; 16]>,
     pub(super) selected: Selected,
 }
 
 impl Analyzer {
     /// Fails if the request cannot be met at this shape.
-    pub fn new(request: Request, notation: &Notation) -> Result<Self> {
+    pub fn new(request: Request, common: &CommonRules, notation: &Notation) -> Result<Self> {
         let (shape, backend) = (notation.shape, notation.backend);
+        let common = common.at(shape)?;
+        if request.rates() {
+            refuse_variant(&common)?;
+        }
+        let levels = request.keys.into_iter().chain(request.matching);
+        if !common.is_standard() && levels.max() > Some(Match::Exact) {
+            return Err(Error::invalid(match request.needs_minlex {
+                true => "variants have no minlex form; leave out --rules and --regions",
+                false => "variants match only with --match exact",
+            }));
+        }
         if let Some(level) = request.matching {
             level.accept(shape)?;
         }
@@ -55,9 +70,12 @@ impl Analyzer {
             rater,
             request,
             alphabet: notation.alphabet.dotted(),
-            solver,
+            solver: solver.map(|solver| solver.under(&common)),
             canonicaliser,
-            rules: Rules::new(shape, &notation.coding, backend),
+            rules: Rules::new(&common, &notation.coding, backend),
+            in_force: common.clone(),
+            common,
+            has_own_rules: false,
             by_low_nibble: notation.coding.by_low_nibble(),
             selected: Selected {
                 cell_count: shape.cell_count(),
@@ -67,11 +85,12 @@ impl Analyzer {
     }
 
     /// Appends the batch to each column that is asked for, and writes out findings until `results`
-    /// has `max_findings` of them.
+    /// has `max_findings` of them. All its records have the same rules.
     pub fn analyze(&mut self, batch: &Batch<'_>, max_findings: usize, results: &mut Results) {
         if !self.request.rules {
             return;
         }
+        self.take_rules(batch.own_rules());
         let start = results.verdicts.codes.len();
         self.check_rules(batch, &mut results.verdicts);
         let Request { keys, matching, .. } = self.request;
@@ -108,6 +127,21 @@ impl Analyzer {
         }
     }
 
+    fn take_rules(&mut self, own: &[u8]) {
+        if std::mem::replace(&mut self.has_own_rules, !own.is_empty()) || self.has_own_rules {
+            self.in_force.load(own, &self.common);
+            self.solver
+                .iter_mut()
+                .for_each(|solver| solver.set_rules(&self.in_force));
+        }
+    }
+
+    /// Whether the run is of Sudoku that have neither boxes nor regions.
+    pub(super) fn lacks_regions(&self) -> bool {
+        let has_no_boxes = matches!(self.in_force.shape().box_size(), Some((1, _)));
+        has_no_boxes && !self.request.has_stated_box && !self.in_force.has(PartKind::Region)
+    }
+
     /// The rule check, with the reader's defects and the checks of the clues worked in.
     fn check_rules(&self, batch: &Batch<'_>, verdicts: &mut Verdicts) {
         let start = verdicts.codes.len();
@@ -117,8 +151,19 @@ impl Analyzer {
             run: batch.run,
             upcoming: batch.upcoming,
         };
-        self.rules.check(grids, verdicts);
+        match self.has_own_rules {
+            true => self.rules.check_under(&self.in_force, grids, verdicts),
+            false => self.rules.check(grids, verdicts),
+        }
         let (codes, clues) = (&mut verdicts.codes[start..], &mut verdicts.clues[start..]);
+        let is_classic_only = self.request.difficulties.is_some() || self.request.needs_minlex;
+        if self.in_force.has(PartKind::Unchecked)
+            || (is_classic_only && !self.in_force.is_standard())
+        {
+            codes
+                .iter_mut()
+                .for_each(|codes| *codes |= Code::UnsupportedRule.into());
+        }
         for &(index, _) in &batch.solution_defects {
             codes[index] = (codes[index] & !Codes::SOLUTION) | Code::SolutionMalformed.into();
         }
@@ -137,6 +182,10 @@ impl Analyzer {
                 let is_clue = |cell: usize| batch.notation.coding.value(puzzle[cell]) != 0;
                 *codes |= Codes::when(!symmetries.keep(is_clue), Code::Asymmetric);
             }
+        }
+        if self.lacks_regions() {
+            codes.fill(Code::BadRules.into());
+            clues.fill(NO_CLUES);
         }
         for (index, defect) in &batch.defects {
             (codes[*index], clues[*index]) = (defect.code().into(), NO_CLUES);
@@ -220,31 +269,40 @@ impl Analyzer {
 
     fn add_keys(&mut self, batch: &Batch<'_>, start: usize, results: &mut Results) {
         let (selected, notation) = (&self.selected, batch.notation);
+        let digest =
+            (self.request.matching.or(self.request.keys)).and_then(|_| self.in_force.digest());
         if let Some(level) = self.request.matching {
-            let all = &mut results.to_match;
-            let index = all
-                .iter()
-                .position(|keys| keys.shape() == notation.shape)
-                .unwrap_or(all.len());
-            all.extend(
-                (index == all.len()).then(|| Keys::new(level, notation.shape, notation.backend)),
-            );
+            let (all, is_variant) = (&mut results.to_match, digest.is_some());
+            let is_alike =
+                |keys: &Keys| keys.shape() == notation.shape && keys.are_variants() == is_variant;
+            let index = all.iter().position(is_alike).unwrap_or(all.len());
+            all.extend((index == all.len()).then(|| match is_variant {
+                true => Keys::of_variants(notation.shape),
+                false => Keys::new(level, notation.shape, notation.backend),
+            }));
             let keys = &mut all[index];
             keys.reserve(selected.indices.len());
             let puzzles = selected.cells.chunks_exact(selected.cell_count);
             for (rank, (&index, cells)) in selected.indices.iter().zip(puzzles).enumerate() {
-                let solution = selected.matched_solution(rank, level);
-                keys.push((start + index) as u32, batch.lines[index], cells, solution);
+                let (record, line) = ((start + index) as u32, batch.lines[index]);
+                match digest {
+                    Some(digest) => keys.push_variant(record, line, cells, digest),
+                    None => keys.push(record, line, cells, selected.matched_solution(rank, level)),
+                }
             }
         }
         if let Some(level) = self.request.keys {
             let mut form = vec![0; selected.cell_count];
+            let level = digest.map_or(level, |_| Match::Exact);
+            results
+                .digests
+                .extend(std::iter::repeat_n(digest, batch.len()));
             for rank in selected.ranks(batch.len()) {
                 let grid = rank.map(|rank| {
                     (selected.matched_solution(rank, level)).unwrap_or(selected.puzzle(rank))
                 });
                 results.keys.push(match (grid, &mut self.canonicaliser) {
-                    (Some(grid), Some(canonicaliser)) => {
+                    (Some(grid), Some(canonicaliser)) if digest.is_none() => {
                         canonicaliser.minlex(grid, &mut form);
                         Some(&form)
                     }

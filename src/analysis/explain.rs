@@ -1,12 +1,13 @@
 //! Writes out one record's findings: the cells, the message and the evidence.
 
 use super::Analyzer;
+use super::explain_variant::describe;
 use super::symmetry::Symmetries;
-use crate::finding::{Code, Entry, Role};
-use crate::grid::{Alphabet, Shape, Unit};
+use crate::finding::{Code, Codes, Entry, Role};
+use crate::grid::{Alphabet, RuleSet, Shape, Unit};
 use crate::input::{Defect, Notation, Record};
 use crate::rate::Difficulty;
-use crate::rules::{Conflict, any_conflict, conflict_code, first_conflict};
+use crate::rules::{Conflict, any_conflict, conflict_code, first_breach, first_conflict};
 use crate::solve::{Solver, Spare};
 
 /// The most cells that a message names.
@@ -37,6 +38,7 @@ impl Analyzer {
         let case = Case {
             code,
             shape: notation.shape,
+            rules: &self.in_force,
             alphabet: &self.alphabet,
             puzzle,
             omits_grids: self.request.omits_grids,
@@ -62,6 +64,20 @@ impl Analyzer {
             ) => case.given_solution(&notation.coding.decode(grid)),
             (Code::MultipleSolutions, _, Some(solver)) => case.two_solutions(solver),
             (Code::NotMinimal, _, Some(solver)) => case.spare_clue(solver),
+            (Code::BadRules, ..) => Entry::new(
+                code,
+                format!(
+                    "a Sudoku of order {} has no boxes, and the record has no regions",
+                    case.shape.order()
+                ),
+            ),
+            (Code::UnsupportedRule, ..) => case.entry(
+                match self.in_force.unchecked() {
+                    Some(name) => format!("the record has a rule that is not checked: {name}"),
+                    None => "the record is a variant, and those are not rated".into(),
+                },
+                &[],
+            ),
             (Code::NoSolution, ..) => case.entry(
                 "the clues obey the rules, but no solution fits them".into(),
                 &[],
@@ -98,8 +114,7 @@ impl Analyzer {
                 )
             }
             _ => {
-                let (message, cells) =
-                    case.conflict(&case.puzzle, |unit| conflict_code(unit) == code);
+                let (message, cells) = case.conflict(&case.puzzle, code.into());
                 case.entry(message, &cells)
             }
         }
@@ -116,6 +131,7 @@ fn cells_where(grid: &[u8], test: impl Fn(usize, u8) -> bool) -> Vec<usize> {
 struct Case<'a> {
     code: Code,
     shape: Shape,
+    rules: &'a RuleSet,
     alphabet: &'a Alphabet,
     puzzle: Vec<u8>,
     omits_grids: bool,
@@ -133,7 +149,7 @@ impl Case<'_> {
     fn draw(&self, entry: Entry, role: Role, grid: &[u8]) -> Entry {
         match self.omits_grids && role != Role::Solution {
             true => entry,
-            false => entry.with_drawing(role, self.shape, self.alphabet, grid),
+            false => entry.with_drawing(role, self.rules, self.alphabet, grid),
         }
     }
 
@@ -149,21 +165,27 @@ impl Case<'_> {
         }
     }
 
-    /// The first conflict in the first of the units that `is_meant` takes.
-    fn conflict(&self, grid: &[u8], is_meant: impl Fn(Unit) -> bool) -> (String, Vec<usize>) {
+    /// The first conflict that has one of these codes.
+    fn conflict(&self, grid: &[u8], wanted: Codes) -> (String, Vec<usize>) {
         let mut units = self
-            .shape
-            .units()
+            .rules
+            .families()
             .iter()
             .copied()
-            .filter(|&unit| is_meant(unit));
+            .filter(|&unit| wanted.has(conflict_code(unit)));
         let Some(Conflict {
             unit,
             number,
             cells,
         }) = units.find_map(|unit| first_conflict(self.shape, unit, grid))
         else {
-            return (CHANGED.into(), Vec::new());
+            return match first_breach(self.rules, grid, wanted) {
+                Some(breach) => (
+                    describe(&breach, grid, self.shape, self.alphabet),
+                    breach.cells,
+                ),
+                None => (CHANGED.into(), Vec::new()),
+            };
         };
         let fault = match unit {
             Unit::Row => " twice in row ",
@@ -205,7 +227,7 @@ impl Case<'_> {
                 )
             }
             Code::SolutionConflict => {
-                let (message, cells) = self.conflict(solution, |_| true);
+                let (message, cells) = self.conflict(solution, Codes::CONFLICTS);
                 (format!("the solution has {message}"), cells)
             }
             _ => {

@@ -3,7 +3,7 @@
 use crate::canon::{Canonicaliser, Transformation};
 use crate::dedup::{Evidence, Found};
 use crate::finding::{Code, Entry, Place, Rearrangement, Role};
-use crate::grid::Alphabet;
+use crate::grid::{Alphabet, Kind, RuleSet, Shape};
 use crate::settings::Match;
 use crate::simd::Backend;
 
@@ -42,6 +42,7 @@ pub(crate) fn explain_match(
         .map(|steps| recipe(steps, alphabets))
         .unwrap_or_default();
     let message = match found.level {
+        Match::Exact if evidence.is_variant => format!("the same cells and rules as {other}"),
         Match::Exact => format!("the same cells as {other}"),
         Match::Isomorphic => {
             format!("isomorphic to {other}; to get this record from that one, {recipe}")
@@ -50,9 +51,16 @@ pub(crate) fn explain_match(
             "its solution is isomorphic to that of {other}; to get this solution from that one, {recipe}"
         ),
     };
+    // The rules of a variant are not kept, so it is drawn without any.
+    let plain = &RuleSet::new(
+        Shape::new(Kind::Latin, shape.order())
+            .ok()
+            .filter(|_| evidence.is_variant)
+            .unwrap_or(shape),
+    );
     let mut entry = Entry::new(match_code(found), message)
-        .with_drawing(Role::Puzzle, shape, alphabets[0], &evidence.cells[0])
-        .with_drawing(Role::Twin, shape, alphabets[1], &evidence.cells[1]);
+        .with_drawing(Role::Puzzle, plain, alphabets[0], &evidence.cells[0])
+        .with_drawing(Role::Twin, plain, alphabets[1], &evidence.cells[1]);
     let from_one = |lines: Vec<u8>| lines.into_iter().map(|line| line + 1).collect();
     entry.other = Some(Box::new(other));
     entry.transformation = transformation.map(|steps| {

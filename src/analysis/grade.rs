@@ -28,7 +28,7 @@ impl Grade {
     /// As far as the rule check tells, which leaves a wrong answer without a right blank.
     pub fn new(codes: Codes, clues: u16, cell_count: usize) -> Self {
         // A conflict among the clues shows as a fault of any answer.
-        let codes = codes & (Codes::MALFORMED | Codes::SOLUTION);
+        let codes = codes & (Codes::MALFORMED | Codes::SOLUTION | Code::UnsupportedRule.into());
         let blanks = (cell_count as u16).saturating_sub(clues);
         Self {
             codes,

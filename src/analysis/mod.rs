@@ -14,6 +14,7 @@ mod analyzer;
 mod by_order;
 mod explain;
 mod explain_match;
+mod explain_variant;
 mod grade;
 mod rating;
 mod request;

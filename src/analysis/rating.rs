@@ -43,6 +43,9 @@ impl Analyzer {
     fn rate_selected(&mut self) -> Option<Vec<Outcome>> {
         let (rater, selected) = (self.rater.as_mut()?, &self.selected);
         let ranks = 0..selected.indices.len();
+        if !self.in_force.is_standard() {
+            return Some(vec![Err(Code::UnsupportedRule); ranks.len()]);
+        }
         // A model's samples repeat their puzzle, which is rated once.
         let is_repeat = |rank| rank > 0 && selected.puzzle(rank) == selected.puzzle(rank - 1);
         let is_rated = |&rank: &usize| selected.count(rank) == 1 && !is_repeat(rank);
@@ -83,7 +86,7 @@ fn group(outcome: &Outcome, codes: Codes) -> String {
         Ok((difficulty, _)) => difficulty.rating.to_string(),
         Err(_) if codes.meets(Codes::MALFORMED) => MALFORMED_GROUP.into(),
         Err(code) => {
-            let conflict = (codes & Codes::CONFLICTS).iter().next();
+            let conflict = (codes & Codes::UNUSABLE).iter().next();
             format!("({})", conflict.unwrap_or(*code))
         }
     }

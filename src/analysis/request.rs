@@ -21,6 +21,8 @@ pub(crate) enum Detail {
 pub(crate) struct Request {
     /// The rule check, which gives codes and clues. All else builds on it.
     pub rules: bool,
+    /// Otherwise a Sudoku of an order without boxes needs regions.
+    pub has_stated_box: bool,
     pub complete: bool,
     pub clues: Option<RangeInclusive<usize>>,
     pub symmetry: Option<Symmetry>,
@@ -33,6 +35,8 @@ pub(crate) struct Request {
     pub solutions: bool,
     /// A grid that two records share exactly when they match at this level.
     pub keys: Option<Match>,
+    /// Whether those must be minlex forms, which a variant has not.
+    pub needs_minlex: bool,
     /// The codes of matches at this level, which the engine adds once it has seen all records.
     pub matching: Option<Match>,
     /// How good the given solutions are, as answers.
@@ -57,6 +61,7 @@ impl Request {
     pub fn checks(settings: &Settings) -> Self {
         Self {
             rules: true,
+            has_stated_box: settings.box_size.is_some(),
             complete: settings.complete,
             clues: settings.clues.clone(),
             proof: settings.proof(),
@@ -96,6 +101,7 @@ impl Request {
     pub fn minlex_forms(settings: &Settings) -> Self {
         Self {
             keys: Some(Match::Isomorphic),
+            needs_minlex: true,
             ..Self::checks(settings)
         }
     }
@@ -112,6 +118,7 @@ impl Request {
     pub fn for_references(&self) -> Self {
         Self {
             rules: true,
+            has_stated_box: self.has_stated_box,
             budget: self.budget,
             matching: self.matching,
             unlisted: self.unlisted | Codes::CONFLICTS,

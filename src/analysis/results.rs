@@ -26,6 +26,8 @@ pub(crate) struct Results {
     pub counts: Vec<u64>,
     pub solutions: GridColumn,
     pub keys: GridColumn,
+    /// With the keys: what stands for a variant's rules, which are part of its key.
+    pub digests: Vec<Option<u128>>,
     /// None where the record has not exactly one solution, or is undecided.
     pub difficulties: Vec<Option<Difficulty>>,
     /// The steps of each puzzle that has a difficulty, in words.

@@ -43,7 +43,7 @@ fn analyze(request: Request, answer: Option<&str>) -> Results {
         });
     }
     let (mut analyzer, mut results) = (
-        Analyzer::new(request, &notation).unwrap(),
+        Analyzer::new(request, &Default::default(), &notation).unwrap(),
         Results::default(),
     );
     analyzer.analyze(&batch, 0, &mut results);

@@ -18,6 +18,8 @@ use crate::simd::Backend;
 pub(super) struct Packing {
     pub level: Match,
     pub shape: Shape,
+    /// The cells are followed by a digest of their rules. The level is then `Exact`.
+    pub is_variant: bool,
 }
 
 const HEADER: usize = 8;
@@ -26,6 +28,11 @@ impl Packing {
     /// The bytes of one packed grid.
     #[inline(always)]
     pub fn grid(self) -> usize {
+        self.cells() + usize::from(self.is_variant) * size_of::<u128>()
+    }
+
+    #[inline(always)]
+    fn cells(self) -> usize {
         let cells = self.shape.cell_count();
         if self.shape.order() < 16 {
             cells.div_ceil(2)
@@ -54,12 +61,13 @@ impl Packing {
             packed[40] = cells[40];
             return out.extend_from_slice(&packed);
         }
-        let (low, high) = cells.split_at(self.grid());
+        let (low, high) = cells.split_at(self.cells());
         out.extend(low.iter().zip(high).map(|(low, high)| low | high << 4));
         out.extend_from_slice(&low[high.len()..]);
     }
 
     pub fn unpack(self, packed: &[u8], cells: &mut Vec<u8>) {
+        let packed = &packed[..self.cells()];
         let in_high_nibbles = self.shape.cell_count() - packed.len();
         let low = if self.shape.order() < 16 { 15 } else { u8::MAX };
         cells.clear();
@@ -125,12 +133,36 @@ pub(crate) struct Keys {
 impl Keys {
     pub fn new(level: Match, shape: Shape, backend: Backend) -> Self {
         Self {
-            packing: Packing { level, shape },
+            packing: Packing {
+                level,
+                shape,
+                is_variant: false,
+            },
             records: Vec::new(),
             puzzles: Hasher::new(level != Match::Exact, shape, backend),
             solutions: Hasher::new(level == Match::Solution, shape, backend),
             solved: Vec::new(),
         }
+    }
+
+    /// Variants match only if their cells and their rules are the same.
+    pub fn of_variants(shape: Shape) -> Self {
+        let mut keys = Self::new(Match::Exact, shape, Backend::SCALAR);
+        keys.packing.is_variant = true;
+        keys
+    }
+
+    pub fn are_variants(&self) -> bool {
+        self.packing.is_variant
+    }
+
+    pub fn push_variant(&mut self, index: u32, line: u32, cells: &[u8], digest: u128) {
+        self.records
+            .extend_from_slice(bytemuck::bytes_of(&[index, line]));
+        let start = self.records.len();
+        self.packing.pack(cells, &mut self.records);
+        self.records.extend(digest.to_le_bytes());
+        self.puzzles.push(&self.records[start..]);
     }
 
     pub fn shape(&self) -> Shape {

@@ -27,6 +27,7 @@ pub(crate) struct Found {
 /// The grids behind a match: first the record's, then the other's.
 pub(crate) struct Evidence {
     pub shape: Shape,
+    pub is_variant: bool,
     pub cells: [Vec<u8>; 2],
     /// For a match at level `Solution`.
     pub solutions: Option<[Vec<u8>; 2]>,
@@ -184,6 +185,7 @@ impl Matches {
         }
         Ok(Evidence {
             shape: packing.shape,
+            is_variant: packing.is_variant,
             cells,
             solutions: solved.then_some(solutions),
         })

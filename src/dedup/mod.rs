@@ -64,7 +64,6 @@ pub(crate) struct Origin {
 
 /// Takes the keys of a whole run, then finds the matches among them.
 pub(crate) struct Matcher {
-    level: Match,
     within: bool,
     backend: Backend,
     memory: Memory,
@@ -74,13 +73,12 @@ pub(crate) struct Matcher {
 
 impl Matcher {
     /// With `within`, checked records are matched with each other, not only with references.
-    pub fn new(level: Match, within: bool, memory: usize, backend: Backend) -> Self {
-        Self::with_memory(level, within, Memory::new(memory.max(MIN_MEMORY)), backend)
+    pub fn new(within: bool, memory: usize, backend: Backend) -> Self {
+        Self::with_memory(within, Memory::new(memory.max(MIN_MEMORY)), backend)
     }
 
-    fn with_memory(level: Match, within: bool, memory: Memory, backend: Backend) -> Self {
+    fn with_memory(within: bool, memory: Memory, backend: Backend) -> Self {
         Self {
-            level,
             within,
             backend,
             journal: Journal::new(&memory),
@@ -91,9 +89,7 @@ impl Matcher {
 
     /// Takes the next chunk in input order. Its indices and lines count from `base`.
     pub fn add(&mut self, keys: Keys, base: Origin, reference: bool) -> Result<()> {
-        let (level, shape) = (self.level, keys.packing.shape);
-        debug_assert_eq!(level, keys.packing.level);
-        level.accept(shape)?;
+        keys.packing.level.accept(keys.packing.shape)?;
         let first = self.journal.len();
         self.sieve
             .add((first..).zip(keys.puzzles.finish()), reference)?;

@@ -30,7 +30,7 @@ fn matcher(
     within: bool,
     memory: usize,
 ) -> Matcher {
-    let mut matcher = Matcher::with_memory(level, within, Memory::new(memory), Backend::default());
+    let mut matcher = Matcher::with_memory(within, Memory::new(memory), Backend::default());
     let mut start = 0;
     for (part, reference) in [
         (&records[..references], true),
@@ -248,7 +248,7 @@ fn many_isomorphs_and_copies_of_one_puzzle_fit_little_memory() {
 
 #[test]
 fn equal_hashes_prove_nothing() {
-    let mut matcher = Matcher::new(Match::Isomorphic, true, 1 << 20, Backend::default());
+    let mut matcher = Matcher::new(true, 1 << 20, Backend::default());
     let mut keys = Keys::new(Match::Isomorphic, Shape::CLASSIC, Backend::default());
     for index in 0..100 {
         let cells = random_grid(Shape::CLASSIC, 25, &mut Random::new(3, index.into()));
@@ -286,7 +286,7 @@ fn other_shapes_are_told_to_match_exactly() {
         Shape::sudoku(4, 4).unwrap(),
         Backend::default(),
     );
-    let mut matcher = Matcher::new(Match::Isomorphic, true, 1 << 20, Backend::default());
+    let mut matcher = Matcher::new(true, 1 << 20, Backend::default());
     let error = matcher
         .add(keys, Origin { id: 0, line: 0 }, false)
         .unwrap_err();

@@ -8,7 +8,7 @@ use super::Options;
 use crate::analysis::{Grade, NO_CLUES, right_blanks};
 use crate::engine::read_options;
 use crate::finding::{Code, Codes};
-use crate::grid::Shape;
+use crate::grid::{CommonRules, RuleSet};
 use crate::input::exchange::{Exchange, Exchanges, Written};
 use crate::input::{Notation, Purpose};
 use crate::rules::{Grids, Rules, Verdicts};
@@ -21,18 +21,23 @@ use crate::support::error::{Error, Result};
 pub struct Grader {
     exchanges: Exchanges,
     classic: Option<Rules>,
+    common: CommonRules,
 }
 
 /// What one answer came to.
 pub struct GradedAnswer {
     grade: Grade,
     /// A wrong answer with its puzzle, kept until someone asks for its right blanks.
-    wrong: Option<(Shape, [Vec<u8>; 2])>,
+    wrong: Option<(RuleSet, [Vec<u8>; 2])>,
 }
 
 /// For one grid, vectors cost more to fill than they save.
 fn rules(notation: &Notation) -> Rules {
-    Rules::new(notation.shape, &notation.coding, Backend::SCALAR)
+    Rules::new(
+        &RuleSet::new(notation.shape),
+        &notation.coding,
+        Backend::SCALAR,
+    )
 }
 
 impl Grader {
@@ -41,7 +46,11 @@ impl Grader {
         let plan = options.plan(Job::Grade)?;
         let exchanges = Exchanges::new(read_options(&plan, Purpose::Puzzles, true));
         let classic = exchanges.classic.as_deref().map(rules);
-        Ok(Self { exchanges, classic })
+        Ok(Self {
+            exchanges,
+            classic,
+            common: plan.grid.rules,
+        })
     }
 
     /// Fails only for a puzzle that cannot be read under the options, whatever the answer is.
@@ -51,6 +60,7 @@ impl Grader {
         let Exchange {
             notation,
             puzzle,
+            rules: own,
             answer,
         } = exchange.map_err(|error| Error::input("(puzzle)", error))?;
         let (shape, mut verdicts) = (notation.shape, Verdicts::default());
@@ -61,6 +71,8 @@ impl Grader {
                 return Ok(GradedAnswer { grade, wrong: None });
             }
         };
+        let mut in_force = RuleSet::new(shape);
+        in_force.load(own, &self.common.at(shape)?);
         let solution = answer.unwrap_or(notation.blank_grid());
         let grids = Grids {
             puzzles: &[puzzle],
@@ -70,9 +82,9 @@ impl Grader {
         };
         match (&self.classic, &self.exchanges.classic) {
             (Some(rules), Some(own)) if Arc::ptr_eq(own, &notation) => {
-                rules.check(grids, &mut verdicts)
+                rules.check_under(&in_force, grids, &mut verdicts)
             }
-            _ => rules(&notation).check(grids, &mut verdicts),
+            _ => rules(&notation).check_under(&in_force, grids, &mut verdicts),
         }
         let codes = match answer {
             Ok(_) => verdicts.codes[0],
@@ -80,7 +92,7 @@ impl Grader {
         };
         let decoded = || {
             (
-                shape,
+                in_force,
                 [puzzle, solution].map(|grid| notation.coding.decode(grid)),
             )
         };
@@ -104,9 +116,11 @@ impl GradedAnswer {
 
     /// Those that the answer has right. For a wrong answer, this solves the puzzle.
     pub fn right_blanks(&self) -> u16 {
-        let solve = |(shape, [puzzle, answer]): &(Shape, [Vec<u8>; 2])| {
+        let solve = |(rules, [puzzle, answer]): &(RuleSet, [Vec<u8>; 2])| {
             let mut solver =
-                Solver::with_stable_order(*shape, Backend::default(), DEFAULT_BUDGET).ok()?;
+                Solver::with_stable_order(rules.shape(), Backend::default(), DEFAULT_BUDGET)
+                    .ok()?
+                    .under(rules);
             right_blanks(&mut solver, puzzle, answer).pop()
         };
         self.wrong

@@ -3,7 +3,7 @@
 use super::{Caller, Options, Source, Warned};
 use crate::analysis::{Detail, Request, Results};
 use crate::engine::{self, Corpus};
-use crate::finding::{Code, Codes, Warning};
+use crate::finding::{Codes, Warning};
 use crate::jobs::{self, Summary};
 use crate::output::grid_column;
 use crate::rate::Difficulty;
@@ -12,7 +12,7 @@ use crate::support::error::Result;
 
 /// The number of solutions of a record that holds no grid.
 pub const MALFORMED: i64 = -1;
-/// The number of solutions once the budget has run out.
+/// The number of solutions once the budget has run out, or under a rule that is not checked.
 pub const UNDECIDED: i64 = -2;
 
 /// A grid, or none, for each record.
@@ -30,11 +30,20 @@ impl Grids {
     fn new(request: &Request, results: &Results, source: &engine::Source, is_text: bool) -> Self {
         let ((column, mut write), mut grids) =
             (grid_column(request, results, source), Self::default());
-        for cells in column.iter() {
+        for (index, cells) in column.iter().enumerate() {
             let start = grids.bytes.len();
             match cells {
                 Some(cells) if is_text => write(cells, &mut grids.bytes),
                 cells => grids.bytes.extend_from_slice(cells.unwrap_or_default()),
+            }
+            if let Some(digest) = results
+                .digests
+                .get(index)
+                .copied()
+                .flatten()
+                .filter(|_| cells.is_some())
+            {
+                grids.bytes.extend(format!("|{digest:032x}").bytes());
             }
             grids.lengths.push((grids.bytes.len() - start) as u32);
         }
@@ -153,7 +162,7 @@ pub fn count_solutions(
     let (plan, mut counts) = (options.plan_for_each(Job::Solve)?, Vec::new());
     let number = |(codes, count): (Codes, u64)| match codes {
         _ if codes.meets(Codes::MALFORMED) => MALFORMED,
-        _ if codes.has(Code::Undecided) => UNDECIDED,
+        _ if codes.meets(Codes::UNDECIDED) => UNDECIDED,
         _ => count.try_into().unwrap_or(i64::MAX),
     };
     let take = |results: Results| {

@@ -102,7 +102,7 @@ pub fn settle(
     if plan.restore_zeros && !chosen.notation.restores_zeros {
         settled.push(("restore_zeros", String::new()));
     }
-    let box_size = shape.box_size().filter(|_| !is_mixed);
+    let box_size = shape.box_size().filter(|&(rows, _)| !is_mixed && rows > 1);
     settled.extend(box_size.map(|(rows, columns)| ("box", format!("{rows}x{columns}"))));
     for (column_option, style_option, column) in [
         ("column", "style", Some(&chosen.puzzle)),
@@ -112,12 +112,17 @@ pub fn settle(
             chosen.solution.as_ref(),
         ),
     ] {
+        // Cages that stand for their puzzle are found again.
+        if column.is_some_and(|grid| chosen.rules.has(grid.fields.start)) {
+            continue;
+        }
         let name = column.map_or("none", |grid| frame.name(grid.fields.start));
         settled.push((column_option, name.to_owned()));
         // Without a style, each part is sampled, and so finds its columns of one cell each.
         let in_one_field = column.filter(|grid| grid.fields.len() == 1);
         settled.extend(in_one_field.map(|grid| (style_option, grid.style.to_string())));
     }
+    settled.extend(chosen.rules.settled(|field| frame.name(field)));
     Ok((
         settled,
         read_only(Source::Table(frame.clone()), &plan, caller)?,

@@ -10,7 +10,7 @@ use super::scan::scan;
 use super::{Event, Flow, Remarks, Source, Watcher};
 use crate::analysis::{Request, Results};
 use crate::input::{
-    self, Extractor, Input, Notation, Opening, Pieces, Purpose, ReadOptions, Selection,
+    self, Extractor, Input, Notation, Opening, Pieces, Purpose, ReadOptions, RuleColumns, Selection,
 };
 use crate::settings::{ColumnChoice, InputFormat, Job, Plan};
 use crate::support::error::{Error, Result};
@@ -161,13 +161,13 @@ impl<'a, 'p> Corpus<'a, 'p> {
         mut sink: impl FnMut(Event<T>) -> Flow + Send,
     ) -> Result<()> {
         let as_it_is = |results, _: &Source| results;
-        let Some(level) = request.matching else {
+        if request.matching.is_none() {
             return self.run(request, watcher, |results, _| prepare(results), sink);
-        };
+        }
         if let ControlFlow::Break(outcome) = sink(Event::Remarks(self.remarks)) {
             return outcome;
         }
-        let mut matching = Matching::new(self.plan, level, request);
+        let mut matching = Matching::new(self.plan, request);
         let hold = &mut |event| matching.hold(event);
         scan(
             self.plan,
@@ -279,6 +279,7 @@ pub(crate) fn read_options(plan: &Plan, purpose: Purpose, has_partner: bool) -> 
         solution_column,
         group_by: (plan.group_by.clone()).filter(|_| is_main && plan.computed_groups().is_none()),
         id_column: plan.id_column.clone(),
+        rule_columns: RuleColumns::new(plan),
         extractor: (plan.extract).then(|| Extractor::new(&plan.grid, plan.pattern.clone()).into()),
         extracted: Default::default(),
         purpose,

@@ -39,16 +39,17 @@ struct MatchedInput {
     first_id: u64,
     /// Its records that are neither malformed nor have a conflict.
     usable: u64,
+    variants: u64,
     has_fault: bool,
 }
 
 impl<'p> Matching<'p> {
-    pub fn new(plan: &'p Plan, level: Match, request: &'p Request) -> Self {
+    pub fn new(plan: &'p Plan, request: &'p Request) -> Self {
         let memory = plan.memory.0;
         Self {
             plan,
             request,
-            matcher: Matcher::new(level, plan.duplicates, memory / 4 * 3, plan.backend),
+            matcher: Matcher::new(plan.duplicates, memory / 4 * 3, plan.backend),
             // A growing buffer can take twice its content.
             journal: Spool::new(memory / 8),
             pieces: 0,
@@ -68,6 +69,7 @@ impl<'p> Matching<'p> {
                     shapes: Vec::new(),
                     first_id: self.next_id,
                     usable: 0,
+                    variants: 0,
                     has_fault: false,
                 });
                 if !source.is_reference {
@@ -100,6 +102,7 @@ impl<'p> Matching<'p> {
                 input.shapes.push(keys.shape());
             }
             input.usable += keys.len() as u64;
+            input.variants += (usize::from(keys.are_variants()) * keys.len()) as u64;
             let base = Origin {
                 id: self.next_id,
                 line: span.lines_before,
@@ -184,6 +187,16 @@ impl<'p> Matching<'p> {
             self.queue(Event::Failure(Error::invalid(format!(
                 "--against has nothing to compare: {cause}; --allow-empty accepts that"
             ))));
+        }
+        let variants: u64 = self.inputs.iter().map(|input| input.variants).sum();
+        if variants > 0 && self.request.matching > Some(Match::Exact) {
+            let notes = vec![format!(
+                "{variants} of the records are variants, which match only as with --match exact"
+            )];
+            self.queue(Event::Remarks(Remarks {
+                notes,
+                warnings: Vec::new(),
+            }));
         }
         let checked = self.inputs.iter().find(|input| !input.source.is_reference);
         let matcher = self.matcher;

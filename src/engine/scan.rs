@@ -208,7 +208,7 @@ impl Shared<'_> {
                     true => self.request.for_references(),
                     false => self.request.clone(),
                 };
-                let analyzer = Analyzers::new(request, notation)
+                let analyzer = Analyzers::new(request, &self.plan.grid.rules, notation)
                     .map_err(|error| Error::input(&source.name, error))?;
                 &mut cached.insert((Arc::clone(source), analyzer)).1
             }

@@ -57,6 +57,16 @@ named_enum! {
         Rating = "rating",
         /// The pattern of clues lacks the symmetry asked for.
         Asymmetric = "asymmetric",
+        /// A symbol twice in an extra unit, a region or a cage.
+        UnitConflict = "unit-conflict",
+        /// Two cells break a rule about neighbours.
+        PairConflict = "pair-conflict",
+        /// A cage is full with another sum, or already over its sum.
+        CageSum = "cage-sum",
+        /// The record's regions, cages or other rules are malformed.
+        BadRules = "bad-rules",
+        /// The record has a rule that is not checked.
+        UnsupportedRule = "unsupported-rule",
     }
 }
 
@@ -67,9 +77,22 @@ pub(crate) struct Codes(u32);
 
 impl Codes {
     pub const NONE: Self = Self(0);
-    pub const MALFORMED: Self = Self::of(&[Code::BadRecord, Code::BadLength, Code::BadSymbol]);
-    pub const CONFLICTS: Self =
-        Self::of(&[Code::RowConflict, Code::ColumnConflict, Code::BoxConflict]);
+    pub const MALFORMED: Self = Self::of(&[
+        Code::BadRecord,
+        Code::BadLength,
+        Code::BadSymbol,
+        Code::BadRules,
+    ]);
+    pub const CONFLICTS: Self = Self::of(&[
+        Code::RowConflict,
+        Code::ColumnConflict,
+        Code::BoxConflict,
+        Code::UnitConflict,
+        Code::PairConflict,
+        Code::CageSum,
+    ]);
+    /// A record with no other code than these is neither valid nor invalid.
+    pub const UNDECIDED: Self = Self::of(&[Code::Undecided, Code::UnsupportedRule]);
     pub const SOLUTION: Self = Self::of(&[
         Code::SolutionMalformed,
         Code::SolutionIncomplete,
@@ -77,7 +100,8 @@ impl Codes {
         Code::SolutionMismatch,
     ]);
     /// A record with one of these is neither solved nor matched.
-    pub const UNUSABLE: Self = Self(Self::MALFORMED.0 | Self::CONFLICTS.0);
+    pub const UNUSABLE: Self =
+        Self(Self::MALFORMED.0 | Self::CONFLICTS.0 | Self::of(&[Code::UnsupportedRule]).0);
     pub const REPEATS: Self = Self::of(&[Code::Duplicate, Code::Isomorph, Code::SharedSolution]);
     pub const OVERLAPS: Self = Self::of(&[
         Code::OverlapDuplicate,

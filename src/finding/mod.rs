@@ -1,6 +1,7 @@
 //! Codes, places and evidence, as data.
 
 mod code;
+mod drawing;
 mod warning;
 
 use std::borrow::Cow;
@@ -9,10 +10,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Alphabet, Cell, Shape};
+use crate::grid::{Alphabet, Cell, RuleSet, Shape};
 
 pub use code::Code;
 pub(crate) use code::Codes;
+pub(crate) use drawing::{Drawing, Figure, Figures, Role};
 pub use warning::{Warning, WarningCode};
 
 /// Larger grids are of no use to the eye, and would make findings huge.
@@ -72,41 +74,6 @@ pub(crate) struct Rearrangement {
     pub symbols: Vec<u8>,
 }
 
-/// What a drawing shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Role {
-    /// The record's grid.
-    Puzzle,
-    /// The solution that came with the record.
-    GivenSolution,
-    /// A solution that the solver found.
-    Solution,
-    /// The grid of the record that this one matches.
-    Twin,
-}
-
-/// A grid to show as evidence.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Drawing {
-    pub role: Role,
-    pub order: usize,
-    pub box_size: Option<(usize, usize)>,
-    /// One line, as [`Alphabet::write`] has it, with `.` for a blank.
-    pub line: String,
-    /// Indices of the cells to point out.
-    pub marked: Vec<usize>,
-}
-
-impl Drawing {
-    /// Each cell's text, in row order.
-    pub fn cells(&self) -> Vec<&str> {
-        match self.line.contains(' ') || self.order == 1 {
-            true => self.line.split(' ').collect(),
-            false => self.line.split_inclusive(|_| true).collect(),
-        }
-    }
-}
-
 impl Entry {
     /// A finding whose place is still to be filled in.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
@@ -163,11 +130,11 @@ impl Entry {
     pub fn with_drawing(
         mut self,
         role: Role,
-        shape: Shape,
+        rules: &RuleSet,
         alphabet: &Alphabet,
         cells: &[u8],
     ) -> Self {
-        let order = shape.order();
+        let (shape, order) = (rules.shape(), rules.shape().order());
         if order <= MAX_DRAWN_ORDER {
             let index =
                 |&[row, column]: &[u8; 2]| usize::from(row - 1) * order + usize::from(column - 1);
@@ -177,6 +144,7 @@ impl Entry {
                 box_size: shape.box_size(),
                 line: alphabet.line(cells),
                 marked: self.cells.iter().map(index).collect(),
+                figures: Figures::new(rules, alphabet).map(Box::new),
             });
         }
         self

@@ -5,12 +5,12 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::GenerateMode;
 use super::blank::random_cell;
 use super::goal::{Goal, Miss};
 use super::orbits::Orbits;
-use super::plan::Plan;
+use super::plan::{Plan, Sampler};
 use super::singles::Singles;
-use super::{GenerateMode, sample};
 use crate::grid::Shape;
 use crate::simd::Backend;
 use crate::solve::{Solver, Spare};
@@ -44,6 +44,7 @@ enum Proof {
 pub(super) struct Digger<'a> {
     plan: &'a Plan<'a>,
     stop: &'a AtomicBool,
+    fill: Sampler<'a>,
     solver: Solver,
     singles: Singles,
     goal: Goal<'a>,
@@ -55,12 +56,18 @@ impl<'a> Digger<'a> {
     pub fn new(plan: &'a Plan, stop: &'a AtomicBool) -> Result<Self> {
         let shape = plan.settings.shape;
         // Back ends count steps differently, so where a budget can run out only one is used.
+        // The engines for variants count alike.
         let (backend, budget, tries) = match shape {
-            Shape::CLASSIC => (plan.settings.backend, u64::MAX, 30_000),
+            Shape::CLASSIC if plan.rules.is_standard() => (plan.settings.backend, u64::MAX, 30_000),
             _ => {
                 let cells = shape.cell_count() as u64;
+                let is_variant = !plan.rules.is_standard();
                 (
-                    Backend::SCALAR,
+                    if is_variant {
+                        plan.settings.backend
+                    } else {
+                        Backend::SCALAR
+                    },
                     STEPS_PER_CLUE,
                     ((1 << 28) / cells.pow(3)).clamp(1, 5000),
                 )
@@ -73,8 +80,9 @@ impl<'a> Digger<'a> {
         Ok(Self {
             plan,
             stop,
-            solver: Solver::new(shape, backend, budget)?,
-            singles: Singles::new(shape),
+            fill: plan.sampler()?,
+            solver: Solver::new(shape, backend, budget)?.under(&plan.rules),
+            singles: Singles::new(plan.plain_shape()?),
             goal: Goal::new(plan)?,
             tries: tries as usize,
         })
@@ -103,7 +111,7 @@ impl<'a> Digger<'a> {
                 }
                 None => {
                     let orbits = self.plan.draw_orbits(random);
-                    sample::fill(self.plan.settings.shape, random, solution);
+                    (self.fill)(random, solution);
                     puzzle.copy_from_slice(solution);
                     (shuffled_clues(puzzle, orbits, random), orbits)
                 }

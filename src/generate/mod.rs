@@ -16,7 +16,7 @@ mod tests;
 use std::io::Write;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use crate::grid::{Alphabet, Grid, Shape, Symmetry};
+use crate::grid::{Alphabet, Grid, NamedRules, Rule, Shape, Symmetry};
 use crate::rate::Ratings;
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
@@ -62,6 +62,8 @@ pub struct Generator {
     clues: Option<RangeInclusive<usize>>,
     rating: Option<Ratings>,
     symmetry: Option<Symmetry>,
+    rules: NamedRules,
+    regions: Option<String>,
     corrupt: f64,
     with_solutions: bool,
     symbols: Option<String>,
@@ -105,6 +107,8 @@ impl Generator {
             clues: None,
             rating: None,
             symmetry: None,
+            rules: NamedRules::default(),
+            regions: None,
             corrupt: 0.0,
             with_solutions: false,
             symbols: None,
@@ -143,6 +147,20 @@ impl Generator {
     pub fn symmetry(self, symmetry: Symmetry) -> Self {
         Self {
             symmetry: Some(symmetry),
+            ..self
+        }
+    }
+
+    /// Adds a variant's rule.
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.rules.insert(rule);
+        self
+    }
+
+    /// Sets jigsaw regions, as [`RuleSet::with_regions`](crate::RuleSet::with_regions) takes them.
+    pub fn regions(self, map: impl Into<String>) -> Self {
+        Self {
+            regions: Some(map.into()),
             ..self
         }
     }

@@ -8,8 +8,9 @@ use super::corrupt::{plant_among_clues, plant_conflict};
 use super::dig::Digger;
 use super::goal::Goal;
 use super::orbits::Orbits;
-use super::{GenerateMode, Generator, sample};
-use crate::grid::{Kind, Shape};
+use super::sample::{self, Filler};
+use super::{GenerateMode, Generator};
+use crate::grid::{CommonRules, Kind, RuleSet, Shape};
 use crate::solve;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
@@ -22,7 +23,12 @@ pub(super) struct Plan<'a> {
     aims: RangeInclusive<usize>,
     /// Those of each motion that gives the symmetry. Each grid draws one.
     orbits: Vec<Orbits>,
+    pub rules: RuleSet,
+    /// For a variant, any grid that obeys its rules.
+    first_grid: Option<Vec<u8>>,
 }
+
+pub(super) type Sampler<'a> = Box<dyn FnMut(&mut Random, &mut [u8]) + 'a>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Record<'a> {
@@ -62,7 +68,15 @@ impl<'a> Plan<'a> {
             )));
         }
 
-        let possible = possible_clues(shape, mode);
+        let common = CommonRules {
+            named: settings.rules,
+            regions: settings.regions.as_deref().map(str::parse).transpose()?,
+        };
+        let rules = common.at(shape)?;
+        if settings.rating.is_some() {
+            crate::rate::refuse_variant(&rules)?;
+        }
+        let possible = possible_clues(&rules, mode);
         let allowed = match &settings.clues {
             Some(wanted) => narrow(wanted, &possible, settings)?,
             None => possible,
@@ -80,6 +94,10 @@ impl<'a> Plan<'a> {
             orbits: orbits(settings, &allowed)?,
             allowed,
             aims,
+            first_grid: (!rules.is_standard())
+                .then(|| Filler::first_grid(&rules, settings.backend))
+                .transpose()?,
+            rules,
         };
         // So that even a run without records refuses what cannot be rated.
         Goal::new(&plan)?;
@@ -90,6 +108,7 @@ impl<'a> Plan<'a> {
     pub fn batch_size(&self) -> u64 {
         let Generator { shape, mode, .. } = *self.settings;
         let budget: usize = match (self.settings.rating, mode.needs_solver()) {
+            _ if self.first_grid.is_some() => 1 << 12,
             (Some(_), _) => 1 << 12,
             (None, true) => 1 << 15,
             (None, false) => 1 << 20,
@@ -105,6 +124,29 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// What makes the full grids.
+    pub fn sampler(&self) -> Result<Sampler<'_>> {
+        let shape = self.settings.shape;
+        let Some(first) = &self.first_grid else {
+            return Ok(Box::new(move |random, grid| {
+                sample::fill(shape, random, grid)
+            }));
+        };
+        let mut filler = Filler::new(&self.rules, self.settings.backend)?;
+        Ok(Box::new(move |random, grid| {
+            grid.copy_from_slice(first);
+            filler.shuffle(random, grid);
+        }))
+    }
+
+    /// A shape whose units all hold, which boxes do not in a jigsaw.
+    pub fn plain_shape(&self) -> Result<Shape> {
+        match self.settings.shape {
+            shape if shape.units() == self.rules.families() => Ok(shape),
+            shape => Shape::new(Kind::Latin, shape.order()),
+        }
+    }
+
     /// Makes these records, unless `stop` is raised meanwhile.
     pub fn make(
         &self,
@@ -112,8 +154,8 @@ impl<'a> Plan<'a> {
         stop: &AtomicBool,
         mut take: impl FnMut(Record) -> Result<()>,
     ) -> Result<()> {
+        let (shape, mut fill) = (self.plain_shape()?, self.sampler()?);
         let Generator {
-            shape,
             seed,
             mode,
             symmetry,
@@ -136,7 +178,7 @@ impl<'a> Plan<'a> {
                 digger.make(aim, random, &mut solution, &mut puzzle)?;
             } else {
                 let orbits = self.draw_orbits(random);
-                sample::fill(shape, random, &mut solution);
+                fill(random, &mut solution);
                 match symmetry.and_then(|_| orbits.nearest_count(aim, &self.allowed)) {
                     Some(count) => orbits.keep_clues(&solution, count, random, &mut puzzle),
                     None => keep_clues(&solution, aim, random, &mut puzzle),
@@ -185,9 +227,11 @@ fn orbits(settings: &Generator, allowed: &RangeInclusive<usize>) -> Result<Vec<O
 }
 
 /// Clue counts outside this range are known not to exist. Those inside may still be out of reach.
-fn possible_clues(shape: Shape, mode: GenerateMode) -> RangeInclusive<usize> {
+fn possible_clues(rules: &RuleSet, mode: GenerateMode) -> RangeInclusive<usize> {
+    let shape = rules.shape();
     let (order, cells) = (shape.order(), shape.cell_count());
     let fewest_for_one_solution = match shape.kind() {
+        _ if !rules.is_standard() => 0,
         Kind::RowLatin | Kind::ColumnLatin => cells - order,
         _ if shape == Shape::CLASSIC => 17,
         // Two symbols without a clue could trade places.

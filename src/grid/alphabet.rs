@@ -84,6 +84,23 @@ impl Alphabet {
         }
     }
 
+    /// What the first symbol counts as in a cage: 0 for `0-8` or `0-9A-F`, and 1 for letters.
+    fn lowest_value(&self) -> i64 {
+        self.first_number.unwrap_or(i64::from(self.name(1) != "0"))
+    }
+
+    /// The sum of so many symbols as they are written, given that of their ranks.
+    pub fn written_sum(&self, ranks: u32, count: usize) -> i64 {
+        i64::from(ranks) + (self.lowest_value() - 1) * count as i64
+    }
+
+    /// The reverse, where a sum of 0 stays 0, and so means none, unless 0 is a symbol.
+    pub fn sum_of_ranks(&self, written: i64, count: usize) -> Option<u16> {
+        let ranks = written - self.written_sum(0, count);
+        let is_none = written == 0 && self.lowest_value() > 0;
+        (is_none.then_some(0)).or(u16::try_from(ranks).ok().filter(|&ranks| ranks > 0))
+    }
+
     /// Whether every symbol is one byte, so that a grid can be judged as it is written.
     pub fn is_bytewise(&self) -> bool {
         self.is_bytewise

@@ -4,8 +4,13 @@
 //! symbol's rank from 1.
 
 mod alphabet;
+mod builder;
 mod coding;
+mod flaw;
 mod options;
+mod part;
+mod rule;
+mod rule_set;
 mod shape;
 mod symmetry;
 
@@ -16,7 +21,13 @@ use crate::support::error::{Error, Result};
 
 pub(crate) use alphabet::{Alphabet, characters, numbers, parse_integer, parse_symbols};
 pub(crate) use coding::Coding;
+pub(crate) use flaw::Flaw;
 pub(crate) use options::GridOptions;
+pub(crate) use part::{Part, PartKind};
+pub use rule::Rule;
+pub(crate) use rule::{CommonRules, NamedRules, RegionMap, number_labels};
+pub use rule_set::RuleSet;
+pub(crate) use rule_set::UNCAGED;
 pub use shape::{Cell, Kind, Shape};
 pub(crate) use shape::{MAX_ORDER, Unit, parse_box, square_side, squarest_box_rows};
 pub(crate) use symmetry::Motion;

@@ -1,9 +1,9 @@
 //! What the user says about the grids, before any file is seen.
 
-use super::{Alphabet, Kind, Shape, parse_symbols};
+use super::{Alphabet, CommonRules, Kind, RegionMap, Shape, parse_symbols, squarest_box_rows};
 use crate::support::error::{Error, Result};
 
-/// `--kind`, `--size`, `--box`, `--symbols` and `--blank`. What is left out is detected.
+/// `--kind`, `--size`, `--box`, `--symbols`, `--blank` and the rules. What is left out is detected.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GridOptions {
     pub kind: Kind,
@@ -14,6 +14,9 @@ pub(crate) struct GridOptions {
     pub box_size: Option<(usize, usize)>,
     pub symbols: Option<String>,
     pub blank: Option<String>,
+    /// Regions replace the boxes, so that a Sudoku may have any order.
+    pub has_regions: bool,
+    pub rules: CommonRules,
 }
 
 impl GridOptions {
@@ -34,6 +37,10 @@ impl GridOptions {
                     .map(|(rows, columns)| rows.saturating_mul(columns)),
             ),
             ("--symbols", symbols.as_ref().map(Vec::len)),
+            (
+                "--regions",
+                self.rules.regions.as_ref().map(RegionMap::order),
+            ),
         ];
         Alphabet::new(symbols.unwrap_or_default(), self.blank.as_deref())?;
         let mut claims = claims
@@ -67,6 +74,10 @@ impl GridOptions {
     pub fn shape_of_order(&self, order: usize) -> Result<Shape> {
         match self.box_size {
             Some((rows, columns)) => Shape::sudoku(rows, columns),
+            None if self.has_regions && self.kind == Kind::Sudoku => {
+                let rows = squarest_box_rows(order).unwrap_or(1);
+                Shape::sudoku(rows, order / rows)
+            }
             None => Shape::new(self.kind, order),
         }
     }

@@ -110,7 +110,7 @@ impl Shape {
             Some(rows) => Self::sudoku(rows, order / rows),
             None => Err(Error::invalid(format!(
                 "order {order} cannot be cut into Sudoku boxes; \
-                 give --kind latin, row-latin or column-latin"
+                 give --kind latin, row-latin or column-latin, or --regions"
             ))),
         }
     }
@@ -178,7 +178,11 @@ impl Shape {
     }
 
     /// The cell indices of one unit, in row order.
-    pub(crate) fn unit_cells(self, unit: Unit, number: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn unit_cells(
+        self,
+        unit: Unit,
+        number: usize,
+    ) -> impl Iterator<Item = usize> + Clone {
         let (order, height) = (self.order(), usize::from(self.box_rows));
         let (mut next, width) = match unit {
             Unit::Row => (number * order, order),

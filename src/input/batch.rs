@@ -74,6 +74,7 @@ impl<'a> Batch<'a> {
             &mut all.raws,
             &mut all.groups,
             &mut all.ids,
+            &mut all.rules,
         ] {
             column.clear();
         }
@@ -81,6 +82,7 @@ impl<'a> Batch<'a> {
         self.lines.clear();
         self.defects.clear();
         self.solution_defects.clear();
+        self.ruled.clear();
         self.padded.clear();
         self.samples.clear();
     }
@@ -131,28 +133,35 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     pub fn record(&self, index: usize) -> Record<'a> {
-        (self.columns).get(index, self.notation, |texts| texts.get(index).copied())
+        (self.columns).get(index, self.notation, |texts, index| {
+            texts.get(index).copied()
+        })
     }
 
-    /// Shows the runs of records that have one order, each as a batch in its own notation.
-    pub fn for_each_order<E>(
-        &self,
-        mut visit: impl FnMut(&Self) -> Result<(), E>,
-    ) -> Result<(), E> {
-        if !self.notation.is_mixed() {
+    /// Shows the runs of records that have one order and the same rules, each as a batch in its own
+    /// notation.
+    pub fn for_each_run<E>(&self, mut visit: impl FnMut(&Self) -> Result<(), E>) -> Result<(), E> {
+        if !self.notation.is_mixed() && self.ruled.is_empty() {
             return visit(self);
         }
-        let (mut run, mut indices) = (Self::new(self.notation, self.arena, self.spec), 0..);
-        for puzzles in self
-            .puzzles
-            .chunk_by(|left, right| left.len() == right.len())
-        {
-            run.clear();
-            run.notation = self.notation.of_grid(puzzles[0]);
-            (indices.by_ref().take(puzzles.len())).for_each(|index| run.push(self.record(index)));
-            visit(&run)?;
+        let mut run = Self::new(self.notation, self.arena, self.spec);
+        for (index, puzzle) in self.puzzles.iter().enumerate() {
+            let record = self.record(index);
+            let is_alike =
+                |first: &&[u8]| first.len() == puzzle.len() && run.own_rules() == record.rules;
+            if !run.puzzles.first().is_none_or(is_alike) {
+                visit(&run)?;
+                run.clear();
+            }
+            run.notation = self.notation.of_grid(puzzle);
+            run.push(record);
         }
-        Ok(())
+        visit(&run)
+    }
+
+    /// Those of the records of a run.
+    pub fn own_rules(&self) -> &'a [u8] {
+        self.rules.first().copied().unwrap_or_default()
     }
 }
 

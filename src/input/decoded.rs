@@ -107,6 +107,7 @@ impl Decoded {
             &all.raws,
             &all.groups,
             &all.ids,
+            &all.rules,
         ];
         texts.map(|texts| texts.bytes.len()).iter().sum::<usize>()
             + 2 * size_of_val(&all.defects[..])
@@ -124,6 +125,7 @@ impl Decoded {
         all.raws.extend(&batch.raws, self.expected);
         all.groups.extend(&batch.groups, self.expected);
         all.ids.extend(&batch.ids, self.expected);
+        all.rules.extend(&batch.rules, 0);
         all.add_rest(batch, 0..batch.len());
     }
 
@@ -132,7 +134,7 @@ impl Decoded {
     }
 
     pub fn record(&self, index: usize) -> Record<'_> {
-        (self.columns).get(index, &self.notation, |copies| {
+        (self.columns).get(index, &self.notation, |copies, index| {
             copies.texts(index..index + 1).next()
         })
     }
@@ -148,6 +150,9 @@ impl Piece for Decoded {
             batch.solutions.extend(all.solutions.texts(range.clone()));
             batch.groups.extend(all.groups.texts(range.clone()));
             batch.ids.extend(all.ids.texts(range.clone()));
+            batch
+                .rules
+                .extend(all.rules.texts(all.ruled_within(&range)));
             if spec.raw {
                 batch.raws.extend(all.raws.texts(range.clone()));
             }

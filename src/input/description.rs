@@ -18,6 +18,9 @@ pub(crate) struct Description {
     pub puzzle_field: Option<String>,
     /// The same for the records' ids, if they have any.
     pub id_field: Option<String>,
+    /// An unused column of flags, as a note calls it.
+    pub flags: Option<String>,
+    pub has_regions: bool,
     /// Every record's value for `--group-by`, where that stands in the file's path.
     pub group: Option<Vec<u8>>,
     /// The line where the first piece starts. None where there are no lines.
@@ -40,6 +43,8 @@ impl Description {
             has_solutions: plan.solution.is_some(),
             puzzle_field: plan.labels.get(plan.puzzle.fields.start).cloned(),
             id_field: plan.id.map(|field| plan.labels[field].clone()),
+            flags: plan.flags.clone(),
+            has_regions: plan.has_regions,
             group: None,
             first_line: None,
             declared_count: None,

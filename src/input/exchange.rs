@@ -8,6 +8,7 @@ use bumpalo::Bump;
 use super::extract::{Extractor, Role};
 use super::notation::{Notation, Parsed, Style, Value};
 use super::options::ReadOptions;
+use super::record::Record;
 use super::schema::{self, Fields};
 
 /// A value as a caller has it.
@@ -41,6 +42,8 @@ pub(crate) struct Exchanges {
 pub(crate) struct Exchange<'a> {
     pub notation: Arc<Notation>,
     pub puzzle: Parsed<'a>,
+    /// Those of a game id, or pencil marks.
+    pub rules: &'a [u8],
     pub answer: Parsed<'a>,
 }
 
@@ -88,8 +91,15 @@ impl Exchanges {
             }
         };
         let answer = extract(answer, Role::Reply, Some(notation.shape.order()));
+        let mut record = Record::new(
+            0,
+            &[],
+            puzzle.and_then(|value| value.grid(&notation, style, arena)),
+        );
+        record.add_written_rules(text, style, &notation, arena);
         Ok(Exchange {
-            puzzle: puzzle.and_then(|value| value.grid(&notation, style, arena)),
+            puzzle: record.puzzle,
+            rules: record.rules,
             answer: answer.and_then(|value| value.grid(&notation, Style::Separated, arena)),
             notation,
         })

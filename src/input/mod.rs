@@ -6,6 +6,7 @@
 //! format    cut records, and yield their fields                -> pieces, for any thread
 //! extract   find the grid within a field of prose              -> a value
 //! schema    give the fields roles, and judge what is left over -> a plan
+//! variant   read a value as rules                              -> a rule set
 //! notation  read a value as cells                              -> batches
 //! ```
 //!
@@ -44,6 +45,7 @@ mod split;
 mod template;
 mod text;
 mod unchanged;
+mod variant;
 
 pub(crate) use batch::{Batch, BatchSpec};
 pub(crate) use description::{Description, Framing};
@@ -64,3 +66,4 @@ pub(crate) use source::Selection;
 #[cfg(test)]
 pub(crate) use template::FITS;
 pub(crate) use text::ByteOrder;
+pub(crate) use variant::RuleColumns;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::extract::Extractor;
 use super::limits::refusal;
 use super::notation::Notation;
+use super::variant::RuleColumns;
 use crate::grid::GridOptions;
 use crate::settings::{ColumnChoice, InputFormat};
 use crate::simd::Backend;
@@ -20,6 +21,7 @@ pub(crate) struct ReadOptions {
     pub group_by: Option<String>,
     /// Only `score` has a use for ids.
     pub id_column: ColumnChoice,
+    pub rule_columns: RuleColumns,
     pub extractor: Option<Arc<Extractor>>,
     /// The fields whose prose was found to hold the puzzles and the solutions.
     pub extracted: Extracted,
@@ -58,8 +60,14 @@ impl ReadOptions {
             (self.purpose.solution_option(), self.solution_column.name()),
             ("--group-by", self.group_by.as_deref()),
         ];
+        let of_rules = self
+            .rule_columns
+            .choices()
+            .map(|(option, _, choice)| (option, choice.name()));
+        let has_rules = !is_reference && self.purpose.notation().is_none();
         options
             .into_iter()
+            .chain(of_rules.into_iter().filter(move |_| has_rules))
             .filter_map(|(option, name)| Some((option, name?)))
     }
 

@@ -84,7 +84,7 @@ impl<'a> Cursor<'a> {
     /// After a record that the reader has read itself. Nothing is learnt for the last two records,
     /// and so nothing in pieces of one byte, which lets tests compare the two ways.
     pub fn offer(&mut self, record: &Record<'_>, learn: impl FnOnce() -> Option<Template>) {
-        if self.rest.len() > self.spare + 2 * record.raw.len() && record.is_well_formed() {
+        if self.rest.len() > self.spare + 2 * record.raw.len() && record.may_be_model() {
             self.templates.offer(learn);
         }
     }

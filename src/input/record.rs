@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::notation::{Defect, Notation, Parsed};
+use super::notation::{Defect, Notation, Parsed, Style};
+use crate::grid::{Flaw, RuleSet};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Record<'a> {
@@ -16,6 +17,8 @@ pub(crate) struct Record<'a> {
     pub solution: Option<Parsed<'a>>,
     pub group: Option<&'a [u8]>,
     pub id: Option<&'a [u8]>,
+    /// Its own rules, as [`RuleSet::as_bytes`] has them. Empty if it has none.
+    pub rules: &'a [u8],
     /// The answers after the first, in a list of them. Each becomes a record, with the answer as its
     /// solution, or as its puzzle in a file of answers alone.
     pub samples: &'a [Parsed<'a>],
@@ -37,6 +40,7 @@ impl<'a> Record<'a> {
             solution: None,
             group: None,
             id: None,
+            rules: &[],
             samples: &[],
             is_sample: false,
             order: None,
@@ -52,8 +56,49 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// Has `add` make more rules for a well-formed puzzle. With a flaw, it is malformed.
+    pub fn add_rules(
+        &mut self,
+        notation: &Notation,
+        add: impl FnOnce(&mut RuleSet) -> Result<(), Flaw>,
+        arena: &'a Bump,
+    ) {
+        let mut rules = RuleSet::new(notation.shape);
+        rules.load(self.rules, &RuleSet::new(notation.shape));
+        match self
+            .puzzle
+            .and_then(|_| add(&mut rules).map_err(Defect::Rules))
+        {
+            Ok(()) => self.rules = arena.alloc_slice_copy(rules.as_bytes()),
+            Err(defect) => (self.puzzle, self.rules) = (Err(defect), &[]),
+        }
+    }
+
+    /// Adds the rules that the puzzle's own text has: those of a game id, or pencil marks.
+    #[inline]
+    pub fn add_written_rules(
+        &mut self,
+        text: &[u8],
+        style: Style,
+        notation: &Notation,
+        arena: &'a Bump,
+    ) {
+        if matches!(style, Style::Wrapped | Style::Marks) && !notation.is_plain(text) {
+            self.add_rules(
+                notation,
+                |rules| notation.add_written_rules(rules, text, style),
+                arena,
+            );
+        }
+    }
+
     pub fn is_well_formed(&self) -> bool {
         self.puzzle.is_ok() && self.solution.is_none_or(|grid| grid.is_ok())
+    }
+
+    /// Whether a template may be learnt from it. Those that fit one have no rules of their own.
+    pub fn may_be_model(&self) -> bool {
+        self.is_well_formed() && self.rules.is_empty()
     }
 
     /// The puzzle and the solution. One that is not there, or is malformed, is empty.
@@ -84,9 +129,12 @@ pub(crate) struct Columns<T> {
     pub raws: T,
     pub groups: T,
     pub ids: T,
+    /// Those of the records in `ruled` alone.
+    pub rules: T,
     /// By record index, rising.
     pub defects: Vec<(usize, Defect)>,
     pub solution_defects: Vec<(usize, Defect)>,
+    pub ruled: Vec<usize>,
     pub padded: Vec<usize>,
     pub samples: Vec<usize>,
 }
@@ -135,6 +183,10 @@ impl<T> Columns<T> {
         if record.is_padded {
             self.padded.push(index);
         }
+        if !record.rules.is_empty() {
+            self.ruled.push(index);
+            self.rules.push(record.rules);
+        }
         if record.is_sample {
             self.samples.push(index);
         }
@@ -162,14 +214,15 @@ impl<T> Columns<T> {
         }
     }
 
-    /// `text` gets the record's entry in a column, unless that is empty.
+    /// `text` gets an entry of a column, unless that is empty.
     #[inline(always)]
     pub(super) fn get<'s, 'a>(
         &'s self,
         index: usize,
         notation: &Notation,
-        text: impl Fn(&'s T) -> Option<&'a [u8]>,
+        entry: impl Fn(&'s T, usize) -> Option<&'a [u8]>,
     ) -> Record<'a> {
+        let text = |column| entry(column, index);
         let parsed = |grid, defects: &[(usize, Defect)]| match defects
             .binary_search_by_key(&index, |entry| entry.0)
         {
@@ -184,11 +237,21 @@ impl<T> Columns<T> {
             solution: text(&self.solutions).map(|grid| parsed(grid, &self.solution_defects)),
             group: text(&self.groups),
             id: text(&self.ids),
+            rules: (self.ruled.binary_search(&index).ok())
+                .and_then(|rank| entry(&self.rules, rank))
+                .unwrap_or_default(),
             samples: &[],
             is_sample: self.is_sample(index),
             order: notation.is_mixed().then(|| puzzle.len().isqrt() as u8),
             is_padded: self.padded.binary_search(&index).is_ok(),
         }
+    }
+
+    /// Where the rules of these records are.
+    pub(super) fn ruled_within(&self, range: &Range<usize>) -> Range<usize> {
+        let [start, end] = [range.start, range.end]
+            .map(|bound| self.ruled.partition_point(|&index| index < bound));
+        start..end
     }
 
     /// Adds all but the texts of these records of other columns.
@@ -203,6 +266,7 @@ impl<T> Columns<T> {
             own.extend(theirs.map(|&(index, defect)| (moved(index), defect)));
         }
         for (own, theirs) in [
+            (&mut self.ruled, &other.ruled),
             (&mut self.padded, &other.padded),
             (&mut self.samples, &other.samples),
         ] {

@@ -10,7 +10,7 @@ use super::{Shown, check};
 use crate::analysis::{Analyzer, Explained, Request, Results};
 use crate::engine::Watcher;
 use crate::finding::{Code, Finding, WarningCode};
-use crate::grid::{Alphabet, Grid, Kind, Symmetry};
+use crate::grid::{Alphabet, Grid, Kind, Rule, Symmetry};
 use crate::input::{Batch, BatchSpec, Input, Notation, Origin, Record};
 use crate::output::Report;
 use crate::settings::values::{Bytes, Limit};
@@ -87,12 +87,24 @@ impl Checker {
         fn symbols(symbols: &str) { settings.symbols = Some(symbols.into()) }
         /// The mark of a blank cell.
         fn blank(mark: &str) { settings.blank = Some(mark.into()) }
+        /// Adds a variant's rule for all records.
+        fn rule(rule: Rule) { settings.rules.insert(rule) }
+        /// Jigsaw regions for all records, as one label a cell.
+        fn regions(map: &str) { settings.regions = Some(map.into()) }
         /// The format, instead of detecting it.
         fn input_format(format: InputFormat) { settings.input_format = format }
         /// The puzzles' column: a name, a dotted JSON path or a position from 1.
         fn column(column: &str) { settings.column = Some(column.into()) }
         /// The solutions' column, or `none` to leave solutions unchecked.
         fn solution_column(column: &str) { settings.solution_column = column.into() }
+        /// The column of each record's regions, instead of detecting it, or `none`.
+        fn regions_column(column: &str) { settings.regions_column = column.into() }
+        /// The same for its cages.
+        fn cages_column(column: &str) { settings.cages_column = column.into() }
+        /// The same for their sums.
+        fn sums_column(column: &str) { settings.sums_column = column.into() }
+        /// The same for the names of its rules.
+        fn rules_column(column: &str) { settings.rules_column = column.into() }
         /// Whether a field of text, or of chat turns, stands for the grid within it.
         fn extract(extract: bool) { settings.extract = extract }
         /// Takes a solution from the first group of this regular expression's last match, and
@@ -161,7 +173,8 @@ impl Checker {
     /// ```
     ///
     /// # Errors
-    /// When a proof is asked for above order 64, or a rating of anything but a 9×9 Sudoku.
+    /// When a proof is asked for above order 64, or a rating of anything but a classic 9×9 Sudoku;
+    /// and when the rules do not fit the grid.
     pub fn check_grid(&self, grid: &Grid) -> Result<Vec<Finding>> {
         let alphabet = Alphabet::from_options(grid.shape().order(), None, None)?;
         let notation =
@@ -178,10 +191,15 @@ impl Checker {
         batch.push(record);
         let request = Request {
             unlisted: self.settings.ignore.findings,
+            has_stated_box: true,
             ..Request::checks(&self.settings)
         };
         let mut results = Results::default();
-        Analyzer::new(request, &notation)?.analyze(&batch, usize::MAX, &mut results);
+        Analyzer::new(request, &self.settings.common_rules()?, &notation)?.analyze(
+            &batch,
+            usize::MAX,
+            &mut results,
+        );
         let place = |Explained { mut entry, .. }| {
             (entry.place.path, entry.place.record) = ("(grid)".into(), Some(1));
             Finding(entry)

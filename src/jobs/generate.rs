@@ -32,6 +32,8 @@ pub(crate) fn generate(
         .symmetry
         .into_iter()
         .fold(generator, Generator::symmetry);
+    generator = plan.rules.iter().fold(generator, Generator::rule);
+    generator = plan.regions.iter().fold(generator, Generator::regions);
     generator = plan.symbols.iter().fold(generator, Generator::symbols);
     generator = plan.blank.iter().fold(generator, Generator::blank);
 

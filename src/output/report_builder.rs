@@ -10,7 +10,7 @@ use super::tally::ClueHistogram;
 use super::{FileReport, Group, Report, Tally};
 use crate::analysis::Results;
 use crate::engine::{Ending, Event, Flow, Remarks, Source, Span};
-use crate::finding::{Code, Entry, Place};
+use crate::finding::{Code, Entry, Place, WarningCode};
 use crate::rules::Verdicts;
 use crate::settings::Plan;
 use crate::support::error::Result;
@@ -154,14 +154,30 @@ impl<'p> ReportBuilder<'p> {
     fn add_file(&mut self, remarks: Remarks) {
         let (source, tally) = self.current.take().expect("an end follows a beginning");
         let description = &source.description;
+        let has_unchecked_rules = remarks
+            .warnings
+            .iter()
+            .any(|warning| warning.code == WarningCode::UncheckedRules);
+        let flags =
+            (description.flags.as_deref()).or(has_unchecked_rules.then_some("a field of rules"));
+        let advice = flags
+            .filter(|_| self.plan.rules.is_empty())
+            .and_then(|flags| suggest_rules(flags, &tally));
         self.report.warnings.extend(remarks.warnings);
         self.report.tally.merge(&tally);
         self.report.files.push(FileReport {
             path: Arc::clone(&source.name),
             format: description.format.name(),
             shape: (tally.totals.records > 0).then_some(description.notation.shape),
+            has_regions: description.has_regions || self.plan.regions.is_some(),
             tally,
-            notes: [description.notes.clone(), remarks.notes].concat(),
+            notes: [
+                description.notes.clone(),
+                common_rules(self.plan),
+                remarks.notes,
+                Vec::from_iter(advice),
+            ]
+            .concat(),
         });
     }
 
@@ -218,4 +234,26 @@ impl<'p> ReportBuilder<'p> {
         let outputs = outputs.map_err(|error| report.errors.push(error));
         (report, outputs.unwrap_or_default())
     }
+}
+
+/// Notes on `--rules` and `--regions`.
+fn common_rules(plan: &Plan) -> Vec<String> {
+    let names = Vec::from_iter(plan.rules.iter().map(|rule| rule.name()));
+    let named = (!names.is_empty()).then(|| format!("rules {}", names.join(", ")));
+    named
+        .into_iter()
+        .chain(
+            plan.regions
+                .as_ref()
+                .map(|_| "regions from --regions".to_owned()),
+        )
+        .collect()
+}
+
+/// A variant that is checked as classic Sudoku has several solutions as a rule.
+fn suggest_rules(flags: &str, tally: &Tally) -> Option<String> {
+    let (several, records) = (tally.count(Code::MultipleSolutions), tally.totals.records);
+    (several > 0 && several * 4 >= records).then(|| {
+        format!("{several} of {records} records have several solutions, and {flags} went unused; if they are variants, give --rules or --rules-column")
+    })
 }

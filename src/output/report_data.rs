@@ -43,6 +43,8 @@ pub(crate) struct FileReport {
     pub format: &'static str,
     /// None for a file without records.
     pub shape: Option<Shape>,
+    /// Whether regions take the place of the boxes.
+    pub has_regions: bool,
     pub tally: Tally,
     /// What was detected, and what was read as something other than a record.
     pub notes: Vec<String>,

@@ -17,7 +17,7 @@ pub struct Totals {
     pub invalid: u64,
     /// Records that hold no grid.
     pub malformed: u64,
-    /// Grids whose only finding is that the search budget ran out.
+    /// Grids whose only finding is that the search budget ran out, or that a rule is not checked.
     pub undecided: u64,
 }
 
@@ -35,7 +35,7 @@ impl Tally {
         let total = match codes {
             Codes::NONE => &mut self.totals.valid,
             _ if codes.meets(Codes::MALFORMED) => &mut self.totals.malformed,
-            _ if codes == Code::Undecided.into() => &mut self.totals.undecided,
+            _ if !codes.meets(!Codes::UNDECIDED) => &mut self.totals.undecided,
             _ => &mut self.totals.invalid,
         };
         *total += records;

@@ -29,7 +29,7 @@ mod wings;
 mod words;
 
 use crate::canon::Canonicaliser;
-use crate::grid::{Alphabet, Shape};
+use crate::grid::{Alphabet, RuleSet, Shape};
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 
@@ -106,5 +106,15 @@ impl Rater {
 
     fn explain(&mut self, puzzle: &[u8], mut take: impl FnMut(&Deduction)) -> Option<Difficulty> {
         Path::new(puzzle).solve(self, Some(&mut take))
+    }
+}
+
+/// The scale has no techniques for a variant's rules.
+pub(crate) fn refuse_variant(rules: &RuleSet) -> Result<()> {
+    match rules.is_standard() {
+        true => Ok(()),
+        false => Err(Error::invalid(
+            "variants are not rated; leave out --rules and --regions",
+        )),
     }
 }

@@ -3,7 +3,8 @@
 //! A block of grids is transposed, so that vector `i` holds cell `i` of every grid. A kernel then
 //! reads like scalar code for one grid, and judges 16, 32 or 64 at once.
 
-use super::{Grids, Rules, Verdicts};
+use super::extras::Scratch;
+use super::{Grids, Rules, Verdicts, family_codes};
 use crate::finding::{Code, Codes};
 use crate::simd::{MAX_LANES, Prefetch, Simd, TRANSPOSE_STEPS, transpose, transpose_run};
 
@@ -45,6 +46,11 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
     let steps = kernel.prefetch_steps() + cell_count.div_ceil(16) * TRANSPOSE_STEPS;
     let prefetch = &mut Prefetch::for_lanes::<S>(grids.upcoming, blocks * steps);
 
+    let judged = family_codes(&rules.common);
+    let mut extras = None;
+    if let Some(own) = &rules.extras {
+        extras = Some((own, Scratch::new(simd)));
+    }
     let end = verdicts.codes.len() + grids.puzzles.len();
     for start in (0..grids.puzzles.len()).step_by(S::LANES) {
         let count = S::LANES.min(grids.puzzles.len() - start);
@@ -65,10 +71,14 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
             ),
         }
         let judgement = kernel.judge(simd, puzzles, prefetch);
-        // The codes that a kernel gives fit two bytes.
-        let mut codes = [simd.splat(0); 2];
-        mark_conflicts(simd, &judgement, rules.judged, None, &mut codes);
+        let mut codes = [simd.splat(0); 4];
+        mark_conflicts(simd, &judgement, judged, None, &mut codes);
         let clues = clue_counts(simd, &judgement);
+        if let Some((extras, scratch)) = &mut extras {
+            let [in_units, in_pairs] = extras.judge(simd, kernel, puzzles, scratch);
+            mark(simd, in_units, Code::UnitConflict, &mut codes);
+            mark(simd, in_pairs, Code::PairConflict, &mut codes);
+        }
 
         if !grids.solutions.is_empty() {
             transpose(
@@ -81,7 +91,7 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
             mark_conflicts(
                 simd,
                 &judgement,
-                rules.judged,
+                judged,
                 Some(Code::SolutionConflict),
                 &mut codes,
             );
@@ -91,6 +101,15 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
                 Code::SolutionMismatch,
                 &mut codes,
             );
+            if let Some((extras, scratch)) = &mut extras {
+                let [in_units, in_pairs] = extras.judge(simd, kernel, &solutions, scratch);
+                mark(
+                    simd,
+                    simd.or(in_units, in_pairs),
+                    Code::SolutionConflict,
+                    &mut codes,
+                );
+            }
             let blanks =
                 clue_counts(simd, &judgement).map(|filled| u8::from(filled != cell_count as u16));
             mark(
@@ -101,10 +120,16 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
             );
         }
         // Whole blocks have a known length, and so are copied without a call.
-        let [low, high] = [unpack(simd, codes[0]), unpack(simd, codes[1])];
+        // No kernel gives a code of the third byte.
+        let [low, high, top] = [
+            unpack(simd, codes[0]),
+            unpack(simd, codes[1]),
+            unpack(simd, codes[3]),
+        ];
         let mut codes = [0; MAX_LANES];
         for lane in 0..S::LANES {
-            codes[lane] = u32::from(low[lane]) | u32::from(high[lane]) << 8;
+            codes[lane] =
+                u32::from(low[lane]) | u32::from(high[lane]) << 8 | u32::from(top[lane]) << 24;
         }
         verdicts
             .codes
@@ -138,7 +163,7 @@ fn mark_conflicts<S: Simd>(
     judgement: &Judgement<S>,
     judged: Codes,
     common: Option<Code>,
-    codes: &mut [S::Bytes; 2],
+    codes: &mut [S::Bytes; 4],
 ) {
     for (clash, code) in [
         (judgement.row_clash, Code::RowConflict),
@@ -153,7 +178,7 @@ fn mark_conflicts<S: Simd>(
 
 /// Adds the code in each lane that is nonzero.
 #[inline(always)]
-fn mark<S: Simd>(simd: S, faults: S::Bytes, code: Code, codes: &mut [S::Bytes; 2]) {
+fn mark<S: Simd>(simd: S, faults: S::Bytes, code: Code, codes: &mut [S::Bytes; 4]) {
     let (byte, bit) = (code as usize / 8, 1_u8 << (code as usize % 8));
     let table = (u128::from(bit) << 8).to_le_bytes();
     let flags = simd.shuffle(simd.table(&table), simd.min(faults, simd.splat(1)));

@@ -28,16 +28,24 @@ pub(crate) fn first_conflict(shape: Shape, unit: Unit, cells: &[u8]) -> Option<C
         repeated > 1 || shape.order() >= 64
     };
     (0..shape.order()).filter(may_have_one).find_map(|number| {
-        // Each symbol's cell so far.
-        let mut places = [None; 256];
-        shape.unit_cells(unit, number).find_map(|index| {
-            let earlier = places[usize::from(cells[index])].replace(index as u16);
-            let first = earlier.filter(|_| cells[index] != 0)?.into();
-            Some(Conflict {
-                unit,
-                number,
-                cells: [first, index],
-            })
+        let cells = first_repeat(shape.unit_cells(unit, number), |index| cells[index])?;
+        Some(Conflict {
+            unit,
+            number,
+            cells,
         })
+    })
+}
+
+/// The first of these cells that has an earlier one's symbol, after that one.
+pub(super) fn first_repeat(
+    mut cells: impl Iterator<Item = usize>,
+    value: impl Fn(usize) -> u8,
+) -> Option<[usize; 2]> {
+    // Each symbol's cell so far.
+    let mut places = [None; 256];
+    cells.find_map(|cell| {
+        let earlier = places[usize::from(value(cell))].replace(cell as u16);
+        Some([earlier.filter(|_| value(cell) != 0)?.into(), cell])
     })
 }

@@ -8,9 +8,12 @@
 //! | `nine` | Order 9, one grid per vector lane |
 //! | `small` | Orders 4 to 16 with any box and alphabet, one grid per vector lane |
 //! | `scalar` | The scalar back end, and all other orders |
+//! | `extras` | Beside `nine` and `small`: the variant rules that all records have |
+//! | `variant` | Beside `scalar`: any variant rules, such as a record's own |
 //!
 //! The kernels only say which codes apply. `locate` finds the cells, for the few that get listed.
 
+mod extras;
 mod lanes;
 mod locate;
 mod nine;
@@ -18,12 +21,14 @@ mod scalar;
 mod small;
 #[cfg(test)]
 mod tests;
+mod variant;
 
 use crate::finding::{Code, Codes};
-use crate::grid::{Coding, Grid, Shape, Unit};
+use crate::grid::{Coding, Grid, RuleSet, Shape, Unit};
 use crate::simd::{Backend, Scalar, Simd, dispatch};
 
 pub(crate) use locate::{Conflict, any_conflict, first_conflict};
+pub(crate) use variant::{Breach, first_breach};
 
 /// Well-formed grids to judge.
 #[derive(Clone, Copy)]
@@ -56,22 +61,23 @@ pub(crate) struct Rules {
     shape: Shape,
     coding: Coding,
     backend: Backend,
-    /// The conflict codes that this kind has.
-    judged: Codes,
+    /// Those of all records. They have no cages and no marks.
+    common: RuleSet,
+    extras: Option<extras::Extras>,
     scalar: scalar::Masks,
     nine: Option<nine::Tables>,
     small: Option<small::Tables>,
 }
 
 impl Rules {
-    pub fn new(shape: Shape, coding: &Coding, backend: Backend) -> Self {
+    pub fn new(common: &RuleSet, coding: &Coding, backend: Backend) -> Self {
+        let shape = common.shape();
         Self {
             shape,
             coding: coding.clone(),
             backend,
-            judged: shape.units().iter().fold(Codes::NONE, |codes, &unit| {
-                codes | conflict_code(unit).into()
-            }),
+            common: common.clone(),
+            extras: extras::Extras::new(common),
             scalar: scalar::Masks::new(coding),
             nine: nine::Tables::new(shape, coding),
             small: small::Tables::new(shape, coding),
@@ -83,6 +89,17 @@ impl Rules {
         assert!(grids.solutions.is_empty() || grids.solutions.len() == grids.puzzles.len());
         dispatch!(self.backend, |cpu| cpu.check(self, grids, verdicts));
     }
+
+    /// The same under other rules of this shape, without vectors.
+    pub fn check_under(&self, rules: &RuleSet, grids: Grids<'_>, verdicts: &mut Verdicts) {
+        scalar::check(self, rules, grids, verdicts);
+    }
+}
+
+/// The conflict codes of the families of units that are judged.
+fn family_codes(rules: &RuleSet) -> Codes {
+    let codes = rules.families().iter().map(|&unit| conflict_code(unit));
+    codes.fold(Codes::NONE, |codes, code| codes | code.into())
 }
 
 pub(crate) fn conflict_code(unit: Unit) -> Code {
@@ -105,7 +122,7 @@ trait ChooseKernel {
 
 impl ChooseKernel for Scalar {
     fn check(self, rules: &Rules, grids: Grids<'_>, verdicts: &mut Verdicts) {
-        scalar::check(rules, grids, verdicts);
+        scalar::check(rules, &rules.common, grids, verdicts);
     }
 }
 
@@ -118,7 +135,7 @@ impl<S: Simd> ChooseKernel for S {
                 lanes::check::<S, _, 36>(self, tables, rules, grids, verdicts)
             }
             (_, Some(tables)) => lanes::check::<S, _, 256>(self, tables, rules, grids, verdicts),
-            _ => scalar::check(rules, grids, verdicts),
+            _ => scalar::check(rules, &rules.common, grids, verdicts),
         }
     }
 }
@@ -136,5 +153,15 @@ impl Grid {
     /// ```
     pub fn is_valid(&self) -> bool {
         any_conflict(self.shape(), self.cells()).is_none()
+    }
+}
+
+impl RuleSet {
+    /// As [`Grid::is_valid`], under these rules. They allow no grid of another shape.
+    pub fn allows(&self, grid: &Grid) -> bool {
+        let has_conflict = |&unit| first_conflict(self.shape(), unit, grid.cells()).is_some();
+        grid.shape() == self.shape()
+            && !self.families().iter().any(has_conflict)
+            && first_breach(self, grid.cells(), Codes::CONFLICTS).is_none()
     }
 }

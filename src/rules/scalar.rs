@@ -1,8 +1,8 @@
 //! The rule check without vectors. Neither kernel branches on a cell's content.
 
-use super::{Grids, Rules, Verdicts, is_nine};
+use super::{Grids, Rules, Verdicts, family_codes, is_nine, variant};
 use crate::finding::{Code, Codes};
-use crate::grid::{Coding, Shape};
+use crate::grid::{Coding, RuleSet, Shape};
 
 /// Each byte's symbol as a bit of a `u16`; 0 for a blank.
 #[derive(Clone, Debug)]
@@ -17,15 +17,18 @@ impl Masks {
     }
 }
 
-pub(super) fn check(rules: &Rules, grids: Grids<'_>, verdicts: &mut Verdicts) {
-    let coding = &rules.coding;
+pub(super) fn check(rules: &Rules, in_force: &RuleSet, grids: Grids<'_>, verdicts: &mut Verdicts) {
+    let (coding, judged) = (&rules.coding, family_codes(in_force));
     let mut seen = Vec::new();
     let mut judge = |grid: &[u8]| {
         let (codes, clues) = match is_nine(rules.shape) {
             true => judge_nine(&rules.scalar, bytemuck::from_bytes(grid)),
             false => judge_any(rules.shape, coding, grid, &mut seen),
         };
-        (codes & rules.judged, clues)
+        (
+            codes & judged | variant::codes(in_force, |cell| coding.value(grid[cell])),
+            clues,
+        )
     };
     for (index, puzzle) in grids.puzzles.iter().enumerate() {
         let (mut codes, clues) = judge(puzzle);

@@ -7,7 +7,7 @@ use crate::grid::{Coding, Shape};
 use crate::simd::{Prefetch, Simd};
 
 /// Each plane's bit, by a value less one. A blank wraps to 255, which shuffles to 0.
-const PLANE_BITS: [[u8; 16]; 2] = [
+pub(super) const PLANE_BITS: [[u8; 16]; 2] = [
     [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0],
     [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128],
 ];

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::grid::{Alphabet, Kind};
+use crate::grid::{Alphabet, Kind, RuleSet};
 use crate::simd::MAX_LANES;
 use crate::support::random::Random;
 
@@ -153,7 +153,7 @@ fn assert_agreement(order: usize, count: usize, seed: u64) {
         );
         for backend in Backend::available() {
             let found = run(
-                &Rules::new(shape, &coding, backend),
+                &Rules::new(&RuleSet::new(shape), &coding, backend),
                 &slices(&puzzles),
                 &slices(&solutions),
             );
@@ -208,7 +208,11 @@ fn large_orders_agree_with_the_naive_check() {
 #[test]
 fn every_symbol_of_order_255_clashes_with_itself_alone() {
     let shape = Shape::new(Kind::Sudoku, 255).unwrap();
-    let rules = Rules::new(shape, &Coding::identity(255), Backend::default());
+    let rules = Rules::new(
+        &RuleSet::new(shape),
+        &Coding::identity(255),
+        Backend::default(),
+    );
     let mut grid = vec![0; 255 * 255];
     (0..255).for_each(|column| grid[254 * 255 + column] = column as u8 + 1);
     assert_eq!(
@@ -244,7 +248,7 @@ fn every_pair_of_cells_with_every_digit_in_every_lane() {
     let mut grids = slices(&grids);
     let backends = Backend::available()
         .into_iter()
-        .map(|backend| Rules::new(Shape::CLASSIC, coding, backend));
+        .map(|backend| Rules::new(&RuleSet::new(Shape::CLASSIC), coding, backend));
     let (backends, mut expected): (Vec<_>, _) = (backends.collect(), expected);
     // Shifting the whole list moves each grid through every lane.
     for shift in 0..MAX_LANES {
@@ -273,7 +277,7 @@ fn one_symbol_in_every_cell_breaks_every_rule() {
             .collect();
         for backend in Backend::available() {
             let found = run(
-                &Rules::new(shape, &Coding::identity(order), backend),
+                &Rules::new(&RuleSet::new(shape), &Coding::identity(order), backend),
                 &slices(&grids),
                 &[],
             );
@@ -286,7 +290,11 @@ fn one_symbol_in_every_cell_breaks_every_rule() {
 /// Counts the full grids that the check accepts, cell by cell. A rejected partial grid is dropped,
 /// since filling more cells removes no conflict.
 fn count_accepted(shape: Shape, backend: Backend) -> usize {
-    let rules = Rules::new(shape, &Coding::identity(shape.order()), backend);
+    let rules = Rules::new(
+        &RuleSet::new(shape),
+        &Coding::identity(shape.order()),
+        backend,
+    );
     let size = shape.cell_count();
     let mut accepted = vec![0; size];
     for index in 0..size {
@@ -331,7 +339,7 @@ fn enumeration_gives_the_published_counts() {
 fn grids_of_the_wrong_length_are_never_loaded() {
     let (whole, short) = (&[0; 81][..], &[0; 80][..]);
     for backend in Backend::available() {
-        let rules = Rules::new(Shape::CLASSIC, &Coding::identity(9), backend);
+        let rules = Rules::new(&RuleSet::new(Shape::CLASSIC), &Coding::identity(9), backend);
         for puzzles in [[whole, short], [short, short]] {
             assert!(std::panic::catch_unwind(|| run(&rules, &puzzles, &[])).is_err());
         }

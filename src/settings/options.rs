@@ -8,7 +8,7 @@ use super::table::options;
 use super::values::{Bytes, Field, Limit, Size};
 use super::{ColumnChoice, Definition, Ignored, InputFormat, Match, Style};
 use crate::generate::GenerateMode;
-use crate::grid::{Kind, Symmetry};
+use crate::grid::{Kind, NamedRules, Symmetry};
 use crate::rate::Ratings;
 use crate::simd::Backend;
 use crate::solve::DEFAULT_BUDGET;
@@ -39,6 +39,10 @@ options! {
         symbols: Option<String>, "SYMBOLS" => ALL;
         /// The mark of a blank cell
         blank: Option<String>, "MARK" => ALL;
+        /// Variant rules: diagonal, windoku, percent, disjoint, anti-knight, anti-king, non-consecutive
+        rules: NamedRules, "LIST" => ALL;
+        /// Jigsaw regions for all records, as one label a cell
+        regions: Option<String>, "MAP" => ALL;
     }
     "Input" {
         /// How the input holds its records
@@ -47,6 +51,14 @@ options! {
         column: Option<String>, "COLUMN" => READERS;
         /// The solutions' column, like --column; `none` leaves them unchecked
         solution_column: ColumnChoice, "COLUMN" => CHECKERS;
+        /// The column of each record's jigsaw regions; `none` turns it off [default: detected]
+        regions_column: ColumnChoice, "COLUMN" => READERS;
+        /// The column of each record's cages, like --regions-column
+        cages_column: ColumnChoice, "COLUMN" => READERS;
+        /// The column of those cages' sums, like --regions-column
+        sums_column: ColumnChoice, "COLUMN" => READERS;
+        /// The column of the names of each record's rules, like --regions-column
+        rules_column: ColumnChoice, "COLUMN" => READERS;
         /// Solutions in a second file, record by record
         solutions: Option<PathBuf>, "FILE" => &[Check];
         /// The column that holds the answers: of --predictions, or else of PATH
@@ -69,6 +81,8 @@ options! {
         style: Option<Style>, "STYLE" => READERS;
         /// How the solutions' column writes its grids
         solution_style: Option<Style>, "STYLE" => CHECKERS;
+        /// What the cells of cages are counted from: 0 or 1
+        first_index: Option<usize>, "N" => READERS;
     }
     "Checks" {
         /// Require every cell to be filled

@@ -6,7 +6,7 @@ use regex::bytes::Regex;
 
 use super::{ColumnChoice, Computed, Job, Match, Proof, Settings, Size};
 use crate::finding::Warning;
-use crate::grid::GridOptions;
+use crate::grid::{CommonRules, GridOptions};
 use crate::rate::Ratings;
 use crate::support::error::{Error, Result};
 
@@ -46,8 +46,17 @@ impl Settings {
             box_size: self.box_size,
             symbols: self.symbols.clone(),
             blank: self.blank.clone(),
+            has_regions: self.regions.is_some(),
+            rules: self.common_rules()?,
         };
-        grid.shape()?;
+        if let Some(shape) = grid.shape()? {
+            grid.rules.at(shape)?;
+        }
+        if grid.is_mixed && grid.has_regions {
+            return Err(Error::invalid(
+                "--regions is for one order, and does not go with --size mixed",
+            ));
+        }
         if grid.is_mixed && job == Job::Generate {
             return Err(Error::invalid(
                 "--size mixed is for reading; give one order",
@@ -82,6 +91,14 @@ impl Settings {
             matching: is_matching.then(|| self.match_level.unwrap_or_default()),
             piece_size: None,
             settings: self,
+        })
+    }
+
+    pub fn common_rules(&self) -> Result<CommonRules> {
+        let regions = self.regions.as_deref().map(str::parse).transpose();
+        Ok(CommonRules {
+            named: self.rules,
+            regions: regions.map_err(|error| Error::invalid(format!("--regions: {error}")))?,
         })
     }
 

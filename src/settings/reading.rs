@@ -73,5 +73,7 @@ named_enum! {
         Separated = "separated",
         /// Within a link, a game id or a line of a library.
         Wrapped = "wrapped",
+        /// Pencil marks, with a character for each symbol of each cell.
+        Marks = "marks",
     }
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use super::{Arity, ColumnChoice, Ignored, InputFormat, Match, Style};
 use crate::finding::Code;
 use crate::generate::GenerateMode;
-use crate::grid::{Kind, Symmetry, parse_box};
+use crate::grid::{Kind, NamedRules, Rule, Symmetry, parse_box};
 use crate::rate::Ratings;
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
@@ -105,6 +105,19 @@ impl Field for Ignored {
 
     fn choices() -> Vec<&'static str> {
         Self::all().names()
+    }
+}
+
+impl Field for NamedRules {
+    const ARITY: Arity = Arity::Many;
+
+    fn set(&mut self, text: &OsStr) -> Result<()> {
+        let mut names = utf8(text)?.split(',');
+        names.try_for_each(|name| name.trim().parse().map(|rule| self.insert(rule)))
+    }
+
+    fn choices() -> Vec<&'static str> {
+        Rule::ALL.iter().map(|rule| rule.name()).collect()
     }
 }
 

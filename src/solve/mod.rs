@@ -7,8 +7,9 @@ mod problem;
 mod public;
 #[cfg(test)]
 mod tests;
+mod variant;
 
-use crate::grid::{Shape, Unit};
+use crate::grid::{Part, RuleSet, Shape, Unit};
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 
@@ -71,7 +72,11 @@ enum FirstEngine {
 pub(crate) struct Solver {
     shape: Shape,
     budget: u64,
+    backend: Backend,
     first: FirstEngine,
+    /// Set for a variant, whose engines take the place of the first.
+    rules: Option<RuleSet>,
+    variant: variant::Engines,
     attempts: Vec<Attempt>,
 }
 
@@ -80,7 +85,7 @@ impl Solver {
         match shape.box_size() {
             Some(Quads::BOX) => {
                 let first = FirstEngine::Quads(Lanes::new(Quads::new(shape), backend));
-                Ok(Self::with_engine(shape, budget, first))
+                Ok(Self::with_engine(shape, backend, budget, first))
             }
             _ => Self::with_stable_order(shape, backend, budget),
         }
@@ -99,15 +104,33 @@ impl Solver {
             _ if shape.order() > Singles::MAX_ORDER => FirstEngine::Learning,
             _ => FirstEngine::Singles(Lanes::new(Singles::new(shape), backend)),
         };
-        Ok(Self::with_engine(shape, budget, first))
+        Ok(Self::with_engine(shape, backend, budget, first))
     }
 
-    fn with_engine(shape: Shape, budget: u64, first: FirstEngine) -> Self {
+    fn with_engine(shape: Shape, backend: Backend, budget: u64, first: FirstEngine) -> Self {
         Self {
             shape,
             budget,
+            backend,
             first,
+            rules: None,
+            variant: Default::default(),
             attempts: Vec::new(),
+        }
+    }
+
+    pub fn under(mut self, rules: &RuleSet) -> Self {
+        self.set_rules(rules);
+        self
+    }
+
+    /// The rules of the puzzles from now on. They are for the solver's shape.
+    pub fn set_rules(&mut self, rules: &RuleSet) {
+        self.variant.knows_rules = false;
+        match &mut self.rules {
+            _ if rules.is_standard() => self.rules = None,
+            Some(own) => own.load(rules.as_bytes(), &RuleSet::new(self.shape)),
+            None => self.rules = Some(rules.clone()),
         }
     }
 
@@ -156,14 +179,15 @@ impl Solver {
     /// The first clue that can go from a puzzle whose only solution is `solution`.
     pub fn spare_clue(&mut self, puzzle: &[u8], solution: &[u8]) -> Spare {
         let clues: Vec<_> = (0..puzzle.len()).filter(|&at| puzzle[at] != 0).collect();
-        if self.shape == Shape::CLASSIC && clues.len() <= FEWEST_CLASSIC_CLUES {
+        let is_classic = self.shape == Shape::CLASSIC && self.rules.is_none();
+        if is_classic && clues.len() <= FEWEST_CLASSIC_CLUES {
             return Spare::None;
         }
         // One budget covers all the clues. Small grids try a few and then the rest side by side,
         // since one of the first can usually go if any can. Large ones cannot afford a wasted try.
         let mut limits = self.limits(1, 0);
         let (first, rest) = clues.split_at(clues.len().min(4));
-        let together = if self.shape.order() <= 9 {
+        let together = if self.shape.order() <= 9 && self.rules.is_none() {
             puzzle.len()
         } else {
             1
@@ -212,7 +236,9 @@ impl Solver {
     ) -> &[Attempt] {
         self.attempts.clear();
         self.attempts.resize(count, Attempt::default());
-        if limits.solutions == 0 {
+        let is_too_large = |group: Part| group.cells.len() > self.shape.order();
+        let is_impossible = (self.rules.iter()).any(|rules| rules.groups().any(is_too_large));
+        if limits.solutions == 0 || is_impossible {
             return &self.attempts;
         }
         let batch = &mut Batch {
@@ -222,6 +248,7 @@ impl Solver {
             attempts: &mut self.attempts,
         };
         match &mut self.first {
+            _ if self.rules.is_some() => {}
             FirstEngine::Classic(lanes) => lanes.run(batch),
             FirstEngine::Quads(lanes) => lanes.run(batch),
             FirstEngine::Singles(lanes) => lanes.run(batch),
@@ -233,11 +260,21 @@ impl Solver {
                 attempt,
                 keep: &mut |nth, cells| keep(index, nth, cells),
             };
-            let handed_on = tally.attempt.gave_up && tally.attempt.steps < limits.steps;
-            if let FirstEngine::Lines(unit) = self.first {
+            let mut is_left = matches!(self.first, FirstEngine::Learning);
+            if let Some(rules) = &self.rules {
+                self.variant
+                    .count(rules, self.backend, problem(index), &mut tally);
+                is_left = false;
+            } else if let FirstEngine::Lines(unit) = self.first {
                 lines::count(self.shape, unit, problem(index), &mut tally);
-            } else if handed_on || matches!(self.first, FirstEngine::Learning) {
-                learning::count(self.shape, problem(index), &mut tally);
+            }
+            if is_left || tally.attempt.gave_up && tally.attempt.steps < limits.steps {
+                let standard = RuleSet::new(self.shape);
+                learning::count(
+                    self.rules.as_ref().unwrap_or(&standard),
+                    problem(index),
+                    &mut tally,
+                );
             }
         }
         &self.attempts

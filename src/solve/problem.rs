@@ -2,6 +2,9 @@
 
 use std::ops::ControlFlow;
 
+/// The guesses that each solution found adds to a search's patience.
+const GUESSES_PER_SOLUTION: u64 = 64;
+
 /// A puzzle, perhaps with one cell that must differ from a value.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Problem<'a> {
@@ -57,6 +60,17 @@ impl Attempt {
         self.steps = allowance.min(self.steps.saturating_add(steps));
         !self.gave_up
     }
+
+    /// The same for a guess of an engine that hands the problem on after `patience` steps. Each
+    /// solution that it finds adds to those.
+    #[inline(always)]
+    pub fn guess(&mut self, steps: u64, patience: u64, budget: u64) -> bool {
+        let earned = self.found.saturating_mul(GUESSES_PER_SOLUTION * steps);
+        self.spend(
+            steps,
+            earned.saturating_add(patience).min(budget).max(self.steps),
+        )
+    }
 }
 
 /// `Break` ends a search early, at one of its limits.
@@ -73,6 +87,11 @@ pub(super) struct Tally<'a> {
 impl Tally<'_> {
     pub fn spend(&mut self, steps: u64) -> Flow {
         go_on_if(self.attempt.spend(steps, self.limits.steps))
+    }
+
+    #[inline(always)]
+    pub fn guess(&mut self, steps: u64, patience: u64) -> Flow {
+        go_on_if(self.attempt.guess(steps, patience, self.limits.steps))
     }
 
     /// Counts a solution. `cells` is called only if it is to be kept.

@@ -1,9 +1,9 @@
 //! Solving one [`Grid`].
 
 use super::{Count, DEFAULT_BUDGET, Solver};
-use crate::grid::Grid;
+use crate::grid::{Grid, RuleSet};
 use crate::simd::Backend;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 /// What [`Grid::solve`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,10 +31,7 @@ impl Grid {
     /// # Errors
     /// When the order is above 64.
     pub fn count_solutions(&self, limit: u64) -> Result<Option<u64>> {
-        Ok(match self.solver()?.count(self.cells(), limit) {
-            Count::Solutions(found) => Some(found),
-            Count::Undecided => None,
-        })
+        RuleSet::new(self.shape()).count_solutions(self, limit)
     }
 
     /// Looks for one solution.
@@ -50,16 +47,43 @@ impl Grid {
     /// # Errors
     /// When the order is above 64.
     pub fn solve(&self) -> Result<Solved> {
+        RuleSet::new(self.shape()).solve(self)
+    }
+}
+
+impl RuleSet {
+    /// As [`Grid::count_solutions`], under these rules.
+    ///
+    /// # Errors
+    /// When the grid has another shape, or its order is above 64.
+    pub fn count_solutions(&self, grid: &Grid, limit: u64) -> Result<Option<u64>> {
+        Ok(match self.solver(grid)?.count(grid.cells(), limit) {
+            Count::Solutions(found) => Some(found),
+            Count::Undecided => None,
+        })
+    }
+
+    /// As [`Grid::solve`], under these rules.
+    ///
+    /// # Errors
+    /// When the grid has another shape, or its order is above 64.
+    pub fn solve(&self, grid: &Grid) -> Result<Solved> {
         let (mut counts, mut cells) = (Vec::new(), Vec::new());
-        (self.solver()?).count_batch(self.cells(), 1, &mut counts, Some(&mut cells));
+        (self.solver(grid)?).count_batch(grid.cells(), 1, &mut counts, Some(&mut cells));
         Ok(match counts[0] {
             Count::Solutions(0) => Solved::NoSolution,
-            Count::Solutions(_) => Solved::Solution(Self::new(self.shape(), cells)?),
+            Count::Solutions(_) => Solved::Solution(Grid::new(grid.shape(), cells)?),
             Count::Undecided => Solved::Undecided,
         })
     }
 
-    fn solver(&self) -> Result<Solver> {
-        Solver::new(self.shape(), Backend::default(), DEFAULT_BUDGET)
+    fn solver(&self, grid: &Grid) -> Result<Solver> {
+        let (shape, other) = (self.shape(), grid.shape());
+        if shape != other {
+            return Err(Error::invalid(format!(
+                "these are the rules of a {shape}, not of a {other}"
+            )));
+        }
+        Ok(Solver::new(shape, Backend::default(), DEFAULT_BUDGET)?.under(self))
     }
 }

@@ -143,7 +143,7 @@ fn learnt_solutions(shape: Shape, problem: Problem, limit: u64) -> Vec<Vec<u8>> 
         attempt: &mut Attempt::default(),
         keep: &mut |_, cells| solutions.push(cells.to_vec()),
     };
-    learning::count(shape, problem, &mut tally);
+    learning::count(&RuleSet::new(shape), problem, &mut tally);
     assert!(!tally.attempt.gave_up);
     solutions
 }

@@ -5,9 +5,12 @@ mod latin;
 mod sudoku;
 #[cfg(test)]
 mod tests;
+mod variant;
 
 use crate::grid::{Kind, Shape, Unit};
 use crate::support::random::Random;
+
+pub(super) use variant::Filler;
 
 /// Overwrites `cells` with a random full grid.
 pub(super) fn fill(shape: Shape, random: &mut Random, cells: &mut [u8]) {

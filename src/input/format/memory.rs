@@ -195,7 +195,9 @@ impl Frame {
             })?;
         let grids = [Some(&mut plan.puzzle), plan.solution.as_mut()];
         for (grid, given_style) in grids.into_iter().zip(styles) {
-            let Some(grid) = grid.filter(|grid| grid.fields.len() == 1) else {
+            let Some(grid) =
+                grid.filter(|grid| grid.fields.len() == 1 && !plan.rules.has(grid.fields.start))
+            else {
                 continue;
             };
             let leaf = grid.fields.start;
@@ -230,6 +232,7 @@ fn is_settled(styles: [Option<Style>; 2], options: &ReadOptions) -> bool {
     let named = [&grid.symbols, &grid.blank, &options.column];
     named.into_iter().all(Option::is_some)
         && !grid.is_mixed
+        && options.rule_columns.are_settled()
         && options.extractor.is_none()
         && styles[0].is_some()
         && ((styles[1].is_some() && solution.name().is_some()) || *solution == ColumnChoice::Off)

@@ -15,7 +15,10 @@ use crate::input::text::{OWN_BLANKS, before_remark, is_cell_mark};
 use crate::settings::InputFormat;
 
 pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
-    if sample.has_line_ends || !is_packed(sample) {
+    if sample.has_line_ends
+        || !is_packed(sample)
+        || sample.sketcher.order_of_marks(sample.text).is_some()
+    {
         return Ok(None);
     }
     schema::refuse_candidates([sample.text].into_iter())?;

@@ -1,7 +1,7 @@
 //! Why a record holds no grid. A defect is cheap to make; its message is written only if listed.
 
 use crate::finding::Code;
-use crate::grid::{Alphabet, Shape, square_side};
+use crate::grid::{Alphabet, Flaw, Shape, square_side};
 use crate::input::text::trim;
 use crate::support::escape::excerpt;
 
@@ -13,6 +13,8 @@ pub(crate) enum Defect {
         found: usize,
         expected: usize,
     },
+    /// The record's own rules are malformed.
+    Rules(Flaw),
     /// The field is absent or null.
     Missing,
     /// A record over the size limit, which is `bad-length` where records have no syntax.
@@ -25,6 +27,8 @@ pub(crate) enum Defect {
     NoOrder {
         found: usize,
     },
+    /// The characters of a line that should be pencil marks.
+    MarksLength(usize),
     /// The record's `size` field gives another order than its cells do.
     StatedSize(Snippet),
     /// Words, with a grid somewhere among them.
@@ -159,9 +163,11 @@ impl Defect {
             Self::Syntax(_) | Self::FieldCount { .. } | Self::Missing | Self::Unanswered => {
                 Code::BadRecord
             }
+            Self::Rules(_) => Code::BadRules,
             Self::TooLong(code) => *code,
             Self::Length { .. }
             | Self::NoOrder { .. }
+            | Self::MarksLength(_)
             | Self::StatedSize(_)
             | Self::WithinText
             | Self::NoGrid(_)
@@ -206,6 +212,7 @@ impl Defect {
             Self::FieldCount { found, expected } => {
                 format!("the row has {found} fields, expected {expected}")
             }
+            Self::Rules(flaw) => flaw.to_string(),
             Self::Missing => format!("the {subject} is missing"),
             Self::TooLong(_) => "the record is longer than the limit of 1 MiB".to_owned(),
             Self::Length { found: 0, .. } => {
@@ -245,6 +252,10 @@ impl Defect {
                     shape.kind()
                 )
             }
+            Self::MarksLength(found) => format!(
+                "the pencil marks have {found} characters, expected {}",
+                order * cells
+            ),
             Self::StatedSize(size) => {
                 format!(
                     "the {subject} has order {order}, but its size field says {}",

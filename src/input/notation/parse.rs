@@ -9,9 +9,10 @@ use super::tokens::{group_length, is_rule, rows, split_groups, split_row};
 use super::traces::Traces;
 use super::wrapped::Wrapped;
 use crate::finding::Code;
-use crate::grid::{Alphabet, Coding, GridOptions, Shape, square_side};
+use crate::grid::{Alphabet, Coding, Flaw, GridOptions, RuleSet, Shape, square_side};
 use crate::input::limits::MAX_RECORD_BYTES;
 use crate::input::text::{GAPS, character_count, characters, is_cell_mark, trim};
+use crate::input::variant::marks;
 use crate::simd::{Backend, ByteSet, Scan, dispatch};
 
 /// Enough for `np.int64(5), `. A longer text may be reasoning, with every digit in it.
@@ -132,6 +133,11 @@ impl Notation {
         match style {
             _ if self.is_plain(text) => Ok(text),
             _ if text.len() > MAX_RECORD_BYTES => Err(Defect::TooLong(Code::BadRecord)),
+            Style::Marks if text.len() == self.shape.order().pow(3) => {
+                let cells = text.chunks(self.shape.order());
+                self.parse_cells(cells.map(marks::clue), arena)
+            }
+            Style::Marks => Err(Defect::MarksLength(character_count(text))),
             Style::Wrapped => match Wrapped::read(text) {
                 Some(wrapped) => self.parse_wrapped(wrapped, arena),
                 None => self.parse(text, Style::Plain, arena),
@@ -146,6 +152,21 @@ impl Notation {
                 self.parse_cells(characters(text), arena)
             }
             _ => Err(self.wrong_length(text)),
+        }
+    }
+
+    /// Adds the rules in a text that [`Self::parse`] has read: those of a game id, or pencil marks.
+    pub fn add_written_rules(
+        &self,
+        rules: &mut RuleSet,
+        text: &[u8],
+        style: Style,
+    ) -> Result<(), Flaw> {
+        let text = without_text_guard(trim(text));
+        match (style, Wrapped::read(text)) {
+            (Style::Wrapped, Some(wrapped)) => wrapped.variant.add_to(rules, &self.alphabet),
+            (Style::Marks, _) if !self.is_plain(text) => marks::add_to(rules, text),
+            _ => Ok(()),
         }
     }
 
@@ -192,9 +213,6 @@ impl Notation {
     fn parse_wrapped<'a>(&self, wrapped: Wrapped<'_>, arena: &'a Bump) -> Parsed<'a> {
         let boxes = wrapped.box_size.zip(self.shape.box_size());
         match wrapped.cells.len() {
-            _ if wrapped.has_rules => Err(Defect::Syntax(
-                "the game id is for a variant, whose rules are not checked",
-            )),
             found if found != self.shape.cell_count() => Err(Defect::Length {
                 found,
                 cause: Cause::Unknown,

@@ -6,10 +6,9 @@
 //! :0000:x:53+4.7....:::                       HoDoKu: + marks a digit that a solver has placed
 //! ```
 
-use std::iter;
-
 use crate::grid::MAX_ORDER;
 use crate::input::text::{OWN_BLANKS, is_cell_mark};
+use crate::input::variant::solo::{self, Variant};
 
 /// Fewer cells than this in a link are a page number.
 const MIN_CELLS: usize = 3;
@@ -25,8 +24,7 @@ pub(crate) struct Wrapped<'a> {
     pub box_size: Option<(usize, usize)>,
     /// Some of the cells are no clues, but a solver's.
     pub has_placed: bool,
-    /// The text is for a variant.
-    pub has_rules: bool,
+    pub variant: Variant<'a>,
     /// What follows it.
     pub remark: &'a [u8],
 }
@@ -67,7 +65,7 @@ impl<'a> Wrapped<'a> {
             cells: cells.take(MAX_ORDER * MAX_ORDER + 1).collect(),
             box_size: None,
             has_placed: false,
-            has_rules: false,
+            variant: Variant::default(),
             remark: &[],
         }
     }
@@ -141,26 +139,20 @@ impl<'a> Wrapped<'a> {
             Some((rows, columns)) => Some((number(rows)?, number(columns)?)),
             None => number(size).filter(|_| flags.contains('j')).map(|_| None)?,
         };
-        let clues = rest
-            .split(|&byte| byte == b',' && !flags.is_empty())
-            .next()?;
+        let mut parts = rest.splitn(2, |&byte| byte == b',' && !flags.is_empty());
+        let (clues, parts) = (parts.next()?, parts.next().unwrap_or_default());
         // `9x9:53..7` is a size and a plain grid.
-        if clues
-            .iter()
-            .all(|&byte| is_cell_mark(byte) && !byte.is_ascii_lowercase() && byte != b'_')
+        if flags.is_empty()
+            && clues
+                .iter()
+                .all(|&byte| is_cell_mark(byte) && !byte.is_ascii_lowercase() && byte != b'_')
         {
             return None;
         }
-        let tokens = clues.chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit());
-        let cells = tokens.flat_map(|token| match token {
-            b"_" => iter::repeat_n(token, 0),
-            [letter @ b'a'..=b'z'] => iter::repeat_n(&b"."[..], usize::from(letter - b'a') + 1),
-            _ => iter::repeat_n(token, 1),
-        });
         Some(Self {
             box_size,
-            has_rules: !flags.is_empty(),
-            ..Self::of_cells(cells)
+            variant: Variant { flags, parts },
+            ..Self::of_cells(solo::cells(clues))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Knows grids of candidates, or pencil marks, which are not read. They must not pass for faulty puzzles.
+//! Knows drawn grids of candidates, which are not read. They must not pass for faulty puzzles.
 
 use std::io;
 
@@ -11,29 +11,14 @@ const ORDERS: [usize; 4] = [4, 6, 8, 9];
 pub(crate) fn refuse_candidates<'a>(
     rows: impl Iterator<Item = &'a [u8]> + Clone,
 ) -> io::Result<()> {
-    let count = |test: fn(&[u8]) -> bool| rows.clone().filter(|row| test(row)).count();
+    let count = rows.clone().filter(|row| is_by_cell(row)).count();
     let half = rows.clone().count() / 2;
-    let edit = match () {
-        () if count(is_by_position) > half => r"s/.{9}/& /g; s/[.0]//g; s/[1-9]{2,}/./g",
-        () if count(is_by_cell) > half.min(ORDERS[3] / 2) && count(is_by_cell) * 4 > half => {
-            "s/[1-9]{2,}/./g"
-        }
-        () => return Ok(()),
-    };
-    Err(refusal(format_args!(
-        "these are grids of candidates, which are not read; keep the cells that have one, as sed -E '{edit}' does for a text file of 9×9 grids"
-    )))
-}
-
-/// `1.3..6...` for the first cell, and so on.
-fn is_by_position(text: &[u8]) -> bool {
-    let is_cell = |cell: &[u8]| {
-        let is_own = |(mark, digit): (&u8, u8)| *mark == digit || b".0".contains(mark);
-        cell.iter().zip(b'1'..).all(is_own) && cell.iter().any(|mark| *mark > b'0')
-    };
-    ORDERS
-        .iter()
-        .any(|&order| text.len() == order.pow(3) && text.chunks(order).all(is_cell))
+    if count <= half.min(ORDERS[3] / 2) || count * 4 <= half {
+        return Ok(());
+    }
+    Err(refusal(
+        "these are grids of candidates, which are read only as lines of n³ characters; keep the cells that have one, as sed -E 's/[1-9]{2,}/./g' does for a text file of 9×9 grids",
+    ))
 }
 
 /// `| 5 3 124 | 26 7 2468 | 1489 1249 248 |`, or all rows.

@@ -8,6 +8,8 @@ use bumpalo::Bump;
 use super::candidates::refuse_candidates;
 use super::cells;
 use super::column::{Column, Content};
+use super::find_rules::choose_with_rules;
+use super::flags;
 use super::game_ids::with_stated_box;
 use super::ids;
 use super::mixed::choose_mixed;
@@ -20,6 +22,7 @@ use super::sketch::Sketcher;
 use super::symbols::{Census, Part};
 use super::unread::refuse_unread;
 use super::unused::{Unused, checked_grids};
+use crate::grid::DEFAULT_SYMBOLS;
 use crate::input::limits::{no_grids, refusal, unread_form};
 use crate::input::notation::{Style, Wrapped};
 use crate::input::options::{Purpose, ReadOptions};
@@ -36,6 +39,12 @@ struct Table<'a> {
 }
 
 pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
+    let mut plan = choose_with_rules(fields, options, choose_grids)?;
+    plan.flags = flags::find(fields, &plan);
+    Ok(plan)
+}
+
+fn choose_grids(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
     let choose = |fields, options: &ReadOptions| match options.grid.is_mixed {
         true => choose_mixed(fields, options, choose_for_one_order),
         false => choose_for_one_order(fields, options),
@@ -266,7 +275,7 @@ impl<'a> Table<'a> {
         );
         let grids = |column: &Column<'_>, census: &mut Census, part: Part| {
             for text in column.texts() {
-                match is_digits_and_dots(text) {
+                match is_digits_and_dots(text) && sketcher.order_of_marks(text).is_none() {
                     true => census.add_grid(text.as_chunks::<1>().0, part),
                     false => census.add_grid(&sketcher.cells(text).1, part),
                 }
@@ -302,7 +311,18 @@ impl<'a> Table<'a> {
         let is_wrapped = puzzle.style(order) == Style::Wrapped;
         let wrapped = puzzle.texts().filter(|_| is_wrapped);
         let wrapped: Vec<_> = wrapped.filter_map(Wrapped::read).collect();
-        let mut plan = Plan::of_grids(census.settle(&with_stated_box(&wrapped, order, options)?)?);
+        let mut stated = with_stated_box(&wrapped, order, options);
+        let has_marks = puzzle.style(order) == Style::Marks;
+        if has_marks {
+            stated.grid.symbols = Some(String::from_utf8_lossy(&DEFAULT_SYMBOLS[..order]).into());
+        }
+        let mut plan = Plan::of_grids(census.settle(&stated)?);
+        plan.has_regions = stated.grid.has_regions;
+        let has_rules = wrapped.iter().any(|grid| !grid.variant.flags.is_empty());
+        plan.notes
+            .extend(has_rules.then(|| "rules in the game ids".to_owned()));
+        plan.notes
+            .extend(has_marks.then(|| "pencil marks; a cell with one is a clue".to_owned()));
         plan.notes.extend(
             (wrapped.iter().any(|grid| grid.has_placed))
                 .then(|| "placed digits, as in +4, count as clues".to_owned()),

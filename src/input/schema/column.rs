@@ -170,7 +170,7 @@ impl<'a> Column<'a> {
 
     pub fn style(&self, order: usize) -> Style {
         let near = self.sketches.iter().filter(|sketch| sketch.is_near(order));
-        let mut others = [Style::Separated, Style::Wrapped].into_iter();
+        let mut others = [Style::Separated, Style::Wrapped, Style::Marks].into_iter();
         let usual = others.find(|&style| most(near.clone(), |sketch| sketch.style == style));
         usual.unwrap_or(Style::Plain)
     }

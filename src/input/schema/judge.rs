@@ -12,11 +12,7 @@ use super::titles::{is_damaged_record, is_label, may_be_cells};
 use crate::input::notation::{Notation, Style};
 use crate::input::source::Signature;
 use crate::input::text::{GAPS, Line, before_remark, is_null_word, lines, trim};
-
-/// The words of a field of rules that has none but the usual: `classic`, `Normal sudoku rules apply.`
-const PLAIN_RULES: &str = "false no classic standard normal regular vanilla original basic plain sudoku rules apply \
-    row rows column columns box boxes block blocks grid cell cells digit digits number numbers fill place each every \
-    exactly once contains contain must the a an and with in into from to so that of";
+use crate::input::variant::is_no_rule;
 
 /// Files of data whose start does not show what they hold.
 const UNSEEN_DATA: &str =
@@ -172,19 +168,6 @@ fn announces_rules(title: &[u8]) -> bool {
     title.split_once(':').is_some_and(|(name, value)| {
         name.eq_ignore_ascii_case("cages") || names::tells_of_rules(name, value.as_bytes())
     })
-}
-
-fn is_no_rule(text: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(text);
-    let mut words = text
-        .split(|mark: char| !mark.is_alphabetic())
-        .filter(|word| !word.is_empty())
-        .peekable();
-    // `{"row": 1, "column": 2}` is a part of a rule.
-    text == "0"
-        || (words.peek().is_some()
-            && !text.contains('{')
-            && words.all(|word| names::is_among(PLAIN_RULES, word)))
 }
 
 /// Whether a quarter of the file is cells.

@@ -10,7 +10,6 @@ use super::plan::{Plan, Watch};
 use super::sample::{Field, Fields};
 use super::sketch::Sketcher;
 use super::symbols::Census;
-use crate::grid::Shape;
 use crate::input::notation::{Style, Wrapped};
 use crate::input::options::{Purpose, ReadOptions};
 
@@ -20,6 +19,13 @@ pub(super) fn choose_mixed(
     options: &ReadOptions,
     choose: fn(&Fields<'_>, &ReadOptions) -> io::Result<Plan>,
 ) -> io::Result<Plan> {
+    let ids = fields
+        .all
+        .iter()
+        .flat_map(|field| field.values.iter().flatten());
+    let ids = Vec::from_iter(ids.filter_map(|text| Wrapped::read(text)));
+    // With an order that no box has, this settles only whether there are regions.
+    let options = &with_stated_box(&ids, 0, options);
     let mut rows = rows_by_order(fields, options);
     let main = rows.iter().max_by_key(|(_, rows)| rows.len());
     let Some((order, own)) = main
@@ -53,7 +59,7 @@ pub(super) fn choose_mixed(
         };
         let field = &fields.all[plan.puzzle.fields.start];
         let wrapped = (rows.iter()).filter_map(|&row| Wrapped::read(field.value(row)?));
-        let options = &with_stated_box(&wrapped.collect::<Vec<_>>(), order, options)?;
+        let options = &with_stated_box(&wrapped.collect::<Vec<_>>(), order, options);
         for row in rows {
             cells(plan.puzzle.fields.start, row).inspect(|cells| census.add_puzzle(cells));
             (plan.solution.as_ref().filter(|_| !has_answers))
@@ -86,7 +92,8 @@ pub(super) fn choose_mixed(
 fn rows_by_order(fields: &Fields<'_>, options: &ReadOptions) -> BTreeMap<usize, Vec<usize>> {
     let sketcher = Sketcher::new(options);
     let is_order = |&order: &usize| {
-        order >= sketcher.min_order.max(2) && Shape::new(options.grid.kind, order).is_ok()
+        order >= sketcher.min_order.max(2)
+            && options.grid.at_order(order).shape_of_order(order).is_ok()
     };
     let given = fields.find("", options.column.as_deref()).ok().flatten();
     let by_field = fields.all.iter().enumerate().map(|(index, field)| {

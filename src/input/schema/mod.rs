@@ -3,6 +3,7 @@
 //! ```text
 //! sample     named fields with their first values, from any format
 //! claim      says how surely these are the grids, where an input has several tables
+//! find_rules takes out the fields that hold rules             -> rule_fields
 //! cells      joins the fields that hold one cell each         -> columns
 //! column     weighs each column's name and content
 //! roles      gives the columns their roles
@@ -13,6 +14,7 @@
 //! choose     puts these together                              -> a plan
 //! mixed      the same where each record has its own order
 //! prose      the same where grids stand within prose or lists
+//! flags      finds an unused column that may name a variant
 //! ids        finds the field that joins answers to puzzles
 //! within     leads from such a field to its grids
 //! plan       makes a record of a row's values
@@ -32,6 +34,8 @@ mod choose;
 mod claim;
 mod clues;
 mod column;
+mod find_rules;
+pub(super) mod flags;
 mod game_ids;
 mod ids;
 mod judge;
@@ -44,6 +48,7 @@ mod plan;
 mod prose;
 mod rivals;
 mod roles;
+mod rule_fields;
 mod sample;
 mod sketch;
 mod symbols;

@@ -1,6 +1,7 @@
 //! What the name of a field says about it. Nested names are dotted: `meta.puzzle`, `cages.1.sum`.
 
 pub(crate) use crate::input::text::is_among;
+use crate::input::variant::Role;
 
 /// How surely a name says what its field is. Less is surer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -294,6 +295,25 @@ pub(crate) fn rules_field(name: &str) -> Option<&str> {
     prefixes(name)
         .find(|(prefix, rest)| is_rules(last_step(prefix)) || is_sum(rest))
         .map(|(prefix, _)| prefix)
+}
+
+/// The role that a field of rules gets by its name. `num_cages` is a count.
+pub(crate) fn as_rules(name: &str) -> Option<Role> {
+    let name = without_list_steps(name);
+    let (step, parent) = (last_step(&name), last_step(parent(&name)));
+    let own = Vec::from_iter(words(step));
+    let role = Role::of_name(step, &own, words(parent).next_back().unwrap_or_default())?;
+    let is_other = |word: &&str| is_among(COUNTS, word) || is_among("sym symmetry symmetric", word);
+    (!own
+        .iter()
+        .chain(&Vec::from_iter(words(parent)))
+        .any(is_other))
+    .then_some(role)
+}
+
+/// Whether the field may name a variant, as `type` does, or describe it, as `ruleset` does.
+pub(super) fn may_speak_of_rules(name: &str) -> bool {
+    is_kind(name) || is_among("ruleset rules", last_step(name))
 }
 
 /// The field named for grids that this one is a cell of: `puzzle` for `puzzle.r1c1`, and `grid` for

@@ -4,6 +4,7 @@ use super::sketch::Sketcher;
 use crate::grid::{Shape, square_side};
 use crate::input::notation::{Cause, Defect, Notation, Snippet, Value};
 use crate::input::text::{is_cell_mark, trim};
+use crate::input::variant::marks;
 
 /// The notation of the order that has as many cells as the value.
 pub(crate) fn notation_of<'n>(
@@ -12,7 +13,9 @@ pub(crate) fn notation_of<'n>(
 ) -> Result<&'n Notation, Defect> {
     let found = match value {
         Value::Numbers(numbers) => numbers.len(),
-        Value::Text(text) if text.iter().all(|&byte| is_cell_mark(byte)) => text.len(),
+        Value::Text(text) if text.iter().all(|&byte| is_cell_mark(byte)) => {
+            marks::order_of(text).map_or(text.len(), |order| order * order)
+        }
         Value::Text(text) | Value::List(text) => Sketcher::default().cells(text).1.len(),
         // No order has a grid for these.
         Value::Absent | Value::Null | Value::Other(_) => return Ok(mixed),

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::judge::Leftover;
+use super::judge::{Leftover, is_vacant};
 use super::leftovers::Leftovers;
 use super::names::{self, Rank};
 use super::own_order::{check_size, notation_of};
+use super::rule_fields::RuleFields;
 use super::within::Within;
 use crate::input::notation::{Defect, Notation, Parsed, Style, Traces, Value};
 use crate::input::record::Record;
+use crate::input::variant::{Given, Role, order_of_cages};
 
 /// Where a record has a grid: in one field, or in one field a cell.
 #[derive(Clone, Debug)]
@@ -77,6 +79,13 @@ pub(crate) struct Plan {
     pub notation: Arc<Notation>,
     pub puzzle: GridFields,
     pub solution: Option<GridFields>,
+    /// The records have cages in place of a puzzle, whose field is theirs.
+    pub(super) has_no_puzzle: bool,
+    pub rules: RuleFields,
+    /// Whether regions take the place of the boxes.
+    pub has_regions: bool,
+    /// An unused column of flags, as a note calls it.
+    pub flags: Option<String>,
     pub group: Option<usize>,
     pub id: Option<usize>,
     /// With `--size mixed`, the field that states each record's order.
@@ -108,6 +117,10 @@ impl Plan {
                 within: Within::default(),
             },
             solution: None,
+            has_no_puzzle: false,
+            has_regions: false,
+            rules: RuleFields::default(),
+            flags: None,
             group: None,
             id: None,
             size: None,
@@ -121,6 +134,12 @@ impl Plan {
         }
     }
 
+    pub(super) fn take_cages_for_puzzle(&mut self, field: usize) {
+        (self.puzzle.fields, self.puzzle.cells) = (field..field + 1, vec![field]);
+        self.has_no_puzzle = true;
+        self.notes.retain(|note| !note.starts_with("puzzle in "));
+    }
+
     pub fn grids(&self) -> impl Iterator<Item = &GridFields> {
         [&self.puzzle].into_iter().chain(&self.solution)
     }
@@ -128,6 +147,7 @@ impl Plan {
     /// Whether a record's grids follow from their own text, in the plan's notation.
     pub fn has_plain_grids(&self) -> bool {
         self.size.is_none()
+            && self.puzzle.style != Style::Marks
             && !self.has_grids_within()
             && self.grids().all(|grid| grid.own_notation.is_none())
     }
@@ -145,20 +165,26 @@ impl Plan {
             .chain(self.group)
             .chain(self.id)
             .chain(self.size)
+            .chain(self.rules.all.iter().map(|own| own.field))
     }
 
     /// The record of a row, given its value in each field. It has no line or bytes yet.
     #[inline]
     pub fn record<'a>(&self, value: impl Fn(usize) -> Value<'a>, arena: &'a Bump) -> Record<'a> {
-        let record = match self.has_grids_within() {
-            true => self.record_within(&value, arena),
-            false => {
-                let (mut record, notation) = self.puzzle_record(&value, arena);
-                if let (Some(grid), Some(notation)) = (&self.solution, notation) {
-                    record.solution = Some(grid.read(notation, &value, arena));
-                }
-                record
-            }
+        self.record_with(value, &[], arena)
+    }
+
+    /// The same, where fields that the sample did not have hold rules too.
+    #[inline]
+    pub fn record_with<'a>(
+        &self,
+        value: impl Fn(usize) -> Value<'a>,
+        late: &[Given<'_>],
+        arena: &'a Bump,
+    ) -> Record<'a> {
+        let record = match self.rules.all.is_empty() && late.is_empty() {
+            true => self.grids_record(&value, arena),
+            false => self.variant_record(&value, late, arena),
         };
         let [group, id] = [self.group, self.id].map(|field| Some(value(field?).text()));
         Record {
@@ -166,6 +192,61 @@ impl Plan {
             id,
             ..record
         }
+    }
+
+    #[inline]
+    fn grids_record<'a>(&self, value: impl Fn(usize) -> Value<'a>, arena: &'a Bump) -> Record<'a> {
+        if self.has_grids_within() {
+            return self.record_within(&value, arena);
+        }
+        let (mut record, notation) = self.puzzle_record(&value, arena);
+        if let (Some(grid), Some(notation)) = (&self.solution, notation) {
+            record.solution = Some(grid.read(notation, &value, arena));
+        }
+        record
+    }
+
+    /// With cages, a record that has no puzzle has a blank one.
+    #[inline(never)]
+    fn variant_record<'a>(
+        &self,
+        value: &dyn Fn(usize) -> Value<'a>,
+        late: &[Given<'_>],
+        arena: &'a Bump,
+    ) -> Record<'a> {
+        let (given, own) = (
+            self.rules.given(|field| value(field).text(), late),
+            self.puzzle.fields.start,
+        );
+        let cages = given.iter().find(|given| given.role == Role::Cages);
+        let is_missing = || match value(own) {
+            Value::Numbers(numbers) => numbers.is_empty(),
+            puzzle => self.puzzle.fields.len() == 1 && is_vacant(puzzle.text()),
+        };
+        let puzzle = match cages {
+            Some(cages) if self.has_no_puzzle || is_missing() => {
+                let order = self
+                    .notation
+                    .is_mixed()
+                    .then(|| order_of_cages(cages.text))
+                    .flatten();
+                let cells = order.unwrap_or(self.notation.shape.order()).pow(2);
+                Some(Value::Text(arena.alloc_slice_fill_copy(cells, b'.')))
+            }
+            _ => self.has_no_puzzle.then_some(Value::Null),
+        };
+        let value = |field| {
+            puzzle
+                .clone()
+                .filter(|_| field == own)
+                .unwrap_or_else(|| value(field))
+        };
+        let mut record = self.grids_record(value, arena);
+        if let Ok(grid) = record.puzzle {
+            self.rules
+                .apply(&mut record, &given, self.notation.of_grid(grid), arena);
+        }
+        record
     }
 
     /// The record without its solution, and the notation for that, if the puzzle has an order.
@@ -187,6 +268,8 @@ impl Plan {
         };
         if record.puzzle.is_err() && self.puzzle.fields.len() == 1 {
             record.restore_zeros(value(first).text(), notation, arena);
+        } else if self.puzzle.style > Style::Separated {
+            record.add_written_rules(value(first).text(), self.puzzle.style, notation, arena);
         }
         if let (Some(field), Ok(grid)) = (self.size, record.puzzle) {
             record.puzzle = check_size(value(field).text(), notation.shape).and(Ok(grid));
@@ -273,7 +356,10 @@ impl Plan {
         };
         // A malformed record is a finding already, and its fields may have shifted.
         if record.is_well_formed() {
-            leftovers.add(leftover, line, self.notation.of_grid(record.grids()[0]));
+            let notation = self.notation.of_grid(record.grids()[0]);
+            if !self.rules.covers(name, text, record, notation) {
+                leftovers.add(leftover, line, notation);
+            }
         }
     }
 }

@@ -25,6 +25,17 @@ impl Field<'_> {
         self.values.get(row)?.as_deref()
     }
 
+    pub fn borrowed(&self) -> Field<'_> {
+        let values = self
+            .values
+            .iter()
+            .map(|value| Some(value.as_deref()?.into()));
+        Field {
+            name: self.name.clone(),
+            values: values.collect(),
+        }
+    }
+
     pub fn is_constant(&self) -> bool {
         are_alike(&self.values)
     }

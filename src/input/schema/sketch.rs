@@ -7,6 +7,7 @@ use crate::input::notation::tokens::{group_length, is_rule, rows, split_groups, 
 use crate::input::notation::{Style, Wrapped, is_spreadsheet_number, without_text_guard};
 use crate::input::options::ReadOptions;
 use crate::input::text::{OWN_BLANKS, characters, is_cell_mark, is_digits_and_dots, trim, words};
+use crate::input::variant::marks;
 
 /// The rank of a token that is no cell at any order.
 const NO_CELL: usize = MAX_ORDER + 1;
@@ -89,7 +90,10 @@ impl Sketcher {
     }
 
     pub fn sketch(&self, text: &[u8]) -> Sketch {
-        let sketch = match self.symbols.is_none() && is_digits_and_dots(text) {
+        let sketch = match self.symbols.is_none()
+            && is_digits_and_dots(text)
+            && self.order_of_marks(text).is_none()
+        {
             true => sketch_digits(text),
             false => {
                 let (style, cells) = self.cells(text);
@@ -151,6 +155,9 @@ impl Sketcher {
         if text.len() > MAX_RECORD_BYTES {
             return (Style::Plain, Vec::new());
         }
+        if let Some(order) = self.order_of_marks(text) {
+            return (Style::Marks, text.chunks(order).map(marks::clue).collect());
+        }
         let is_plain = |byte: &u8| is_cell_mark(*byte);
         if has_space_blanks || text.iter().all(is_plain) {
             return (
@@ -193,6 +200,10 @@ impl Sketcher {
             true => (Style::Plain, plain),
             false => (Style::Separated, cells),
         }
+    }
+
+    pub fn order_of_marks(&self, text: &[u8]) -> Option<usize> {
+        marks::order_of(text).filter(|&order| self.order.is_none_or(|given| given == order))
     }
 
     fn rank(&self, cell: &[u8], has_digits: bool) -> usize {

@@ -16,6 +16,7 @@ pub(crate) mod scores;
 mod summary;
 mod terminal;
 mod text;
+mod text_figures;
 mod text_grid;
 mod words;
 

@@ -279,6 +279,13 @@ pub(super) fn readings(report: &Report, limit: usize) -> Vec<Reading<'_>> {
             ),
         },
         form: match file.shape {
+            Some(shape) if file.has_regions && shape.box_size().is_some() => {
+                format!(
+                    "{}, {1}x{1} Sudoku with regions",
+                    file.format,
+                    shape.order()
+                )
+            }
             Some(shape) => format!("{}, {shape}", file.format),
             None => "no grids".into(),
         },

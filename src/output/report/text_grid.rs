@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::terminal::Ink;
-use super::{Style, words};
+use super::{Style, text_figures, words};
 use crate::finding::{Drawing, Finding, Role};
 use crate::support::escape::printable;
 
@@ -66,6 +66,19 @@ fn draw(drawing: &Drawing, style: Style) -> Picture {
         .iter()
         .map(|cell| cell.chars().count())
         .fold(1, usize::max);
+    let paint = |index: usize, [left, right]: [char; 2]| {
+        let cell = &cells[index];
+        match drawing.marked.contains(&index) {
+            true => style
+                .paint(Ink::RED, format!("[{cell:>cell_width$}]"))
+                .to_string(),
+            false => format!("{left}{cell:>cell_width$}{right}"),
+        }
+    };
+    if let Some(figures) = &drawing.figures {
+        let (width, lines) = text_figures::draw(figures, order, cell_width + 2, paint, style);
+        return Picture { width, lines };
+    }
     let (stacks, stack_width) = (order / box_columns, box_columns * (cell_width + 2));
     let rule = |left: &str, middle: &str, right: &str| {
         let across = vec!["─".repeat(stack_width); stacks].join(middle);
@@ -76,21 +89,16 @@ fn draw(drawing: &Drawing, style: Style) -> Picture {
     let bar = style.paint(Ink::FAINT, "│").to_string();
 
     let mut lines = vec![rule("┌", "┬", "┐")];
-    for (row, row_cells) in cells.chunks(order).enumerate() {
+    for row in 0..order {
         if row > 0 && row % box_rows == 0 {
             lines.push(rule("├", "┼", "┤"));
         }
         let mut line = String::new();
-        for (column, cell) in row_cells.iter().enumerate() {
+        for column in 0..order {
             if column % box_columns == 0 {
                 line += &bar;
             }
-            line += &match drawing.marked.contains(&(row * order + column)) {
-                true => style
-                    .paint(Ink::RED, format!("[{cell:>cell_width$}]"))
-                    .to_string(),
-                false => format!(" {cell:>cell_width$} "),
-            };
+            line += &paint(row * order + column, [' '; 2]);
         }
         lines.push(line + &bar);
     }

@@ -21,9 +21,6 @@ pub(super) use classic::Classic;
 pub(super) use quads::Quads;
 pub(super) use singles::Singles;
 
-/// The guesses that each solution found adds to a search's patience.
-const GUESSES_PER_SOLUTION: u64 = 64;
-
 /// How a board of candidates is packed into words, and what is deduced from it.
 pub(super) trait Method {
     /// What all lanes work out together about their guesses.
@@ -207,10 +204,8 @@ impl<M: Method> Lanes<M> {
         words_of::<V>(&mut self.boards, lane, &self.method)[index * V::LANES] ^= candidates ^ guess;
         state.depth += 1;
 
-        let (attempt, steps) = (&mut state.attempt, self.method.steps_per_guess());
-        let earned = attempt.found.saturating_mul(GUESSES_PER_SOLUTION * steps);
-        let patience = earned.saturating_add(self.method.patience());
-        attempt.spend(steps, patience.min(limits.steps))
+        let (steps, patience) = (self.method.steps_per_guess(), self.method.patience());
+        state.attempt.guess(steps, patience, limits.steps)
     }
 
     /// Counts the lane's solution. False if that was the last one wanted.

@@ -3,7 +3,7 @@
 //! A choice is a symbol in a blank cell. A group is the choices of one cell, or those that put one
 //! symbol in one unit. It has at most 64, so any subset of a group is one word.
 
-use crate::grid::Shape;
+use crate::grid::RuleSet;
 use crate::solve::MAX_ORDER;
 use crate::solve::problem::Problem;
 use crate::support::bits::ones;
@@ -30,9 +30,11 @@ pub(super) struct Cover<'a> {
     puzzle: &'a [u8],
     /// The cell and value of each choice.
     meanings: Vec<(u16, u8)>,
-    /// Each choice's cell group, then one for each family of units.
-    seats: Vec<[Seat; 4]>,
-    seats_each: usize,
+    /// For each choice in turn: its cell's group, then one for each of that cell's units.
+    seats: Vec<Seat>,
+    first_seats: Vec<u32>,
+    /// Two choices that share no group, and cannot both be taken.
+    pub exclusions: Vec<[u32; 2]>,
     /// The choices of group 0, then of group 1, and so on.
     members: Vec<u32>,
     starts: Vec<u32>,
@@ -40,14 +42,19 @@ pub(super) struct Cover<'a> {
 
 impl<'a> Cover<'a> {
     /// `None` when the clues conflict, or leave a group without a choice.
-    pub fn new(shape: Shape, problem: Problem<'a>) -> Option<Self> {
-        let (order, families) = (shape.order(), shape.units());
-        let units_of = |cell| {
-            let numbered = families.iter().enumerate();
-            numbered.map(move |(family, &unit)| family * order + shape.unit_of(unit, cell))
-        };
-        let mut missing = vec![u64::MAX >> (MAX_ORDER - order); families.len() * order];
-        let mut blanks = Vec::new();
+    pub fn new(rules: &RuleSet, problem: Problem<'a>) -> Option<Self> {
+        let shape = rules.shape();
+        let units = (rules.family_units().map(Vec::from_iter))
+            .chain(rules.extra_units().map(|unit| unit.indices().collect()));
+        let (mut units_by_cell, mut missing) = (vec![Vec::new(); shape.cell_count()], Vec::new());
+        for (number, cells) in units.enumerate() {
+            cells
+                .into_iter()
+                .for_each(|cell| units_by_cell[cell].push(number));
+            missing.push(u64::MAX >> (MAX_ORDER - shape.order()));
+        }
+        let units_of = |cell: usize| units_by_cell[cell].iter().copied();
+        let (mut candidates, mut blanks) = (candidates(rules, problem)?, Vec::new());
         for cell in 0..shape.cell_count() {
             let (value, _) = problem.at(cell);
             if value == 0 {
@@ -71,34 +78,33 @@ impl<'a> Cover<'a> {
                 sizes.push(0);
             }
         }
-        let (mut meanings, mut seats) = (Vec::new(), Vec::new());
+        let (mut meanings, mut seats, mut first_seats) = (Vec::new(), Vec::new(), vec![0]);
+        let mut first_choices = vec![None; shape.cell_count()];
         for (blank, &cell) in blanks.iter().enumerate() {
-            let units: Vec<_> = units_of(cell).collect();
-            let allowed = !problem.at(cell).1;
-            for symbol in ones(units.iter().fold(allowed, |set, &unit| set & missing[unit])) {
-                let groups = units.iter().map(|&unit| group_of[unit][symbol]);
-                let mut own = [Seat::default(); 4];
-                for (seat, group) in own.iter_mut().zip([blank as u16].into_iter().chain(groups)) {
+            units_of(cell).for_each(|unit| candidates[cell] &= missing[unit]);
+            first_choices[cell] = Some(meanings.len() as u32);
+            for symbol in ones(candidates[cell]) {
+                let groups = units_of(cell).map(|unit| group_of[unit][symbol]);
+                for group in [blank as u16].into_iter().chain(groups) {
                     let bit = sizes[usize::from(group)];
-                    *seat = Seat { group, bit };
+                    seats.push(Seat { group, bit });
                     sizes[usize::from(group)] += 1;
                 }
                 meanings.push((cell as u16, symbol as u8 + 1));
-                seats.push(own);
+                first_seats.push(seats.len() as u32);
             }
         }
         if sizes.contains(&0) {
             return None;
         }
 
-        let seats_each = 1 + families.len();
         let mut starts = vec![0];
         for (group, &size) in sizes.iter().enumerate() {
             starts.push(starts[group] + u32::from(size));
         }
-        let mut members = vec![0; seats.len() * seats_each];
-        for (choice, own) in seats.iter().enumerate() {
-            for seat in &own[..seats_each] {
+        let mut members = vec![0; seats.len()];
+        for (choice, own) in first_seats.windows(2).enumerate() {
+            for seat in &seats[own[0] as usize..own[1] as usize] {
                 members[starts[seat.group()] as usize + usize::from(seat.bit)] = choice as u32;
             }
         }
@@ -106,14 +112,15 @@ impl<'a> Cover<'a> {
             puzzle: problem.cells,
             meanings,
             seats,
-            seats_each,
+            first_seats,
+            exclusions: exclusions(rules, &candidates, &first_choices),
             members,
             starts,
         })
     }
 
     pub fn choice_count(&self) -> usize {
-        self.seats.len()
+        self.meanings.len()
     }
 
     pub fn group_count(&self) -> usize {
@@ -122,7 +129,7 @@ impl<'a> Cover<'a> {
 
     /// The seat in the choice's cell comes first.
     pub fn seats(&self, choice: usize) -> &[Seat] {
-        &self.seats[choice][..self.seats_each]
+        &self.seats[self.first_seats[choice] as usize..self.first_seats[choice + 1] as usize]
     }
 
     /// The set of all choices of a group.
@@ -144,4 +151,36 @@ impl<'a> Cover<'a> {
         }
         cells
     }
+}
+
+/// The symbols that each cell's marks, its clue and its neighbours' clues leave it.
+fn candidates(rules: &RuleSet, problem: Problem) -> Option<Vec<u64>> {
+    let clue = |cell: usize| 1_u64.unbounded_shl(u32::from(problem.at(cell).0).wrapping_sub(1));
+    let mut candidates = rules.marks();
+    for ([first, second], kind) in rules.pairs_outside_sums() {
+        candidates[first] &= !kind.barred_by(clue(second));
+        candidates[second] &= !kind.barred_by(clue(first));
+    }
+    for (cell, symbols) in candidates.iter_mut().enumerate() {
+        *symbols &= !problem.at(cell).1;
+        (*symbols & clue(cell) == clue(cell)).then_some(())?;
+    }
+    Some(candidates)
+}
+
+/// `first_choices` has that of each blank.
+fn exclusions(rules: &RuleSet, candidates: &[u64], first_choices: &[Option<u32>]) -> Vec<[u32; 2]> {
+    let mut all = Vec::new();
+    for ([first, second], kind) in rules.pairs_outside_sums() {
+        let (Some(own), Some(others)) = (first_choices[first], first_choices[second]) else {
+            continue;
+        };
+        for (symbol, choice) in ones(candidates[first]).zip(own..) {
+            for barred in ones(candidates[second] & kind.barred_by(1_u64 << symbol)) {
+                let rank = (candidates[second] & ((1 << barred) - 1)).count_ones();
+                all.push([choice, others + rank]);
+            }
+        }
+    }
+    all
 }

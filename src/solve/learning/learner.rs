@@ -49,11 +49,15 @@ impl<'a> Learner<'a> {
                 }
             }
         }
+        let mut clauses = Clauses::new(choices);
+        for pair in &cover.exclusions {
+            clauses.add(&pair.map(|choice| !Literal::taken(choice as usize)), 0);
+        }
         Self {
             cover,
             trail,
             propagated: 0,
-            clauses: Clauses::new(choices),
+            clauses,
             activity: Activity::new(choices),
             preferred: vec![false; choices],
             longest: 0,

@@ -9,7 +9,7 @@ mod trail;
 mod walk;
 
 use super::problem::{Flow, Problem, Tally};
-use crate::grid::Shape;
+use crate::grid::RuleSet;
 use cover::Cover;
 use learner::Learner;
 use walk::Walk;
@@ -17,11 +17,11 @@ use walk::Walk;
 /// The length of the first turn of clause learning, in steps. Each is half as long again.
 const FIRST_TURN: u64 = 20_000;
 
-/// Counts from 0, with the steps that another engine may have left.
-pub(super) fn count(shape: Shape, problem: Problem, tally: &mut Tally) {
+/// Counts from 0, with the steps that another engine may have left. The rules have no sums.
+pub(super) fn count(rules: &RuleSet, problem: Problem, tally: &mut Tally) {
     tally.attempt.found = 0;
     tally.attempt.gave_up = false;
-    if let Some(cover) = Cover::new(shape, problem) {
+    if let Some(cover) = Cover::new(rules, problem) {
         let _ = take_turns(&cover, tally);
     }
 }
@@ -35,7 +35,8 @@ fn take_turns(cover: &Cover, tally: &mut Tally) -> Flow {
     loop {
         let found = tally.attempt.found;
         learner.search(turn, tally)?;
-        if tally.attempt.found == found {
+        // The walk knows only the groups.
+        if tally.attempt.found == found && cover.exclusions.is_empty() {
             let walk = walk.get_or_insert_with(|| Walk::new(cover));
             walk.search(learner.possible(), turn / 2, tally)?;
             learner.prefer(walk.taken());

@@ -3,7 +3,7 @@
 //! A move that evicts one choice only shifts a gap, and gaps vanish when they meet. The walk can
 //! find a solution, but never shows that there is none.
 
-use super::cover::Cover;
+use super::cover::{Cover, Seat};
 use crate::solve::problem::{Flow, Tally};
 use crate::support::random::Random;
 
@@ -94,17 +94,13 @@ impl<'a> Walk<'a> {
 
     /// How many taken choices are in the way of this one.
     fn evictions(&self, choice: usize) -> u64 {
-        let mut holders = [NOBODY; 4];
-        for (holder, seat) in holders.iter_mut().zip(self.cover.seats(choice)) {
-            *holder = self.holders[seat.group()];
-        }
+        let seats = self.cover.seats(choice);
+        let holder = |seat: &Seat| self.holders[seat.group()];
         let is_new = |at: usize| {
-            let earlier = holders[..at].iter();
-            earlier.fold(holders[at] != NOBODY, |new, &other| {
-                new & (other != holders[at])
-            })
+            let own = holder(&seats[at]);
+            (seats[..at].iter()).fold(own != NOBODY, |new, other| new & (holder(other) != own))
         };
-        (0..holders.len()).map(|at| u64::from(is_new(at))).sum()
+        (0..seats.len()).map(|at| u64::from(is_new(at))).sum()
     }
 
     fn evict(&mut self, holder: u32) {

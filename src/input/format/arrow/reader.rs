@@ -49,7 +49,7 @@ impl Source {
         let (plan, order) = (&self.plan, self.plan.notation.shape.order());
         let text = |leaf| chunk.value(leaf, row).text().unwrap_or_default();
         let value = |leaf| match chunk.value(leaf, row).into_field(order, arena) {
-            Value::Numbers(_) if plan.group == Some(leaf) => {
+            Value::Numbers(_) if plan.group == Some(leaf) || plan.rules.has(leaf) => {
                 Value::List(arena.alloc_slice_copy(&text(leaf)))
             }
             value => value,
@@ -67,7 +67,8 @@ impl Source {
     fn push_plain<'a>(&self, chunk: &'a Chunk, rows: Range<usize>, batch: &mut Batch<'a>) -> bool {
         let (plan, notation) = (&self.plan, &self.plan.notation);
         let cells = notation.shape.cell_count();
-        if batch.spec.raw || plan.group.or(plan.id).is_some() || !self.watched.is_empty() {
+        let has_more = plan.group.or(plan.id).is_some() || !plan.rules.all.is_empty();
+        if batch.spec.raw || has_more || !self.watched.is_empty() {
             return false;
         }
         let mut texts = plan.grids().map(|grid| {

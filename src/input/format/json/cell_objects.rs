@@ -2,7 +2,7 @@
 
 use super::members::{members, name_of};
 use super::syntax::content;
-use crate::grid::{parse_integer, square_side};
+use crate::grid::{parse_integer, square_side, squarest_box_rows};
 use crate::input::limits::MAX_RECORD_BYTES;
 use crate::input::schema::MIN_CELLS;
 use crate::input::schema::names::is_among;
@@ -15,7 +15,13 @@ const GIVEN: &str = "given isgiven fixed isfixed initial isinitial locked islock
 const OPEN: &str = "editable iseditable";
 const ROWS: &str = "row r y rowindex";
 const COLUMNS: &str = "col column c x colindex columnindex";
-const RULES: &str = "cage cageid cagesum sum region regionid";
+/// In the order of [`Cell::rules`].
+const RULES: [&str; 4] = [
+    "region regionid",
+    "cage cageid",
+    "cagesum sum",
+    "givenpencilmarks",
+];
 
 /// `"12"`, or `null`. A longer value is no cell.
 const MAX_VALUE: usize = 6;
@@ -27,7 +33,9 @@ struct Cell<'a> {
     solution: Option<&'a [u8]>,
     is_given: Option<bool>,
     place: [Option<i64>; 2],
-    has_rules: bool,
+    /// Its region, its cage, that cage's sum, and its pencil marks.
+    rules: [Option<&'a [u8]>; 4],
+    is_empty: bool,
 }
 
 /// Each grid is a list of rows, in JSON.
@@ -36,11 +44,17 @@ pub(super) struct Board {
     pub solution: Option<Vec<u8>>,
     /// With what a player has filled in, unless that is the solution or nothing.
     pub entries: Option<Vec<u8>>,
-    pub has_rules: bool,
+    /// The cells' rules, as further members of an object: each key and value.
+    pub rules: Vec<(&'static str, Vec<u8>)>,
 }
 
 impl Board {
     pub fn read(list: &[u8]) -> Option<Self> {
+        Self::read_flagged(list, false)
+    }
+
+    /// With `is_flagged`, only a value that says so is a clue, even if none does.
+    pub fn read_flagged(list: &[u8], is_flagged: bool) -> Option<Self> {
         let start = list
             .iter()
             .position(|byte| !b"[ \t\r\n,nul".contains(byte))?;
@@ -55,7 +69,12 @@ impl Board {
             false => vec![read_row(list)?],
         };
         let cells = || rows.iter().flatten();
-        if cells().count() < MIN_CELLS || cells().all(|cell| cell.value.is_none()) {
+        // A killer may have no value at all.
+        let is_square = is_nested && cells().count() == rows.len().pow(2);
+        let is_cell = |cell: &Cell<'_>| {
+            cell.value.is_some() || (is_square && (cell.is_empty || cell.rules != [None; 4]))
+        };
+        if cells().count() < MIN_CELLS || !cells().any(is_cell) {
             return None;
         }
         if cells().all(|cell| cell.place.iter().all(Option::is_some)) {
@@ -63,14 +82,14 @@ impl Board {
         } else if !is_nested && cells().any(|cell| cell.place[0].is_some()) {
             return None;
         }
-        Some(Self::of_rows(&rows))
+        Some(Self::of_rows(&rows, is_flagged))
     }
 
-    fn of_rows(rows: &[Vec<Cell<'_>>]) -> Self {
+    fn of_rows(rows: &[Vec<Cell<'_>>], is_flagged: bool) -> Self {
         let cells = || rows.iter().flatten();
         // Some programs write a flag only where it is true.
         let is_given = |cell: &Cell<'_>, default| cell.is_given.unwrap_or(default);
-        let default = cells().all(|cell| cell.is_given != Some(true));
+        let default = !is_flagged && cells().all(|cell| cell.is_given != Some(true));
         let puzzle = write(rows, |cell| cell.value.filter(|_| is_given(cell, default)));
         let has_entries = cells().any(|cell| !is_given(cell, default) && cell.is_filled());
         let mut entries = has_entries.then(|| write(rows, |cell| cell.value));
@@ -82,7 +101,7 @@ impl Board {
             puzzle,
             entries: entries.filter(|entries| Some(entries) != solution.as_ref()),
             solution,
-            has_rules: cells().any(|cell| cell.has_rules),
+            rules: rules(rows, |cell| cell.is_filled() && is_given(cell, default)),
         }
     }
 }
@@ -94,7 +113,8 @@ impl<'a> Cell<'a> {
             solution: None,
             is_given: None,
             place: [None; 2],
-            has_rules: false,
+            rules: [None; 4],
+            is_empty: object.starts_with(b"{") && members(object).next().is_none(),
         };
         if !object.starts_with(b"{") {
             return (object == BLANK).then_some(cell);
@@ -118,7 +138,14 @@ impl<'a> Cell<'a> {
                 }
                 () if is_among(ROWS, &key) => cell.place[0] = parse_integer(&content(value)),
                 () if is_among(COLUMNS, &key) => cell.place[1] = parse_integer(&content(value)),
-                () => cell.has_rules |= is_among(RULES, &key) && value != BLANK,
+                () => {
+                    let own = cell
+                        .rules
+                        .iter_mut()
+                        .zip(RULES)
+                        .find(|(_, keys)| is_among(keys, &key));
+                    own.into_iter().for_each(|(own, _)| *own = Some(value));
+                }
             }
         }
         Some(cell)
@@ -129,6 +156,49 @@ impl<'a> Cell<'a> {
             !matches!(&*content(value), b"null" | b"" | b"0" | b"." | b"-1" | b" ")
         })
     }
+}
+
+fn rules<'a>(
+    rows: &[Vec<Cell<'a>>],
+    is_clue: impl Fn(&Cell<'a>) -> bool,
+) -> Vec<(&'static str, Vec<u8>)> {
+    let (cells, mut rules) = (|| rows.iter().flatten(), Vec::new());
+    let own = |cell: &Cell<'a>, rule: usize| {
+        cell.rules[rule].filter(|value| !matches!(*value, BLANK | b"[]"))
+    };
+    let has = |rule| cells().any(|cell| own(cell, rule).is_some());
+    let list = |items: Vec<&[u8]>| [b"[", &items.join(&b',')[..], b"]"].concat();
+    if cells().any(|cell| cell.rules[0] == Some(BLANK)) && has(0) {
+        rules.push(("@unchecked", b"\"cells outside all regions\"".to_vec()));
+    } else if has(0) {
+        // f-puzzles gives a region only where it is not the cell's box.
+        let order = cells().count().isqrt();
+        let height = squarest_box_rows(order).unwrap_or(1);
+        let boxes = (0..cells().count()).map(|cell| {
+            (cell / order / height * height + cell % order / (order / height)).to_string()
+        });
+        let boxes = Vec::from_iter(boxes);
+        let regions = cells()
+            .zip(&boxes)
+            .map(|(cell, usual)| own(cell, 0).unwrap_or(usual.as_bytes()));
+        rules.push(("@regions", list(regions.collect())));
+    }
+    if has(1) && has(2) {
+        let sum = |cell| Some([b"\"", &*content(own(cell, 1)?), b"\":", own(cell, 2)?].concat());
+        let sums = Vec::from_iter(cells().filter_map(sum)).join(&b',');
+        rules.push((
+            "@cages",
+            list(cells().map(|cell| own(cell, 1).unwrap_or(BLANK)).collect()),
+        ));
+        rules.push(("@sums", [b"{", &sums[..], b"}"].concat()));
+    } else if has(1) || has(2) {
+        rules.push(("@cages", b"true".to_vec()));
+    }
+    if has(3) {
+        let marks = cells().map(|cell| own(cell, 3).filter(|_| !is_clue(cell)).unwrap_or(BLANK));
+        rules.push(("@marks", list(marks.collect())));
+    }
+    rules
 }
 
 fn read_row(list: &[u8]) -> Option<Vec<Cell<'_>>> {

@@ -84,7 +84,7 @@ impl Filler<'_> {
         let raw = line.as_deref().unwrap_or_default();
         self.piece.push(Record { raw, ..record }, self.spec);
 
-        if length < self.room_to_learn && record.is_well_formed() {
+        if length < self.room_to_learn && record.may_be_model() {
             // Without a gap, a number would run on into the next.
             let gap = Some(gap_length(&ahead.text[length..])).filter(|&gap| gap > 0);
             self.templates.offer(|| {

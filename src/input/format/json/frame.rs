@@ -11,6 +11,7 @@ use super::survey::{Entry, Kind, Place, Role, Surveyor, TRIED_ITEMS};
 use super::syntax::{Key, content};
 use crate::input::limits::{SAMPLE_RECORDS, refusal};
 use crate::input::schema::{is_cut_grid, names};
+use crate::input::variant::{self, Names, is_region_map};
 
 /// The column that has a record's keys.
 pub(super) const KEY_COLUMN: &str = "@key";
@@ -18,6 +19,7 @@ pub(super) const KEY_COLUMN: &str = "@key";
 /// Each record gets a copy of the keys and the fields around it, so these are kept short.
 const MAX_KEY: usize = 128;
 const MAX_FIELD: usize = 64;
+const MAX_RULES: usize = 4096;
 const MAX_CONTEXT: usize = 16;
 
 /// A longer string of cells is no id or time.
@@ -118,6 +120,12 @@ impl Frame {
         frame
     }
 
+    /// Whether a member holds rules that each record gets with its keys.
+    pub fn hands_on(&self, member: Member<'_>) -> bool {
+        self.context.iter().any(|[_, value]| value == member.value)
+            && are_rules(&name_of(member.key), &content(member.value))
+    }
+
     pub fn has_partners(&self) -> bool {
         !self.partners.is_empty()
     }
@@ -169,14 +177,19 @@ impl Frame {
         self.partners.add_neighbours(&entries);
 
         // Those of the whole file tell no records apart.
-        for entry in entries.iter().filter(|_| self.depth > 1 || !self.is_lone) {
+        let is_inner = self.depth > 1 || !self.is_lone;
+        for entry in &entries {
             let (Key::Name(key), value) = (entry.member.key, entry.member.value) else {
                 continue;
             };
             let is_short = entry.member.is_sound && key.len().max(value.len()) <= MAX_FIELD;
             let is_field =
                 entry.role == Role::None && !is_container(value) && !names::is_known(&entry.name);
-            if is_short && is_field && self.context.len() < MAX_CONTEXT {
+            let has_rules = entry.member.is_sound
+                && value.len() <= MAX_RULES
+                && are_rules(&entry.name, &content(value));
+            if (has_rules || is_inner && is_short && is_field) && self.context.len() < MAX_CONTEXT {
+                self.is_keyed |= has_rules;
                 self.context.retain(|[outer, _]| outer != key);
                 self.context.push([key.to_vec(), value.to_vec()]);
             }
@@ -337,6 +350,16 @@ fn inner_models(container: &[u8], place: Place<'_>, surveyor: &Surveyor) -> Vec<
         puzzles.map(|entry| Model::of(&entry)).collect::<Vec<_>>()
     };
     banks.flat_map(models_of).take(TRIED_ITEMS).collect()
+}
+
+/// Whether a field beside the records gives the rules of all: `"variant": "diagonal"`.
+fn are_rules(name: &str, text: &[u8]) -> bool {
+    match names::as_rules(name) {
+        Some(variant::Role::Names(_)) => Names::read(text, false).are_variants(),
+        Some(variant::Role::Regions) => is_region_map(text),
+        Some(variant::Role::Switch) => text == b"true",
+        _ => false,
+    }
 }
 
 fn side_of(entry: &Entry<'_>) -> (Role, Option<String>) {

@@ -75,7 +75,7 @@ fn are_rows(sketcher: &Sketcher, items: &[&[u8]]) -> bool {
         })
 }
 
-/// Whether the list at this path is one field, whatever its items are.
+/// Whether the list or the object at this path is one field, whatever its items are.
 type IsWhole<'a> = &'a dyn Fn(&[Step], &[u8]) -> bool;
 
 /// The scalars in a value, and the arrays that may be one grid, with their paths.
@@ -105,10 +105,11 @@ fn collect<'a>(
     path: &mut Vec<Step>,
     leaves: &mut Vec<(Vec<Step>, &'a [u8])>,
 ) {
-    let is_container = value.starts_with(b"{")
-        || (value.starts_with(b"[")
-            && !is_whole(path, value)
-            && holds_records(sketcher, &elements(&value[1..])));
+    let is_container = match value {
+        [b'{', ..] => !is_whole(path, value),
+        [b'[', rest @ ..] => !is_whole(path, value) && holds_records(sketcher, &elements(rest)),
+        _ => false,
+    };
     if !is_container {
         return leaves.push((path.clone(), value));
     }

@@ -4,7 +4,8 @@
 //! syntax, members, recovery   the values in sound and in broken text
 //! keys, survey                what is a record, and what a bank of them
 //! partners, frame, walker     from a bank to flat records
-//! cell_objects, unfold        from other boards to plain ones
+//! cell_objects, f_puzzles,
+//! unfold                      from other boards to plain ones
 //! leaves, settle, selector    from records to fields and their roles
 //! lines, filler, document     the readers
 //! template                    their fast path
@@ -12,6 +13,7 @@
 
 mod cell_objects;
 mod document;
+mod f_puzzles;
 mod filler;
 mod frame;
 mod keys;

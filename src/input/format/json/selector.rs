@@ -9,6 +9,7 @@ use crate::input::extract::literal::unescaped;
 use crate::input::notation::Value;
 use crate::input::record::Record;
 use crate::input::schema::{Leftovers, Plan, Watch};
+use crate::input::variant::{Given, Role};
 use crate::support::escape::text_of;
 
 /// One step down into a value.
@@ -97,8 +98,8 @@ pub(super) struct Watched<'a> {
 
 enum Name {
     Field(usize),
-    /// The sample did not have it.
-    Late(String),
+    /// The sample did not have it. It may hold rules.
+    Late(Option<Role>, String),
 }
 
 /// The values in one record.
@@ -190,6 +191,9 @@ impl Selector {
         let mut watch = |name, watch| self.watch(name, watch, value, node.path.len(), found);
         match node.field {
             Some(field) if node.has_role => {
+                if self.plan.rules.has(field) {
+                    watch(Name::Field(field), self.plan.watches[field]);
+                }
                 return found.values[field]
                     .replace(value)
                     .map_or(Ok(()), |_| Err(Fault::RepeatedField));
@@ -198,7 +202,7 @@ impl Selector {
             _ if is_entered => {}
             Some(field) => watch(Name::Field(field), self.plan.watches[field]),
             None if !value.starts_with(b"[") => self.watch_late(&node.path, value, found),
-            None => watch(Name::Late(String::new()), Watch::Never),
+            None => watch(Name::Late(None, String::new()), Watch::Never),
         }
         Ok(())
     }
@@ -206,7 +210,8 @@ impl Selector {
     fn watch_late<'a>(&self, path: &[Step], value: &'a [u8], found: &mut Found<'a>) {
         let name = dotted(path);
         let watch = self.plan.watch_of_late(&name);
-        self.watch(Name::Late(name), watch, value, path.len(), found);
+        let role = self.plan.rules.role_of_late(&name);
+        self.watch(Name::Late(role, name), watch, value, path.len(), found);
     }
 
     #[inline]
@@ -226,10 +231,18 @@ impl Selector {
         });
     }
 
+    /// Whether another value in its place could give the record rules.
+    pub fn may_hold_rules(&self, watched: &Watched<'_>) -> bool {
+        match watched.name {
+            Name::Field(field) => self.plan.rules.has(field),
+            Name::Late(role, _) => role.is_some(),
+        }
+    }
+
     pub fn name_of<'s>(&'s self, watched: &'s Watched<'_>) -> &'s str {
         match &watched.name {
             Name::Field(field) => &self.plan.labels[*field],
-            Name::Late(name) => name,
+            Name::Late(_, name) => name,
         }
     }
 
@@ -242,9 +255,19 @@ impl Selector {
     ) -> Record<'a> {
         let value =
             |field: usize| found.values[field].map_or(Value::Null, |text| value_of(text, arena));
+        let late = found.watched.iter().filter_map(|watched| {
+            let &Name::Late(Some(role), ref name) = &watched.name else {
+                return None;
+            };
+            Some(Given {
+                role,
+                name,
+                text: value_of(watched.value, arena).text(),
+            })
+        });
         let record = Record {
             line,
-            ..self.plan.record(value, arena)
+            ..self.plan.record_with(value, &Vec::from_iter(late), arena)
         };
         for watched in found
             .watched

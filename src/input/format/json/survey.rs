@@ -18,6 +18,7 @@ use crate::input::limits::SAMPLE_RECORDS;
 use crate::input::options::ReadOptions;
 use crate::input::schema::names::{self, Rank};
 use crate::input::schema::{MIN_CELLS, Sketcher};
+use crate::input::variant::{self, may_be_map};
 
 /// Each level is surveyed again when it is entered, so this bounds the work.
 pub(super) const MAX_BANK_DEPTH: usize = 16;
@@ -349,7 +350,18 @@ impl Surveyor {
                 .iter()
                 .any(|column| self.has_column(value, column, place))
         };
+        let has_cages = |entry: &Entry<'_>| {
+            names::as_rules(&entry.name) == Some(variant::Role::Cages)
+                && may_be_map(&content(entry.member.value))
+        };
+        let has_banks = parts.iter().any(|part| part.kind == Kind::Bank);
         match () {
+            () if !has_banks && entries.iter().any(has_cages) => Survey {
+                kind: Kind::Record,
+                is_named: true,
+                is_folded: parts.iter().any(|part| part.is_folded),
+                ..Survey::default()
+            },
             () if parts.is_empty() && place.key.is_none() && is_damaged() => Survey {
                 kind: Kind::Record,
                 ..Survey::default()

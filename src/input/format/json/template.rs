@@ -30,7 +30,7 @@ impl Selector {
         let lists = found.lists.iter().filter(is_short);
         let is_item = |value| (lists.clone()).any(|(list, _)| range_in(list, value).is_some());
         let watched = (found.watched.iter())
-            .filter(|watched| !is_item(watched.value))
+            .filter(|watched| !is_item(watched.value) && !self.may_hold_rules(watched))
             .map(|watched| {
                 let (syntax, name) = (
                     syntax_of(watched.value, watched.depth),

@@ -5,17 +5,19 @@
 //! ```
 
 use super::cell_objects::Board;
+use super::f_puzzles::FPuzzle;
 use super::keys;
-use super::members::{is_container, members, name_of};
+use super::members::{Member, is_container, members, name_of};
 use super::survey::MAX_BANK_DEPTH;
 use super::syntax::{Key, json_within};
-use crate::input::schema::Leftover;
+use crate::input::schema::{Leftover, names};
 
 #[derive(Default)]
 pub(super) struct Unfolded {
     pub text: Vec<u8>,
     /// What the cells held besides the grids in `text`, by name.
     others: Vec<(&'static str, Vec<u8>)>,
+    has_rules: bool,
 }
 
 impl Unfolded {
@@ -25,10 +27,10 @@ impl Unfolded {
         match unfold_string(record, Board::read) {
             Some(board) => {
                 unfolded.text.extend(b"{\"puzzle\":");
-                unfolded.write_board(board, Some("solution"));
+                unfolded.write_board(board, Some("solution"), &[]);
                 unfolded.text.push(b'}');
             }
-            None => unfolded.write(record, None, 0),
+            None => unfolded.write(record, 0),
         }
         unfolded
     }
@@ -41,52 +43,100 @@ impl Unfolded {
         })
     }
 
-    /// `solution` is the key that a board's own solution can have beside it.
-    fn write(&mut self, value: &[u8], solution: Option<&str>, depth: usize) {
-        unfold_string(value, |value| match Board::read(value) {
-            Some(board) => self.write_board(board, solution),
-            None if is_container(value) && depth < MAX_BANK_DEPTH => {
-                self.write_members(value, depth)
+    fn write(&mut self, value: &[u8], depth: usize) {
+        unfold_string(value, |value| {
+            match is_container(value) && depth < MAX_BANK_DEPTH {
+                true => self.write_members(value, depth),
+                false => self.text.extend(value),
             }
-            None => self.text.extend(value),
         });
     }
 
     fn write_members(&mut self, container: &[u8], depth: usize) {
         let is_object = container[0] == b'{';
-        let has_solution = is_object
-            && members(container).any(|member| keys::solution_name(&name_of(member.key)).is_some());
+        let names = Vec::from_iter(
+            members(container)
+                .map(|member| name_of(member.key))
+                .filter(|_| is_object),
+        );
+        let has_solution = names.iter().any(|name| keys::solution_name(name).is_some());
         let solution = is_object.then_some(if has_solution { "entries" } else { "solution" });
+        let f_puzzle = is_object.then(|| FPuzzle::read(container)).flatten();
+        let is_kept = |member: &Member<'_>| {
+            f_puzzle
+                .as_ref()
+                .is_none_or(|own| !own.drops(&name_of(member.key)))
+        };
         self.text.push(container[0]);
-        for (index, member) in members(container).enumerate() {
+        for (index, member) in members(container).filter(is_kept).enumerate() {
             self.text.extend((index > 0).then_some(b','));
             if let Key::Name(name) = member.key {
                 self.text.extend(name.iter().chain(b":"));
             }
-            let is_solution = has_solution && keys::solution_name(&name_of(member.key)).is_some();
-            match is_solution.then(|| Board::read(member.value)).flatten() {
+            match unfold_string(member.value, |value| {
+                Board::read_flagged(value, f_puzzle.is_some())
+            }) {
                 // Its flags only say which of the values are given.
-                Some(board) => self
-                    .text
-                    .extend(board.solution.or(board.entries).unwrap_or(board.puzzle)),
-                None => self.write(member.value, solution, depth + 1),
+                Some(board)
+                    if has_solution && keys::solution_name(&name_of(member.key)).is_some() =>
+                {
+                    self.text
+                        .extend(board.solution.or(board.entries).unwrap_or(board.puzzle))
+                }
+                Some(mut board) => {
+                    let unchecked = f_puzzle
+                        .as_ref()
+                        .filter(|own| !own.unchecked.is_empty() && name_of(member.key) == "grid");
+                    if let Some(own) = unchecked {
+                        board.rules.retain(|(key, _)| *key != "@unchecked");
+                        board.rules.push((
+                            "@unchecked",
+                            serde_json::Value::from(own.unchecked.join(", "))
+                                .to_string()
+                                .into(),
+                        ));
+                    }
+                    self.write_board(board, solution, &names)
+                }
+                None => self.write(member.value, depth + 1),
             }
         }
         self.text.extend(container.last());
     }
 
-    fn write_board(&mut self, board: Board, solution: Option<&str>) {
+    /// `solution` is the key that the board's own solution can have beside it, among these others.
+    fn write_board(&mut self, board: Board, solution: Option<&str>, names: &[String]) {
         self.text.extend(board.puzzle);
-        match (board.solution, solution) {
-            (Some(grid), Some(key)) => self
+        let mut add = |key: &'static str, as_key: Option<&str>, value: Vec<u8>| match as_key {
+            Some(key) => self
                 .text
-                .extend([format!(",\"{key}\":").as_bytes(), &grid].concat()),
-            (grid, _) => self.others.extend(grid.map(|grid| ("solution", grid))),
+                .extend([format!(",\"{key}\":").as_bytes(), &value].concat()),
+            None => self.others.push((key, value)),
+        };
+        board
+            .solution
+            .into_iter()
+            .for_each(|grid| add("solution", solution, grid));
+        board
+            .entries
+            .into_iter()
+            .for_each(|grid| add("entries", None, grid));
+        // The record's own fields of rules come before those of its cells, and the first board's
+        // before another's.
+        let is_taken = |key: &str| {
+            names.iter().any(|name| {
+                names::as_rules(name)
+                    .is_some_and(|role| role.is_single() && Some(role) == names::as_rules(key))
+            })
+        };
+        let has_cages = is_taken("@cages");
+        let is_first = !self.has_rules;
+        self.has_rules |= !board.rules.is_empty();
+        for (key, value) in board.rules.into_iter().filter(|_| is_first) {
+            if !(is_taken(key) || has_cages && key == "@sums") {
+                add(key, solution.and(Some(key)), value);
+            }
         }
-        self.others
-            .extend(board.entries.map(|grid| ("entries", grid)));
-        self.others
-            .extend(board.has_rules.then(|| ("cages", b"true".to_vec())));
     }
 }
 

@@ -373,6 +373,9 @@ impl Walker {
 
     /// Hands over a sound member that is no record.
     fn leave(&self, member: Member<'_>, visitor: &mut impl Visitor) -> io::Result<()> {
+        if self.layout.is_flat != Some(false) && self.frame.hands_on(member) {
+            return Ok(());
+        }
         let own = self.frame.name_of(&name_of(member.key));
         for (path, value) in leaves(
             &self.surveyor.sketcher,

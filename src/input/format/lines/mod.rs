@@ -15,7 +15,7 @@ use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES, MAX_TITLES, SAMP
 use crate::input::notation::{Defect, Style, Wrapped, is_spreadsheet_number};
 use crate::input::schema::{self, Fields, names};
 use crate::input::text::{
-    before_comment, before_remark, character_count, is_digits_and_dots, is_filler,
+    REMARK_STARTS, before_comment, before_remark, character_count, is_digits_and_dots, is_filler,
     is_garbled_record, is_null_word, lines, trim, words,
 };
 use crate::settings::InputFormat;
@@ -82,6 +82,14 @@ fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
         sample.options,
     )?;
     let mut description = Description::new(InputFormat::Lines, &plan);
+    let remarks = sample
+        .lines
+        .iter()
+        .zip(&all)
+        .map(|(line, cells)| line.get(cells.len()..).unwrap_or_default());
+    let is_gap = |byte: &u8| REMARK_STARTS.contains(byte);
+    let last_words = remarks.filter_map(|remark| trim(remark).rsplit(is_gap).next());
+    description.flags = schema::flags::describe("the remarks", last_words);
     let counts_every_line = sample.options.purpose.counts_every_line();
     let reader = Lines {
         notation: plan.notation,

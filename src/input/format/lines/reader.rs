@@ -147,9 +147,16 @@ impl Lines {
         if notation.restores_zeros && record.puzzle.is_err() {
             record.restore_zeros(before_remark(text), notation, batch.arena);
         }
+        let cells = if self.style == Style::Marks {
+            before_remark(text)
+        } else {
+            text
+        };
+        record.add_written_rules(cells, self.style, notation, batch.arena);
         let mut puzzle = record.puzzle;
         if let Ok(grid) = puzzle {
-            let is_plain = self.style == Style::Plain || notation.is_plain(before_remark(text));
+            let is_plain = matches!(self.style, Style::Plain | Style::Marks)
+                || notation.is_plain(before_remark(text));
             let remark = match self.wrapped(text) {
                 Some(wrapped) => wrapped.remark,
                 None if is_plain => &text[before_remark(text).len()..],
@@ -165,7 +172,7 @@ impl Lines {
             puzzle = puzzle.map_err(|defect| defect.at_end_of_input(notation.shape.cell_count()));
         }
         batch.push(Record { puzzle, ..record });
-        if self.style != Style::Plain {
+        if matches!(self.style, Style::Separated | Style::Wrapped) {
             cursor.offer(&record, || self.learn(record, text));
         }
     }
@@ -207,7 +214,7 @@ impl Lines {
         let of = |cells| notation_of(&Value::Text(cells), &self.notation);
         let (word, whole) = (before_remark(line), trim(before_comment(line)));
         match self.style {
-            Style::Plain => of(word),
+            Style::Plain | Style::Marks => of(word),
             Style::Wrapped => of(line),
             Style::Separated if word.len() <= MAX_NUMBER_LENGTH => of(whole),
             Style::Separated => of(whole).or_else(|_| of(word)),
@@ -226,6 +233,9 @@ impl Lines {
     fn parse_in<'a>(&self, notation: &Notation, line: &'a [u8], arena: &'a Bump) -> Parsed<'a> {
         if self.wrapped(line).is_some() {
             return notation.parse(line, Style::Wrapped, arena);
+        }
+        if self.style == Style::Marks {
+            return notation.parse(before_remark(line), self.style, arena);
         }
         if self.style == Style::Separated {
             let word = before_remark(line);

@@ -8,6 +8,7 @@ use crate::input::limits::MAX_TITLES;
 use crate::input::notation::{Style, Wrapped};
 use crate::input::schema::{MIN_CELLS, commonest};
 use crate::input::text::trim;
+use crate::input::variant::{Names, is_region_map};
 
 /// The rows by which each separator is tried.
 const TRIAL_ROWS: usize = 48;
@@ -39,7 +40,7 @@ impl Dialect {
         let is_wrapped = |line: &&[u8]| {
             let is_whole = |grid: Wrapped<'_>| {
                 grid.cells.len() >= MIN_CELLS
-                    && (grid.has_rules
+                    && (!grid.variant.flags.is_empty()
                         || line.starts_with(b":")
                         || !line.iter().any(|byte| b",;\t".contains(byte)))
             };
@@ -180,8 +181,19 @@ fn try_delimiter(
         .count()
         * 2
         > rows.len();
-    let is_table =
-        has_header || is_declared || with_others * 2 > with_any || (is_quoted && with_any > 0);
+    // `clues|regions|flag`, where most rows may have no regions.
+    let has_rules = |row: &Row<'_>| match row.fields[..] {
+        [_, [], name] if delimiter.0 == b'|' => {
+            name.len() > 1 && Names::read(name, false).are_variants()
+        }
+        [_, regions, ..] => is_region_map(regions),
+        _ => false,
+    };
+    let is_table = rows.iter().any(has_rules)
+        || has_header
+        || is_declared
+        || with_others * 2 > with_any
+        || (is_quoted && with_any > 0);
     // Within prose or a list of answers, any separator cuts off a grid here and there. Only the header tells the right one.
     let has_prose = options.extractor.is_some()
         || (options.purpose.is_for_score() && options.answer_column().is_some());

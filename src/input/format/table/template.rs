@@ -73,7 +73,8 @@ impl Table {
             notation: &plan.notation,
             grids: plan.grids().map(cells).collect(),
             holes: (0..self.width)
-                .filter(|field| !has_cells(field))
+                // A field of rules stays as it is, so no record with rules fits.
+                .filter(|field| !has_cells(field) && !plan.rules.has(*field))
                 .map(|field| (fields[field].clone(), hole(field)))
                 .collect(),
             frame: Frame {

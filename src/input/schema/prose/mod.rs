@@ -13,8 +13,17 @@ use crate::input::options::ReadOptions;
 use crate::settings::ColumnChoice;
 use survey::{Survey, View, path_below};
 
-/// Whether a list in JSON is one field, rather than a field for each item.
+/// Whether a list or an object in JSON is one field, rather than a field for each item.
 pub(crate) fn is_one_field(name: &str, list: &[u8], options: &ReadOptions) -> bool {
+    let is_named = options.rule_columns.choices().iter().any(|(.., choice)| {
+        choice
+            .name()
+            .is_some_and(|wanted| wanted.eq_ignore_ascii_case(name))
+    });
+    let has_rules = is_named || names::as_rules(name).is_some_and(|role| role.is_whole(list));
+    if has_rules || !list.starts_with(b"[") {
+        return has_rules;
+    }
     let below = |wanted| path_below(wanted, name);
     let is_entered = (options
         .named_columns()
@@ -46,15 +55,9 @@ impl<'a> Shown<'a> {
         let survey = Survey::new(fields, options);
         let views = survey.views();
         (!views.is_empty() || options.extractor.is_some()).then_some(())?;
-        let borrowed = |field: &'a Field<'a>| Field {
-            name: field.name.clone(),
-            values: (field.values.iter())
-                .map(|value| Some(value.as_deref()?.into()))
-                .collect(),
-        };
         let mut shown = Self {
             fields: Fields {
-                all: fields.all.iter().map(borrowed).collect(),
+                all: fields.all.iter().map(Field::borrowed).collect(),
                 are_columns: fields.are_columns,
             },
             options: options.clone(),

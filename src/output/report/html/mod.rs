@@ -10,7 +10,7 @@ use askama::Template;
 use super::summary::{self, Bar, Outcome};
 use super::words::{self, number};
 use super::{Out, View, ratings};
-use crate::finding::{Codes, Finding};
+use crate::finding::{Codes, Drawing, Figure, Figures, Finding};
 use crate::output::Report;
 use crate::support::escape::printable;
 
@@ -69,13 +69,46 @@ struct Card<'a> {
 impl Card<'_> {
     /// The class that makes room for the grids.
     fn width(&self) -> &'static str {
+        // A variant has larger cells, with room for a sum.
+        let width =
+            |drawing: &Drawing| drawing.order * (2 + usize::from(drawing.figures.is_some())) / 2;
         let drawings = self.finding.0.drawings.iter();
-        match drawings.map(|drawing| drawing.order).sum() {
+        match drawings.map(width).sum() {
             0..=12usize => "",
             13..=25 => " wide",
             _ => " widest",
         }
     }
+}
+
+/// The classes of a variant's cell, which `page.css` explains, and the sum that stands in it.
+fn look(figures: &Figures, drawing: &Drawing, cell: usize) -> (String, Option<i64>) {
+    let (row, column) = (cell / drawing.order, cell % drawing.order);
+    let own = figures.at(row, column).unwrap_or_default();
+    let [north, east, south, west] = [(-1, 0), (0, 1), (1, 0), (0, -1)].map(|(down, right)| {
+        figures.at(
+            row.wrapping_add_signed(down),
+            column.wrapping_add_signed(right),
+        )
+    });
+    let parts_region =
+        |other: Option<Figure>| other.is_some_and(|other| other.region != own.region);
+    let ends_cage =
+        |other: Option<Figure>| own.cage > 0 && other.is_none_or(|other| other.cage != own.cage);
+    let classes = [
+        (parts_region(north), "t"),
+        (parts_region(west), "l"),
+        (ends_cage(north), "n"),
+        (ends_cage(east), "e"),
+        (ends_cage(south), "s"),
+        (ends_cage(west), "w"),
+        (own.unit > 0, "u"),
+        (drawing.marked.contains(&cell), "marked"),
+    ];
+    let classes = classes
+        .into_iter()
+        .filter_map(|(applies, class)| applies.then_some(class));
+    (Vec::from_iter(classes).join(" "), own.sum)
 }
 
 /// The page after its last finding.

@@ -1,0 +1,162 @@
+//! The fields that hold each record's own rules, and the way from their values to the record.
+
+use bumpalo::Bump;
+use smallvec::SmallVec;
+
+use super::judge::is_vacant;
+use super::names;
+use crate::grid::{CommonRules, Flaw, RuleSet};
+use crate::input::notation::Notation;
+use crate::input::record::Record;
+use crate::input::text::{is_prose, trim};
+use crate::input::variant::{Given, Names, Role, RuleColumns, Trust, assemble, may_be_map};
+
+#[derive(Clone, Debug)]
+pub(crate) struct RuleField {
+    pub field: usize,
+    pub role: Role,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RuleFields {
+    pub all: Vec<RuleField>,
+    /// What the rows, columns and indices of cages count from, if the sample tells.
+    pub first_index: Option<u8>,
+    /// None for an input of solutions or answers, which has no rules of its own.
+    pub columns: Option<RuleColumns>,
+    pub common: CommonRules,
+}
+
+pub(crate) type AllGiven<'a> = SmallVec<[Given<'a>; 4]>;
+
+impl RuleFields {
+    pub fn has(&self, field: usize) -> bool {
+        self.all.iter().any(|own| own.field == field)
+    }
+
+    /// Whether the field is known to hold rules.
+    pub fn applies(&self, field: usize) -> bool {
+        let is_doubtful = |role| matches!(role, Role::Names(Trust::Doubted) | Role::Remark);
+        self.all
+            .iter()
+            .any(|own| own.field == field && !is_doubtful(own.role))
+    }
+
+    pub fn field_of(&self, role: Role) -> Option<&RuleField> {
+        self.all.iter().find(|own| own.role == role)
+    }
+
+    /// The options under which any part of a table has these fields.
+    #[cfg(feature = "embed")]
+    pub fn settled<'a>(&self, name: impl Fn(usize) -> &'a str) -> Vec<(&'static str, String)> {
+        let option = |own: &RuleField| match own.role {
+            Role::Regions => Some("regions_column"),
+            Role::Cages => Some("cages_column"),
+            Role::Sums => Some("sums_column"),
+            Role::Names(Trust::Shown | Trust::Given) => Some("rules_column"),
+            _ => None,
+        };
+        let named = self
+            .all
+            .iter()
+            .rev()
+            .filter_map(|own| Some((option(own)?, name(own.field).to_owned())));
+        // A later value replaces an earlier one. Switches and late names are found in each part.
+        let off = ["regions_column", "cages_column", "sums_column"]
+            .map(|option| (option, "none".to_owned()));
+        let first = self
+            .first_index
+            .map(|first| ("first_index", first.to_string()));
+        off.into_iter()
+            .filter(|_| self.field_of(Role::OpenCages).is_none())
+            .chain(named)
+            .chain(first)
+            .collect()
+    }
+
+    /// The role of a field that the sample did not have, which JSON allows.
+    pub fn role_of_late(&self, name: &str) -> Option<Role> {
+        let role = names::as_rules(name)
+            .or_else(|| names::may_speak_of_rules(name).then_some(Role::Remark))?;
+        let is_taken = role.is_single() && self.field_of(role).is_some();
+        (self.columns.as_ref()?.detects(role) && !is_taken).then_some(role)
+    }
+
+    /// The values that are not empty, with those of such fields.
+    pub fn given<'a>(
+        &'a self,
+        text: impl Fn(usize) -> &'a [u8],
+        late: &[Given<'a>],
+    ) -> AllGiven<'a> {
+        let own = self.all.iter().map(|own| Given {
+            role: own.role,
+            name: &own.name,
+            text: trim(text(own.field)),
+        });
+        let is_founded = |late: &&Given<'_>| {
+            !matches!(late.role, Role::Regions | Role::Cages) || may_be_map(late.text)
+        };
+        own.chain(late.iter().filter(is_founded).copied())
+            .filter(|given| !is_vacant(given.text))
+            .collect()
+    }
+
+    /// Gives a record these rules, or makes it malformed.
+    pub fn apply<'a>(
+        &self,
+        record: &mut Record<'a>,
+        given: &[Given<'_>],
+        notation: &Notation,
+        arena: &'a Bump,
+    ) {
+        let add = |rules: &mut RuleSet| self.assemble(rules, given, notation, self.first_index);
+        if !given.is_empty() {
+            record.add_rules(notation, add, arena);
+        }
+    }
+
+    pub fn assemble(
+        &self,
+        rules: &mut RuleSet,
+        given: &[Given<'_>],
+        notation: &Notation,
+        first: Option<u8>,
+    ) -> Result<(), Flaw> {
+        assemble(
+            rules,
+            given,
+            &notation.alphabet,
+            first,
+            self.common.regions.is_some(),
+        )
+    }
+
+    /// Whether the value of a field without a role speaks only of rules that the record is held to.
+    pub fn covers(
+        &self,
+        name: &str,
+        text: &[u8],
+        record: &Record<'_>,
+        notation: &Notation,
+    ) -> bool {
+        if record.rules.is_empty() && self.common.is_empty() {
+            return false;
+        }
+        let (mut rules, common) = (RuleSet::new(notation.shape), self.common.at(notation.shape));
+        rules.load(
+            record.rules,
+            &common.unwrap_or_else(|_| RuleSet::new(notation.shape)),
+        );
+        let names = Names::read(text, false);
+        match self.role_of_late(name) {
+            // A record that is not checked loses nothing more.
+            Some(_) if rules.unchecked().is_some() => true,
+            Some(Role::Names(_) | Role::Remark) => {
+                (names.are_variants() || is_prose(text)) && names.are_in(&rules)
+            }
+            Some(Role::Regions | Role::Cages) => may_be_map(text),
+            role => role.is_some(),
+        }
+    }
+}
