@@ -1,6 +1,7 @@
 //! Every engine against a naive solver, known counts, and each other.
 
 use super::*;
+use crate::grid::RuleSet;
 use crate::grid::{Grid, Kind};
 use crate::support::random::Random;
 

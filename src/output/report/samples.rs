@@ -18,7 +18,7 @@ pub fn file(path: &str, shape: Option<Shape>, valid: u64, notes: &[&str]) -> Fil
     tally.add_records(Codes::NONE, valid);
     let notes = notes.iter().map(|&note| note.into()).collect();
     FileReport {
- has_regions: false,
+        has_regions: false,
         path: path.into(),
         format: "lines",
         shape,
@@ -89,7 +89,7 @@ pub fn add(report: &mut Report, file: usize, mut entry: Entry) {
 
 fn small(role: Role, line: &str, marked: &[usize]) -> Drawing {
     Drawing {
- figures: None,
+        figures: None,
         role,
         order: 4,
         box_size: Some((2, 2)),

@@ -15,6 +15,8 @@ pub(super) const MAX_ORDER: usize = 9;
 
 /// Proper puzzles seldom take more guesses, and clause learning is far better at contradictions.
 const PATIENCE: u64 = 3_000;
+/// Hard grids of pencil marks take far more, and clause learning is many times slower at them.
+const PATIENCE_WITH_MARKS: u64 = 5_000_000;
 
 type Cells = u128;
 type ByCell = [Cells; Cells::BITS as usize];
@@ -37,6 +39,7 @@ struct Masks {
 
 pub(super) struct Planes {
     order: usize,
+    patience: u64,
     masks: Masks,
     /// Those of the shape's units alone, with their number of families.
     of_families: (Option<(Shape, usize)>, Masks),
@@ -56,6 +59,7 @@ impl Default for Planes {
         };
         Self {
             order: 0,
+            patience: 0,
             of_families: (None, masks.clone()),
             masks,
             sides: Vec::new(),
@@ -168,6 +172,11 @@ impl Planes {
             .small_groups()
             .for_each(|group| _ = masks.add_group(group.indices()));
         self.order = shape.order();
+        self.patience = if rules.has(PartKind::Unmarked) {
+            PATIENCE_WITH_MARKS
+        } else {
+            PATIENCE
+        };
         self.sides.clear();
         for kind in rules.pair_rules() {
             let masks = match kind {
@@ -235,13 +244,8 @@ impl Planes {
                 .is_ok()
             {
                 if board.open != 0 {
-                    tally.guess(1, PATIENCE)?;
-                    let cell = only(self.choose(order, &board));
-                    let planes = &mut board.planes[..order];
-                    let symbol = planes
-                        .iter()
-                        .position(|plane| plane & cell != 0)
-                        .unwrap_or(0);
+                    tally.guess(1, self.patience)?;
+                    let (symbol, cell) = self.choose(order, &board);
                     let mut other = board;
                     other.planes[symbol] ^= cell;
                     self.untried.push(other);
@@ -337,11 +341,11 @@ impl Planes {
         Ok(singles != 0)
     }
 
-    /// Of the open cells with the fewest symbols, as far as three, the one with most open peers.
+    /// A symbol and a cell, where there are only two ways to go if that can be.
     #[inline(always)]
-    fn choose(&self, order: usize, board: &Board) -> usize {
-        let mut more_than = [0; 4];
-        for &plane in &board.planes[..order] {
+    fn choose(&self, order: usize, board: &Board) -> (usize, Cells) {
+        let (planes, mut more_than) = (&board.planes[..order], [0; 4]);
+        for &plane in planes {
             let [none, one, two, three] = more_than;
             more_than = [
                 none | plane,
@@ -350,19 +354,62 @@ impl Planes {
                 three | two & plane,
             ];
         }
-        let fewest = [!more_than[2], !more_than[3]].map(|cells| cells & board.open);
-        let cells = fewest
+        let [pairs, triples] = [!more_than[2], !more_than[3]].map(|cells| cells & board.open);
+        if let Some(guess) = (pairs == 0)
+            .then(|| self.one_of_two_places(planes))
+            .flatten()
+        {
+            return guess;
+        }
+        let cells = [pairs, triples]
             .into_iter()
             .find(|&cells| cells != 0)
             .unwrap_or(board.open);
+        // The one with the most open peers, where those with two symbols count twice.
         let mut best = 0;
         for half in 0..2 {
             for cell in ones(halves(cells)[half]).map(|place| 64 * half + place) {
-                best = best
-                    .max(((self.masks.peers[cell] & board.open).count_ones() as usize) << 8 | cell);
+                let peers = self.masks.peers[cell];
+                best = best.max(
+                    (((peers & board.open).count_ones() + (peers & pairs).count_ones()) as usize)
+                        << 8
+                        | cell,
+                );
             }
         }
-        best % 256
+        let cell = only(best % 256);
+        (
+            planes
+                .iter()
+                .position(|plane| plane & cell != 0)
+                .unwrap_or(0),
+            cell,
+        )
+    }
+
+    /// Of the symbols that have two places in a unit, the one that leaves most cells either way.
+    #[inline(always)]
+    fn one_of_two_places(&self, planes: &[Cells]) -> Option<(usize, Cells)> {
+        let (mut best, mut guess) = (0, None);
+        for unit in 0..self.masks.unit_count {
+            let [low, middle, high] = self
+                .masks
+                .units
+                .each_ref()
+                .map(|words| Cells::from(words[unit]));
+            for (symbol, &plane) in planes.iter().enumerate() {
+                let places = plane & (low | middle << 32 | high << 64);
+                if places.count_ones() == 2 {
+                    let [first, last] =
+                        [places.trailing_zeros(), places.ilog2()].map(|cell| cell as usize);
+                    let left = |cell: usize| (self.masks.peers[cell] & plane).count_ones();
+                    if left(first) * left(last) > best {
+                        (best, guess) = (left(first) * left(last), Some((symbol, only(first))));
+                    }
+                }
+            }
+        }
+        guess
     }
 }
 
