@@ -270,6 +270,14 @@ pub(crate) fn parse_symbols(text: &str) -> Result<Vec<String>> {
 /// `5.000e+00`, which is how `numpy.savetxt` and, with `E`, spreadsheets do.
 #[inline]
 pub(crate) fn parse_integer(text: &[u8]) -> Option<i64> {
+    // One digit or two, without a branch on which.
+    if let (Some(first), Some(last), ..=2) = (text.first(), text.last(), text.len())
+        && first.is_ascii_digit() & last.is_ascii_digit()
+    {
+        return Some(i64::from(
+            (first - b'0') * 10 * (text.len() as u8 - 1) + (last - b'0'),
+        ));
+    }
     if let [.., b'e' | b'E', b'+', b'0', b'0'..=b'2'] = text {
         let number = str::from_utf8(text).ok()?.parse::<f64>().ok()?;
         return (number.fract() == 0.0).then_some(number as i64);

@@ -25,7 +25,7 @@ pub(crate) use flaw::Flaw;
 pub(crate) use options::GridOptions;
 pub(crate) use part::{Part, PartKind};
 pub use rule::Rule;
-pub(crate) use rule::{CommonRules, NamedRules, RegionMap, number_labels};
+pub(crate) use rule::{CommonRules, NamedRules, RegionMap, number_bytes, number_labels};
 pub use rule_set::RuleSet;
 pub(crate) use rule_set::UNCAGED;
 pub use shape::{Cell, Kind, Shape};

@@ -90,17 +90,28 @@ impl FromStr for RegionMap {
 
 /// Numbers labels from 0, in the order of their first cells: `BBA` gives 0, 0, 1.
 pub(crate) fn number_labels<'a>(labels: impl Iterator<Item = &'a [u8]>) -> Vec<u16> {
-    let (mut short, mut long, mut count) = ([u16::MAX; 256], hashbrown::HashMap::new(), 0_u16);
-    let number = |label: &'a [u8]| {
-        let number = match *label {
-            [byte] => &mut short[usize::from(byte)],
-            _ => long.entry(label).or_insert(u16::MAX),
-        };
-        *number = count.min(*number);
-        count = count.saturating_add(u16::from(*number == count));
-        *number
+    let mut numbers = hashbrown::HashMap::new();
+    let number = |label| {
+        let next = numbers.len().min(u16::MAX.into()) as u16;
+        *numbers.entry(label).or_insert(next)
     };
     labels.map(number).collect()
+}
+
+/// The same for labels of one byte, many times faster. No pass waits for what it has just stored.
+pub(crate) fn number_bytes(labels: &[u8]) -> Vec<u16> {
+    let (mut firsts, mut numbers, mut count) = ([0; 256], vec![0; labels.len()], 0);
+    for (cell, &label) in labels.iter().enumerate().rev() {
+        firsts[usize::from(label)] = cell as u32;
+    }
+    for ((number, &label), cell) in numbers.iter_mut().zip(labels).zip(0..) {
+        *number = count;
+        count += u16::from(firsts[usize::from(label)] == cell);
+    }
+    labels
+        .iter()
+        .map(|&label| numbers[firsts[usize::from(label)] as usize])
+        .collect()
 }
 
 /// `--rules` and `--regions`: the rules of all records, before their shape is known.

@@ -39,11 +39,9 @@ pub(crate) const UNCAGED: u16 = u16::MAX;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleSet {
     shape: Shape,
-    /// The parts back to back, so that a record can carry them as bytes:
-    /// `kind, number, length, cells...`.
+    /// Flat, so that a record can carry them as bytes. Empty, or a bit for each kind of part that
+    /// there is, and then the parts back to back: `kind, number, length, cells...`.
     words: Vec<u16>,
-    /// A bit for each kind of part that there is.
-    kinds: u16,
 }
 
 impl RuleSet {
@@ -52,7 +50,6 @@ impl RuleSet {
         Self {
             shape,
             words: Vec::new(),
-            kinds: 0,
         }
     }
 
@@ -62,7 +59,9 @@ impl RuleSet {
 
     #[inline]
     pub(crate) fn has(&self, kind: PartKind) -> bool {
-        self.kinds & 1 << kind as u16 != 0
+        self.words
+            .first()
+            .is_some_and(|kinds| kinds & 1 << kind as u16 != 0)
     }
 
     /// Whether it has no part.
@@ -94,7 +93,13 @@ impl RuleSet {
 
     #[inline]
     pub(crate) fn parts(&self) -> impl Iterator<Item = Part<'_>> + Clone {
-        let mut rest = &self.words[..];
+        self.parts_if(true)
+    }
+
+    /// None at all unless `may_have`, which saves passing over the others.
+    #[inline]
+    fn parts_if(&self, may_have: bool) -> impl Iterator<Item = Part<'_>> + Clone {
+        let mut rest = self.words.get(1..).filter(|_| may_have).unwrap_or_default();
         std::iter::from_fn(move || {
             let &[kind, number, length] = rest.first_chunk::<HEAD>()?;
             let cells = &rest.split_off(..HEAD + usize::from(length))?[HEAD..];
@@ -108,7 +113,8 @@ impl RuleSet {
 
     #[inline]
     pub(crate) fn parts_of(&self, kind: PartKind) -> impl Iterator<Item = Part<'_>> + Clone {
-        self.parts().filter(move |part| part.kind == kind)
+        self.parts_if(self.has(kind))
+            .filter(move |part| part.kind == kind)
     }
 
     /// The parts in which no symbol may be twice.
@@ -144,6 +150,15 @@ impl RuleSet {
         .chain(hidden)
     }
 
+    /// Whether a group has more cells than there are symbols, or a sum is far out of reach.
+    pub(crate) fn is_impossible(&self) -> bool {
+        let order = self.shape.order();
+        self.groups().any(|group| {
+            let (cells, sum) = (group.cells.len(), usize::from(group.number));
+            (cells > order) | (sum > cells * order) | (1..cells).contains(&sum)
+        })
+    }
+
     /// The groups that are no units.
     pub(crate) fn small_groups(&self) -> impl Iterator<Item = Part<'_>> {
         self.groups()
@@ -173,6 +188,7 @@ impl RuleSet {
     }
 
     /// The symbols that each cell may hold, a bit each. For orders up to 64.
+    #[inline]
     pub(crate) fn marks(&self) -> Vec<u64> {
         let mut marks = vec![u64::MAX >> (64 - self.shape.order()); self.shape.cell_count()];
         for part in self.parts_of(PartKind::Unmarked) {
@@ -228,9 +244,6 @@ impl RuleSet {
     pub(crate) fn load(&mut self, own: &[u8], common: &Self) {
         self.words.resize(own.len() / 2, 0);
         bytemuck::cast_slice_mut(&mut self.words).copy_from_slice(own);
-        self.kinds = self
-            .parts()
-            .fold(0, |kinds, part| kinds | 1 << part.kind as u16);
         let has_regions = self.has(PartKind::Region);
         for part in common
             .parts()
@@ -240,6 +253,13 @@ impl RuleSet {
         }
     }
 
+    /// Returns where it goes.
+    fn start_part(&mut self, kind: PartKind) -> usize {
+        self.words.resize(self.words.len().max(1), 0);
+        self.words[0] |= 1 << kind as u16;
+        self.words.len()
+    }
+
     /// The cells must rise.
     pub(crate) fn push(
         &mut self,
@@ -247,11 +267,10 @@ impl RuleSet {
         number: u16,
         cells: impl IntoIterator<Item = usize>,
     ) {
-        let start = self.words.len();
+        let start = self.start_part(kind);
         self.words.extend([kind as u16, number, 0]);
         self.words.extend(cells.into_iter().map(|cell| cell as u16));
         self.words[start + HEAD - 1] = (self.words.len() - start - HEAD) as u16;
-        self.kinds |= 1 << kind as u16;
     }
 
     pub(crate) fn add(&mut self, rule: Rule) -> Result<(), Flaw> {
@@ -370,23 +389,26 @@ impl RuleSet {
             .iter()
             .map(|label| label.wrapping_add(1))
             .fold(0, u16::max);
+        if count == 0 {
+            return Ok(());
+        }
         let mut places = smallvec::SmallVec::<[usize; 48]>::from_elem(0, count.into());
         let places = &mut places[..];
         cells().for_each(|(_, &label)| places[usize::from(label)] += 1);
-        let mut end = self.words.len();
+        let mut end = self.start_part(kind);
         self.words
-            .resize(end + HEAD * places.len() + cells().count(), 0);
+            .resize(end + HEAD * places.len() + places.iter().sum::<usize>(), 0);
+        let words = &mut self.words[..];
         for (label, place) in places.iter_mut().enumerate() {
             let number = number(label, *place).ok_or(Flaw::NoSum(label + 1))?;
-            let head = [kind as u16, number, *place as u16];
-            self.words[end..][..HEAD].copy_from_slice(&head);
+            words[end..][..HEAD].copy_from_slice(&[kind as u16, number, *place as u16]);
             (*place, end) = (end + HEAD, end + HEAD + *place);
         }
         for (cell, &label) in cells() {
-            self.words[places[usize::from(label)]] = cell;
-            places[usize::from(label)] += 1;
+            let place = &mut places[usize::from(label)];
+            words[*place] = cell;
+            *place += 1;
         }
-        self.kinds |= u16::from(count > 0) << kind as u16;
         Ok(())
     }
 

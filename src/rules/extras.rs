@@ -3,7 +3,7 @@
 use super::lanes::Kernel;
 use super::small::PLANE_BITS;
 use crate::grid::{PartKind, RuleSet};
-use crate::simd::Simd;
+use crate::simd::{Simd, unrolled};
 
 /// The most cells. Any byte is then an index that needs no test.
 const CELLS: usize = 256;
@@ -13,9 +13,27 @@ pub(super) struct Extras {
     order: usize,
     /// The cells of each unit in turn.
     units: Vec<u8>,
-    /// Two cells that must differ, and two that must not be consecutive.
-    rivals: Vec<[u8; 2]>,
-    sides: Vec<[u8; 2]>,
+    /// Cells with those that they must differ from, and with those that they may not follow.
+    rivals: Vec<Fan<4>>,
+    sides: Vec<Fan<2>>,
+}
+
+/// A cell and some of its later neighbours. One stands in for those beyond the grid.
+type Fan<const N: usize> = (u8, [u8; N]);
+
+fn fans<const N: usize>(rules: &RuleSet, kinds: &[PartKind]) -> Vec<Fan<N>> {
+    let kinds = kinds.iter().filter(|&&kind| rules.has(kind));
+    let pairs = Vec::from_iter(kinds.flat_map(|kind| kind.pairs(rules.shape().order())));
+    let of_cells = pairs
+        .chunk_by(|left, right| left[0] == right[0])
+        .flat_map(|pairs| pairs.chunks(N));
+    let fan = |pairs: &[[usize; 2]]| {
+        (
+            pairs[0][0] as u8,
+            std::array::from_fn(|at| pairs[at % pairs.len()][1] as u8),
+        )
+    };
+    of_cells.map(fan).collect()
 }
 
 /// Room for a kernel's cells in other forms.
@@ -35,15 +53,6 @@ impl Extras {
         if rules.is_empty() || order * order > CELLS {
             return None;
         }
-        let pairs = |is_consecutive: bool| {
-            let kinds = rules
-                .pair_rules()
-                .filter(|&kind| (kind == PartKind::Consecutive) == is_consecutive);
-            kinds
-                .flat_map(|kind| kind.pairs(order))
-                .map(|pair| pair.map(|cell| cell as u8))
-                .collect()
-        };
         Some(Self {
             order,
             units: rules
@@ -51,8 +60,8 @@ impl Extras {
                 .flat_map(|unit| unit.indices())
                 .map(|cell| cell as u8)
                 .collect(),
-            rivals: pairs(false),
-            sides: pairs(true),
+            rivals: fans(rules, &[PartKind::Knight, PartKind::King]),
+            sides: fans(rules, &[PartKind::Consecutive]),
         })
     }
 
@@ -91,19 +100,24 @@ impl Extras {
         }
         // Zero where two cells clash.
         let mut nearest = minus_one;
-        for &[first, second] in &self.rivals {
+        for (cell, others) in &self.rivals {
+            let (own, mut gaps) = (forms[usize::from(*cell)][0], [zero; 4]);
+            unrolled!(for at in [0, 1, 2, 3] {
+                gaps[at] = simd.xor(own, forms[usize::from(others[at])][1]);
+            });
             nearest = simd.min(
                 nearest,
-                simd.xor(forms[usize::from(first)][0], forms[usize::from(second)][1]),
+                simd.pin(simd.min(simd.min(gaps[0], gaps[1]), simd.min(gaps[2], gaps[3]))),
             );
         }
-        for &[first, second] in &self.sides {
-            let (first, second) = (forms[usize::from(first)][0], forms[usize::from(second)][1]);
-            let (above, below) = (simd.add(first, one), simd.add(first, minus_one));
-            nearest = simd.min(
-                nearest,
-                simd.min(simd.xor(above, second), simd.xor(below, second)),
-            );
+        for (cell, others) in &self.sides {
+            let (own, mut gaps) = (forms[usize::from(*cell)][0], [zero; 2]);
+            let (above, below) = (simd.add(own, one), simd.add(own, minus_one));
+            unrolled!(for at in [0, 1] {
+                let other = forms[usize::from(others[at])][1];
+                gaps[at] = simd.min(simd.xor(above, other), simd.xor(below, other));
+            });
+            nearest = simd.min(nearest, simd.pin(simd.min(gaps[0], gaps[1])));
         }
         [in_units, simd.xor(simd.min(nearest, one), one)]
     }

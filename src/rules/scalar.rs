@@ -25,10 +25,13 @@ pub(super) fn check(rules: &Rules, in_force: &RuleSet, grids: Grids<'_>, verdict
             true => judge_nine(&rules.scalar, bytemuck::from_bytes(grid)),
             false => judge_any(rules.shape, coding, grid, &mut seen),
         };
-        (
-            codes & judged | variant::codes(in_force, |cell| coding.value(grid[cell])),
-            clues,
-        )
+        match clues {
+            0 => (codes & judged, clues),
+            _ => (
+                codes & judged | variant::codes(in_force, |cell| coding.value(grid[cell])),
+                clues,
+            ),
+        }
     };
     for (index, puzzle) in grids.puzzles.iter().enumerate() {
         let (mut codes, clues) = judge(puzzle);

@@ -9,7 +9,7 @@ mod public;
 mod tests;
 mod variant;
 
-use crate::grid::{Part, RuleSet, Shape, Unit};
+use crate::grid::{RuleSet, Shape, Unit};
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 
@@ -236,9 +236,7 @@ impl Solver {
     ) -> &[Attempt] {
         self.attempts.clear();
         self.attempts.resize(count, Attempt::default());
-        let is_too_large = |group: Part| group.cells.len() > self.shape.order();
-        let is_impossible = (self.rules.iter()).any(|rules| rules.groups().any(is_too_large));
-        if limits.solutions == 0 || is_impossible {
+        if limits.solutions == 0 || self.rules.as_ref().is_some_and(RuleSet::is_impossible) {
             return &self.attempts;
         }
         let batch = &mut Batch {

@@ -1,7 +1,7 @@
 //! Regions or cages as one label a cell: `112213...`, `1 1 2 2 ...`, or a list of rows.
 
 use super::nested::{Item, Items, tokens};
-use crate::grid::{UNCAGED, number_labels, square_side};
+use crate::grid::{UNCAGED, number_bytes, number_labels, square_side};
 use crate::input::text::{characters, is_prose};
 
 /// Those of a 4×4 grid, less a few that may be lost.
@@ -79,7 +79,7 @@ impl<'a> Map<'a> {
     /// From 0, in the order of their first cells.
     pub fn labels(&self) -> Vec<u16> {
         match &self.texts {
-            Texts::Bytes(bytes) => number_labels(bytes.chunks(1)),
+            Texts::Bytes(bytes) => number_bytes(bytes),
             Texts::Words(words) => number_labels(words.iter().copied()),
         }
     }

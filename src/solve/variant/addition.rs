@@ -43,15 +43,35 @@ pub(super) fn ends(symbols: u64) -> [usize; 2] {
 
 /// The set of that symbol, which is empty if there is no such symbol.
 #[inline(always)]
-fn only(symbol: usize) -> u64 {
+const fn only(symbol: usize) -> u64 {
     1_u64.unbounded_shl(symbol as u32)
 }
 
 /// The symbol that is half of `total`, if there is one.
 #[inline(always)]
-fn half_of(total: usize) -> u64 {
+const fn half_of(total: usize) -> u64 {
     (!total as u64 & 1).unbounded_shl(total as u32 / 2)
 }
+
+/// The symbols for the second of three cells with which two would be equal.
+#[inline(always)]
+const fn repeats(total: usize, first: usize) -> u64 {
+    let rest = total.wrapping_sub(first);
+    only(first) | half_of(rest) | only(rest.wrapping_sub(first))
+}
+
+/// Three times the highest of nine symbols.
+const MAX_OF_THREE: usize = 24;
+
+/// By total and first symbol, and then none.
+static REPEATS: [[u32; 9]; MAX_OF_THREE + 2] = {
+    let (mut table, mut index) = ([[0; 9]; MAX_OF_THREE + 2], 0);
+    while index < 9 * (MAX_OF_THREE + 1) {
+        table[index / 9][index % 9] = repeats(index / 9, index % 9) as u32;
+        index += 1;
+    }
+    table
+};
 
 impl Addition {
     /// Narrows the cells. The result is symbols that one of them must hold, if they are distinct.
@@ -69,7 +89,7 @@ impl Addition {
     }
 
     #[inline(always)]
-    pub fn two(self, [first, second]: [&mut u64; 2]) -> u64 {
+    fn two(self, [first, second]: [&mut u64; 2]) -> u64 {
         let allowed = !select(self.is_distinct, half_of(self.total), 0);
         *first &= allowed & mirrored(*second, self.total, self.order);
         *second = mirrored(*first, self.total, self.order);
@@ -77,22 +97,48 @@ impl Addition {
     }
 
     #[inline(always)]
-    pub fn three(self, [first, second, third]: [&mut u64; 3]) -> u64 {
+    fn three(self, [first, second, third]: [&mut u64; 3]) -> u64 {
+        let kept = match self.order {
+            ..=9 => self.three_of_nine([*first as u32, *second as u32, *third as u32]),
+            _ => self.three_of_any([*first, *second, *third]),
+        };
+        [*first, *second, *third] = kept;
+        let all = kept[0] | kept[1] | kept[2];
+        select(all.count_ones() == 3, all, 0)
+    }
+
+    /// Tries every symbol for the first cell, which is quicker than a branch on those it has.
+    #[inline(always)]
+    fn three_of_nine(self, [first, second, third]: [u32; 3]) -> [u64; 3] {
+        let total = self.total.min(MAX_OF_THREE + 1);
+        let repeats = &REPEATS[select(self.is_distinct, total, MAX_OF_THREE + 1)];
+        let [seconds, thirds] =
+            [second, third].map(|symbols| mirrored(symbols.into(), total, 9) as u32);
         let mut kept = [0; 3];
-        for symbol in ones(*first & only(self.total + 1).wrapping_sub(1)) {
-            let rest = self.total - symbol;
-            // With one of these in the second cell, two of the three would be equal.
-            let repeats = 1 << symbol | half_of(rest) | only(rest.wrapping_sub(symbol));
-            let fits = *second
-                & mirrored(*third, rest, self.order)
-                & !select(self.is_distinct, repeats, 0);
+        for (symbol, repeats) in repeats.iter().enumerate() {
+            let allowed = !repeats & (first >> symbol & 1).wrapping_neg();
+            let fits = second & thirds >> symbol & allowed;
+            kept[0] |= u32::from(fits != 0) << symbol;
+            kept[1] |= fits;
+            kept[2] |= third & seconds >> symbol & allowed;
+        }
+        kept.map(u64::from)
+    }
+
+    #[inline(always)]
+    fn three_of_any(self, [first, second, third]: [u64; 3]) -> [u64; 3] {
+        let mut kept = [0; 3];
+        for symbol in ones(first & only(self.total + 1).wrapping_sub(1)) {
+            let (rest, repeats) = (
+                self.total - symbol,
+                select(self.is_distinct, repeats(self.total, symbol), 0),
+            );
+            let fits = second & mirrored(third, rest, self.order) & !repeats;
             kept[0] |= u64::from(fits != 0) << symbol;
             kept[1] |= fits;
             kept[2] |= mirrored(fits, rest, self.order);
         }
-        [*first, *second, *third] = kept;
-        let all = kept[0] | kept[1] | kept[2];
-        select(all.count_ones() == 3, all, 0)
+        kept
     }
 
     /// By the bounds, and for distinct cells by the sets of symbols that have the total.

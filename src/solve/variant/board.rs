@@ -82,14 +82,25 @@ impl<S: Symbols> Board<S> {
             order,
             cells,
         };
-        for (page, all) in model.sums.chunks(64).enumerate() {
-            let due = due[page % 2] & u64::MAX >> (64 - all.len());
-            // A sum of a larger order has far more sets of symbols to try.
-            self.work += u64::from(due.count_ones()) * (order * order) as u64 / 2;
-            for sum in ones(due).map(|index| &all[index]) {
-                sums.apply(sum, &mut self.open)
-                    .map_err(|_| &model.terms[sum.terms.clone()])?;
+        for (page, (all, forms)) in model.sums.chunks(64).zip(&model.forms).enumerate() {
+            // One form after another, which keeps the branches predictable.
+            let [twos, threes, others] = forms.map(|form| form & due[page % 2]);
+            let culprit = |index: usize| &model.terms[all[index].terms.clone()];
+            for index in ones(twos) {
+                sums.apply_to_few::<2>(&all[index])
+                    .map_err(|_| culprit(index))?;
             }
+            for index in ones(threes) {
+                sums.apply_to_few::<3>(&all[index])
+                    .map_err(|_| culprit(index))?;
+            }
+            for index in ones(others) {
+                sums.apply(&all[index], &mut self.open)
+                    .map_err(|_| culprit(index))?;
+            }
+            // A sum of a larger order has far more sets of symbols to try.
+            self.work +=
+                u64::from((twos | threes | others).count_ones()) * (order * order) as u64 / 2;
         }
         Ok(())
     }

@@ -15,7 +15,12 @@ use crate::support::bits::ones;
 
 /// The cages that are weighed side by side.
 const LANES: usize = 16;
+/// Even 16 of the largest totals fit.
 type ByCage = [u16; LANES];
+
+const BITS: ByCage = [
+    1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768,
+];
 
 /// How the cages that cross a zone's border count.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +51,8 @@ pub(super) struct Implied {
     totals: Vec<ByCage>,
     /// For each unit in turn, how many cells of each cage it has.
     in_units: Vec<ByCage>,
-    /// The same for the zone at hand.
+    /// The zone at hand, and the same for it.
+    zone: u64,
     in_zone: Vec<ByCage>,
     /// Its cages that have cells outside too, a bit each.
     crossing: Vec<u16>,
@@ -116,8 +122,8 @@ impl Implied {
             .iter_mut()
             .for_each(|terms| terms.resize(model.marks.len() + 1, 0));
         self.known.clear();
+        self.zone = 0;
         self.uncaged.clear();
-        // A total below 0 wraps. Such a cage has no solution, whatever else is made of it.
         for (number, cage) in model.sums.iter().enumerate() {
             self.sizes.as_flattened_mut()[number] = cage.added as u16;
             self.totals.as_flattened_mut()[number] = cage.total as u16;
@@ -132,39 +138,63 @@ impl Implied {
         }
     }
 
+    /// Counts the zone's cells by cage. The result is the cells that a sum would have, by [`Side`].
     #[inline(always)]
-    fn imply(&mut self, model: &mut Model, zone: u64, most: Lengths) {
-        let blocks = self.sizes.len();
-        let (mut lengths, mut whole) = ([[0_u16; LANES]; 3], [0_u32; LANES]);
-        for block in 0..blocks {
-            let (mut inside, mut crossing) = ([0; LANES], 0);
-            for unit in ones(zone) {
+    fn measure(&mut self, zone: u64) -> [u16; 3] {
+        // A run of lines is mostly the one before, and one more.
+        let before = select(self.zone & !zone == 0, self.zone, 0);
+        self.zone = zone;
+        let (blocks, mut lengths) = (self.sizes.len(), [[0_u16; LANES]; 3]);
+        for (block, (in_zone, sizes)) in self.in_zone.iter_mut().zip(&self.sizes).enumerate() {
+            let mut inside = in_zone.map(|count| count & u16::all_if(before != 0));
+            for unit in ones(zone ^ before) {
                 let counts = self.in_units[unit * blocks + block];
                 (0..LANES).for_each(|lane| inside[lane] += counts[lane]);
             }
-            let (sizes, totals) = (self.sizes[block], self.totals[block]);
             for lane in 0..LANES {
                 let (inside, outside) = (inside[lane], sizes[lane] - inside[lane]);
                 lengths[0][lane] += inside & u16::all_if(outside != 0);
                 lengths[1][lane] += outside & u16::all_if(inside != 0);
                 lengths[2][lane] += inside.min(outside);
-                whole[lane] += u32::from(totals[lane] & u16::all_if(outside == 0));
-                crossing |= u16::from(inside.min(outside) != 0) << lane;
             }
-            (self.in_zone[block], self.crossing[block]) = (inside, crossing);
+            *in_zone = inside;
         }
-        let mut uncaged = 0;
+        let [inside, outside, smaller] = &lengths;
+        [
+            inside.iter().sum(),
+            outside.iter().sum(),
+            smaller.iter().sum(),
+        ]
+    }
+
+    #[inline(always)]
+    fn imply(&mut self, model: &mut Model, zone: u64, most: Lengths) {
+        let (lengths, mut uncaged) = (self.measure(zone), 0);
         for &cell in &self.uncaged {
             self.terms[0][uncaged] = cell;
             uncaged += usize::from(model.units_of[usize::from(cell)] & zone != 0);
         }
-        let lengths = lengths.map(|lanes| lanes.iter().sum::<u16>() + uncaged as u16);
-        let fits = |side: usize| u8::from(lengths[side].wrapping_sub(1) < most[side]) << side;
+        let fits = |side: usize| {
+            u8::from((lengths[side] + uncaged as u16).wrapping_sub(1) < most[side]) << side
+        };
         let is_mixed = lengths[2] < lengths[0].min(lengths[1]);
-        let of_unit = model.order * (model.order - 1) / 2;
-        let total =
-            (zone.count_ones() as usize * of_unit) as i32 - whole.iter().sum::<u32>() as i32;
-        for side in ones(fits(0) | fits(1) | select(is_mixed, fits(2), 0)) {
+        let sides = fits(0) | fits(1) | select(is_mixed, fits(2), 0);
+        if sides == 0 {
+            return;
+        }
+        let mut total = (zone.count_ones() as usize * model.order * (model.order - 1) / 2) as i32;
+        for (block, crossing) in self.crossing.iter_mut().enumerate() {
+            let (inside, sizes, totals) =
+                (self.in_zone[block], self.sizes[block], self.totals[block]);
+            let (mut whole, mut bits) = (0_u16, 0);
+            for lane in 0..LANES {
+                let is_whole = u16::all_if(inside[lane] == sizes[lane]);
+                whole += totals[lane] & is_whole;
+                bits |= BITS[lane] & u16::all_if(inside[lane] != 0) & !is_whole;
+            }
+            (total, *crossing) = (total - i32::from(whole), bits);
+        }
+        for side in ones(sides) {
             self.add(
                 model,
                 zone,

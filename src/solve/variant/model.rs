@@ -32,6 +32,8 @@ pub(super) struct Model {
     /// The first are those of the cages.
     pub sums: Vec<Sum>,
     pub cages: usize,
+    /// For each 64 sums: those that add two cells, those that add three, and the others.
+    pub forms: Vec<[u64; 3]>,
     pub terms: Vec<u16>,
 
     // By cell.
@@ -54,6 +56,7 @@ impl Model {
             .iter_mut()
             .for_each(|half| refill(half, cells, 0));
         self.sums.clear();
+        self.forms.clear();
         self.terms.clear();
         for cage in rules.sums() {
             cage.indices()
@@ -142,6 +145,13 @@ impl Model {
                 self.sums_of[bit / 64][usize::from(cell)] |= 1 << (bit % 64);
             }
         }
+        self.forms.resize(self.sums.len() / 64 + 1, [0; 3]);
+        let form = if subtracted.is_empty() {
+            added.len().wrapping_sub(2).min(2)
+        } else {
+            2
+        };
+        self.forms[self.sums.len() / 64][form] |= 1 << (bit % 64);
         self.sums.push(Sum {
             terms: start..self.terms.len(),
             added: added.len(),

@@ -34,29 +34,22 @@ pub(super) struct Sums<'a, S> {
 }
 
 impl<S: Symbols> Sums<'_, S> {
+    /// For a sum that adds `N` cells. It would cost more to set filled ones aside than it saves.
     #[inline(always)]
-    pub fn apply(&mut self, sum: &Sum, open: &mut Open) -> Result<(), Dead> {
-        let terms = &self.model.terms[sum.terms.clone()];
-        let total = usize::try_from(sum.total).map_err(|_| Dead)?;
-        let addition = Addition {
+    pub fn apply_to_few<const N: usize>(&mut self, sum: &Sum) -> Result<(), Dead> {
+        let cells = &self.model.terms[sum.terms.start..][..N];
+        let mut symbols: [u64; N] = std::array::from_fn(|place| self.get(cells[place]));
+        let needed = self.addition(sum)?.narrow(&mut symbols);
+        self.keep(cells, &symbols, select(sum.is_distinct, needed, 0))
+    }
+
+    #[inline(always)]
+    fn addition(&self, sum: &Sum) -> Result<Addition, Dead> {
+        Ok(Addition {
             order: self.order,
-            total,
+            total: usize::try_from(sum.total).map_err(|_| Dead)?,
             is_distinct: sum.is_distinct,
-        };
-        // Most cages are small, and for those it costs more to set filled cells aside than it saves.
-        match (terms, sum.added) {
-            (&[a, b], 2) => {
-                let mut symbols = [a, b].map(|cell| self.get(cell));
-                let needed = addition.two(symbols.each_mut());
-                self.keep(&[a, b], &symbols, select(sum.is_distinct, needed, 0))
-            }
-            (&[a, b, c], 3) => {
-                let mut symbols = [a, b, c].map(|cell| self.get(cell));
-                let needed = addition.three(symbols.each_mut());
-                self.keep(&[a, b, c], &symbols, select(sum.is_distinct, needed, 0))
-            }
-            _ => self.apply_to_open(addition, terms.split_at(sum.added), open),
-        }
+        })
     }
 
     #[inline(always)]
@@ -65,13 +58,9 @@ impl<S: Symbols> Sums<'_, S> {
     }
 
     #[inline(always)]
-    fn apply_to_open(
-        &mut self,
-        mut addition: Addition,
-        (added, subtracted): (&[u16], &[u16]),
-        open: &mut Open,
-    ) -> Result<(), Dead> {
-        let order = self.order;
+    pub fn apply(&mut self, sum: &Sum, open: &mut Open) -> Result<(), Dead> {
+        let (order, mut addition) = (self.order, self.addition(sum)?);
+        let (added, subtracted) = self.model.terms[sum.terms.clone()].split_at(sum.added);
         let (mut filled, mut used, mut repeated) = (0, 0, 0);
         let (mut least, mut most, mut widest) = (0, 0, 0);
         let mut take = |count: usize, (cell, symbols): (u16, u64)| {
