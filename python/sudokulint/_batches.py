@@ -41,6 +41,7 @@ def check_batch(
 
     With `canonical`, a column of that name holds a key that two records share exactly when they
     `match`; by default that is the minlex form. It is null for a malformed record or a conflict.
+    A variant's key is its cells, and a digest of its rules after a `|`.
     With `rate=True`, a column `rating` holds what `sudokulint.rate` gives, with null for NaN.
     For many batches of one corpus, pass the options that `settle` gives.
     """

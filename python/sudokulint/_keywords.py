@@ -14,17 +14,24 @@ class GridOptions(TypedDict, total=False):
     box: str | tuple[int, int] | None
     symbols: str | range | None
     blank: str | int | None
+    rules: str | Iterable[str] | None
+    regions: str | None
     threads: int | None
 
 
 class ReadOptions(GridOptions, total=False):
     input_format: str | None
     column: str | int | None
+    regions_column: str | int | None
+    cages_column: str | int | None
+    sums_column: str | int | None
+    rules_column: str | int | None
     extract: bool
     glob: str | Iterable[str] | None
     restore_zeros: bool
     allow_empty: bool
-    style: Literal["plain", "separated", "wrapped"] | None
+    style: Literal["plain", "separated", "wrapped", "marks"] | None
+    first_index: int | None
     strict: bool
     ignore: str | Iterable[str] | None
     backend: str | None
@@ -38,7 +45,7 @@ class SolveOptions(ReadOptions, total=False):
 class RecordOptions(SolveOptions, total=False):
     solution_column: str | int | None
     extract_pattern: str | None
-    solution_style: Literal["plain", "separated", "wrapped"] | None
+    solution_style: Literal["plain", "separated", "wrapped", "marks"] | None
     complete: bool
     solvable: bool
     unique_solution: bool
@@ -101,6 +108,7 @@ SWITCHES = {
 }
 
 REPEATABLE = {
+    "rules",
     "glob",
     "against",
     "ignore",

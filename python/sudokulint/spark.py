@@ -38,7 +38,14 @@ _TYPES = {
     "rating": DoubleType(),
     "canonical": StringType(),
 }
-_UNCOMPARED = ["bad-record", "bad-length", "bad-symbol", "undecided"]
+_UNCOMPARED = [
+    "bad-record",
+    "bad-length",
+    "bad-symbol",
+    "bad-rules",
+    "undecided",
+    "unsupported-rule",
+]
 
 
 def check(
@@ -152,7 +159,8 @@ def _refuse_incomparable(ours: _Checked, theirs: _Checked) -> None:
     for name, side in (("frame", ours), ("against", theirs)):
         keys = _check_quietly(side.sample, side.settled | {"match": "exact"})["canonical"]
         if key := next(filter(None, keys.to_pylist()), None):
-            cell_counts.append(len(key.split() if " " in key else key))
+            cells = key.partition("|")[0]
+            cell_counts.append(len(cells.split() if " " in cells else cells))
         elif len(side.sample) < _SAMPLE_ROWS:
             refuse(f"`{name}` has no row that is well-formed and free of conflicts")
     if len(set(cell_counts)) > 1 and ours.settled.get("size") != "mixed":

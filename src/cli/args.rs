@@ -67,7 +67,7 @@ fn flag(option: &Definition) -> Arg {
     match placeholder {
         "FILE" | "PATH" => arg.value_hint(ValueHint::AnyPath),
         "SYMBOLS" | "MARK" | "REGEX" => arg.allow_hyphen_values(true),
-        "CODE" => arg.value_delimiter(',').hide_possible_values(true),
+        "CODE" | "LIST" => arg.value_delimiter(',').hide_possible_values(true),
         _ => arg,
     }
 }

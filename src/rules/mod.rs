@@ -22,6 +22,8 @@ mod small;
 #[cfg(test)]
 mod tests;
 mod variant;
+#[cfg(test)]
+mod variant_tests;
 
 use crate::finding::{Code, Codes};
 use crate::grid::{Coding, Grid, RuleSet, Shape, Unit};

@@ -281,7 +281,8 @@ fn one_symbol_in_every_cell_breaks_every_rule() {
                 &slices(&grids),
                 &[],
             );
-            assert_eq!(found.codes, vec![Codes::CONFLICTS; order]);
+            let all = Codes::of(&[Code::RowConflict, Code::ColumnConflict, Code::BoxConflict]);
+            assert_eq!(found.codes, vec![all; order]);
             assert_eq!(found.clues, vec![(order * order) as u16; order]);
         }
     }

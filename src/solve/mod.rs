@@ -16,6 +16,8 @@ use crate::support::error::{Error, Result};
 use lanes::{Batch, Classic, Lanes, Quads, Singles};
 use problem::{Attempt, Limits, Problem, Tally};
 pub use public::Solved;
+#[cfg(test)]
+pub(crate) use variant::tests::{Naive, regions_of};
 
 /// The steps that one puzzle may take unless the user says otherwise: some seconds' work.
 pub(crate) const DEFAULT_BUDGET: u64 = 30_000_000;

@@ -42,9 +42,6 @@ fn a_game_id_gives_its_boxes() {
         1,
         &["row-conflict@1"],
     );
-    for variant in ["2x2x:1o", "4j:1o,aaa_b", "2x2k:p,aa_b,3_4"] {
-        check(&[], variant).assert_error("rules are not checked");
-    }
 }
 
 #[test]
@@ -122,20 +119,9 @@ fn candidates_are_named() {
         }
     };
     let row = |row: &str| row.chars().map(cell).collect::<Vec<_>>().join(" ");
-    let place = |mark: char| {
-        ('1'..='9').map(move |digit| {
-            if [digit, '.'].contains(&mark) {
-                digit
-            } else {
-                '.'
-            }
-        })
-    };
-    let by_position: String = PUZZLE.chars().flat_map(place).collect();
     for text in [
         rows(PUZZLE, row).concat(),
         format!("id,puzzle\n1,{}\n", row(PUZZLE)),
-        by_position,
     ] {
         check(&[], &text).assert_error("grids of candidates");
     }

@@ -29,6 +29,11 @@ fn what_models_write() {
     run_table("tests/cases/answers");
 }
 
+#[test]
+fn variants() {
+    run_table("tests/cases/variants");
+}
+
 fn run_table(folder: &str) {
     let folder = root().join(folder);
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();

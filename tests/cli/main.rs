@@ -29,4 +29,5 @@ mod signals;
 mod stores;
 mod support;
 mod tables;
+mod variants;
 mod warnings;

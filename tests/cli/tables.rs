@@ -91,7 +91,7 @@ fn a_field_that_is_first_filled_after_the_sample() {
     for (name, value, expected) in [
         ("solution", SOLUTION, &["unchecked-grids"][..]),
         ("extra", OTHER, &["unchecked-grids"]),
-        ("variant", "diagonal", &["unchecked-rules"]),
+        ("variant", "mystery", &["unchecked-rules"]),
         ("copy", PUZZLE, &[]),
         ("note", "checked twice", &[]),
     ] {

@@ -10,8 +10,11 @@ use crate::support::random::Random;
 /// The steps for each cell of the grid, to decide whether one symbol leaves a solution.
 const STEPS_PER_CELL: u64 = 1_000;
 
-/// Half-filled grids of a large order are beyond any search. After so many questions without an
-/// answer, the other cells stay as the last solution has them.
+/// Half-filled grids of a larger order are beyond any search, so only as many cells are drawn as a
+/// row has. The others stay as the last solution has them.
+const MAX_ORDER_DRAWN_WHOLE: usize = 16;
+
+/// So they do after this many questions without an answer.
 const MAX_UNDECIDED: usize = 3;
 
 pub(in crate::generate) struct Filler {
@@ -54,6 +57,9 @@ impl Filler {
         let (mut symbols, mut undecided) = (Vec::from_iter(1..=self.order as u8), 0);
         let (mut counts, mut found) = (Vec::new(), Vec::new());
         random.shuffle(&mut cells);
+        if self.order > MAX_ORDER_DRAWN_WHOLE {
+            cells.truncate(self.order);
+        }
         for cell in cells {
             random.shuffle(&mut symbols);
             for &symbol in &symbols {

@@ -50,29 +50,32 @@ impl RuleFields {
     /// The options under which any part of a table has these fields.
     #[cfg(feature = "embed")]
     pub fn settled<'a>(&self, name: impl Fn(usize) -> &'a str) -> Vec<(&'static str, String)> {
-        let option = |own: &RuleField| match own.role {
-            Role::Regions => Some("regions_column"),
-            Role::Cages => Some("cages_column"),
-            Role::Sums => Some("sums_column"),
-            Role::Names(Trust::Shown | Trust::Given) => Some("rules_column"),
-            _ => None,
+        let option = |role| match role {
+            Role::Regions => "regions_column",
+            Role::Cages | Role::OpenCages => "cages_column",
+            Role::Sums => "sums_column",
+            _ => "rules_column",
         };
-        let named = self
-            .all
-            .iter()
-            .rev()
-            .filter_map(|own| Some((option(own)?, name(own.field).to_owned())));
-        // A later value replaces an earlier one. Switches and late names are found in each part.
-        let off = ["regions_column", "cages_column", "sums_column"]
-            .map(|option| (option, "none".to_owned()));
-        let first = self
-            .first_index
-            .map(|first| ("first_index", first.to_string()));
-        off.into_iter()
-            .filter(|_| self.field_of(Role::OpenCages).is_none())
-            .chain(named)
-            .chain(first)
-            .collect()
+        let mut settled = Vec::from_iter(
+            self.first_index
+                .map(|first| ("first_index", first.to_string())),
+        );
+        for role in [
+            Role::Regions,
+            Role::Cages,
+            Role::Sums,
+            Role::Names(Trust::Shown),
+        ] {
+            let is_in_use =
+                |own: &RuleField| own.role != Role::Aside && option(own.role) == option(role);
+            // Switches and the like have no option, and are found again in each part.
+            match self.field_of(role) {
+                Some(own) => settled.push((option(role), name(own.field).to_owned())),
+                None if self.all.iter().any(is_in_use) => {}
+                None => settled.push((option(role), "none".to_owned())),
+            }
+        }
+        settled
     }
 
     /// The role of a field that the sample did not have, which JSON allows.

@@ -1,11 +1,12 @@
 //! Regions or cages as one label a cell: `112213...`, `1 1 2 2 ...`, or a list of rows.
 
 use super::nested::{Item, Items, tokens};
-use crate::grid::{UNCAGED, number_bytes, number_labels, square_side};
+use crate::grid::{MAX_ORDER, UNCAGED, number_bytes, number_labels, square_side};
 use crate::input::text::{characters, is_prose};
 
 /// Those of a 4×4 grid, less a few that may be lost.
 const MIN_LABELS: usize = 12;
+const MAX_LABELS: usize = MAX_ORDER * MAX_ORDER;
 
 pub(super) struct Map<'a> {
     texts: Texts<'a>,
@@ -27,7 +28,7 @@ impl<'a> Map<'a> {
         let is_label = |byte: &u8| byte.is_ascii_graphic() & (*byte != b',');
         let is_plain = text.iter().fold(true, |all, byte| all & is_label(byte));
         if is_plain
-            && square_side(text.len()).is_some()
+            && square_side(text.len()).is_some_and(|order| order <= MAX_ORDER)
             && !matches!(text, [b'[' | b'{', ..])
             && !text.contains(&b'|')
         {
@@ -42,7 +43,11 @@ impl<'a> Map<'a> {
         if items.iter().all(is_word) {
             // Rows of characters: `1122 1322 ...`
             if words.iter().all(|word| word.len() > 2) {
-                words = words.into_iter().flat_map(characters).collect();
+                words = words
+                    .into_iter()
+                    .flat_map(characters)
+                    .take(MAX_LABELS + 1)
+                    .collect();
             }
             return Some(Self {
                 texts: Texts::Words(words),

@@ -11,6 +11,9 @@ use crate::grid::Flaw;
 
 const MAX_DEPTH: usize = 8;
 
+/// Enough for a pair in brackets for each cell of the largest grid.
+const MAX_TOKENS: usize = 1 << 18;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Word,
@@ -39,8 +42,11 @@ static ENDS_WORD: [bool; 256] = {
 
 pub(super) fn tokens(mut text: &[u8]) -> Result<Vec<Token<'_>>, Flaw> {
     let unbalanced = Flaw::Other("the brackets of the rules do not match, or are too deep");
-    let (mut all, mut open, mut depth) =
-        (Vec::with_capacity(text.len() / 2 + 1), [0; MAX_DEPTH], 0);
+    let (mut all, mut open, mut depth) = (
+        Vec::with_capacity(text.len().min(1024) / 2 + 1),
+        [0; MAX_DEPTH],
+        0,
+    );
     while let Some(&first) = text.first() {
         let length = text
             .iter()
@@ -52,6 +58,7 @@ pub(super) fn tokens(mut text: &[u8]) -> Result<Vec<Token<'_>>, Flaw> {
             text: &text[..length],
         };
         match first {
+            _ if all.len() == MAX_TOKENS => return Err(Flaw::Other("the rules are too long")),
             _ if length > 0 => all.push(token(Kind::Word)),
             b'[' | b'(' | b'{' => {
                 *open.get_mut(depth).ok_or(unbalanced)? = all.len();

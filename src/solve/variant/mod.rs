@@ -17,6 +17,8 @@ mod planes;
 mod search;
 mod sums;
 mod symbols;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use super::problem::{Problem, Tally};
 use crate::grid::RuleSet;

@@ -155,7 +155,7 @@ fn try_delimiter(
     }
     let width = commonest(rows.iter().map(|row| filled_width(&row.fields))).unwrap_or(0);
     let is_sole_name = |row: &Row<'_>| {
-        options.extractor.is_some()
+        (options.extractor.is_some() || rows.get(1).is_some_and(|next| next.raw.starts_with(b"\"")))
             && delimiter.0 == b','
             && row.offset == 0
             && !row.raw.contains(&b'\t')
