@@ -38,7 +38,7 @@ def tables(records, tmp_path):
 def test_cages_are_read_from_every_table(cell, tmp_path):
     for table in tables([killer(3, cell), killer(4, cell), killer(3, cell)], tmp_path):
         report = sudokulint.check(table, solvable=True, strict=True)
-        found = [(finding.record, finding.code) for finding in report.findings]
+        found = [(finding["record"], finding["code"]) for finding in report.findings]
         assert found == [(2, "solution-conflict"), (2, "no-solution")], type(table)
 
 
@@ -80,9 +80,10 @@ def test_grade_obeys_the_keywords_and_a_game_id():
 
 
 def test_the_key_of_a_variant_has_its_rules():
-    table = pa.table({"puzzle": ["1" + "." * 15] * 3, "variant": ["diagonal", "X", "classic"]})
+    clues = "1" + "." * 15
+    table = pa.table({"puzzle": [clues] * 3, "variant": ["diagonal", "X", "classic"]})
     keys = sudokulint.check_batch(table, canonical=True, match="exact")["canonical"].to_pylist()
-    assert keys == ["1...............|DIGEST"] * 2 + ["1..............."]
+    assert keys == [f"{clues}|c746fd2d61a152534f3c3b3bc3f93e3b"] * 2 + [clues]
 
 
 @pytest.mark.spark
