@@ -23,8 +23,9 @@ def test_examples(tmp_path, monkeypatch):
     run(LOCAL)
 
 
-def test_reward_functions():
-    run((ROOT / "docs" / "scoring.md").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("page", ["scoring.md", "variants.md"])
+def test_examples_of_other_pages(page):
+    run((ROOT / "docs" / page).read_text(encoding="utf-8"))
 
 
 @pytest.mark.spark
