@@ -33,7 +33,12 @@ def tables(records, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cell", [lambda index: index, lambda index: [index // 4 + 1, index % 4 + 1]]
+    "cell",
+    [
+        lambda index: index,
+        lambda index: [index // 4 + 1, index % 4 + 1],
+        lambda index: {"row": index // 4, "col": index % 4},
+    ],
 )
 def test_cages_are_read_from_every_table(cell, tmp_path):
     for table in tables([killer(3, cell), killer(4, cell), killer(3, cell)], tmp_path):

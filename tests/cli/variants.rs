@@ -350,6 +350,9 @@ fn a_field_that_only_has_such_a_name_changes_no_verdict() {
         ("sums", "10 10"),
         ("diagonal", "1441"),
         ("type", "diagonal"),
+        ("category", "Sudoku X"),
+        ("evenCells", "0 1"),
+        ("dots", "r1c1r1c2"),
     ] {
         assert_outcome(
             &[],
@@ -392,6 +395,7 @@ fn rules_that_first_come_after_the_sample_apply() {
         ("regions", json!("ABBBAAABCCCCDDDD"), "unit-conflict@1201"),
         ("antiking", json!(true), "pair-conflict@1201"),
         ("arrows", json!([[0, 1]]), "unsupported-rule@1201"),
+        ("extraUnits", json!([[0, 6]]), "unit-conflict@1201"),
     ] {
         let mut late = json!({"puzzle": SOLVED, "variant": "classic", "cages": []});
         late[key] = value;
@@ -525,6 +529,32 @@ fn pencil_marks_limit_their_cells() {
 }
 
 #[test]
+fn rules_that_are_named_and_not_applied_earn_a_warning() {
+    let (clues, warning) = (format!("1{}", ".".repeat(80)), &["unchecked-rules"]);
+    let boxes = boxes_of_order_9();
+    for flag in [" diagonal", ",Diagonal", "||X", &format!("|{boxes}|X")] {
+        let text = format!("{clues}{flag}\n").repeat(3);
+        assert_outcome(&[], &text, warning);
+        assert_outcome(&["--rules", "diagonal"], &text, &[]);
+    }
+    assert_outcome(&[], &format!("{clues},H\n{clues},X\n"), &[]);
+    assert_outcome(&[], &format!("{clues}||H\n{clues}||E\n"), &[]);
+
+    let lines = format!("{clues}\n").repeat(1200);
+    assert_outcome(&[], &format!("{lines}{clues}|{boxes}\n"), warning);
+    let rows = lines.replace('\n', ",classic\n");
+    assert_outcome(
+        &[],
+        &format!("puzzle,type\n{rows}{clues},diagonal\n"),
+        warning,
+    );
+}
+
+fn boxes_of_order_9() -> String {
+    String::from_iter((0..81).map(|cell| char::from(b'1' + cell / 27 * 3 + cell % 9 / 3)))
+}
+
+#[test]
 fn many_open_puzzles_beside_unused_flags_suggest_the_option() {
     let puzzles = run(&[
         "generate", "--rules", "diagonal", "--mode", "minimal", "--count", "8", "--seed", "1",
@@ -537,8 +567,7 @@ fn many_open_puzzles_beside_unused_flags_suggest_the_option() {
         );
         report.stdout.contains("give --rules")
     };
-    let boxes =
-        String::from_iter((0..81).map(|cell| char::from(b'1' + cell / 27 * 3 + cell % 9 / 3)));
+    let boxes = boxes_of_order_9();
     assert!(suggests("||X") && suggests(&format!("|{boxes}|X")));
     assert!(!suggests("") && !suggests(",hard") && !suggests(" 2.5"));
 }

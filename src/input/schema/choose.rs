@@ -40,7 +40,7 @@ struct Table<'a> {
 
 pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
     let mut plan = choose_with_rules(fields, options, choose_grids)?;
-    plan.flags = flags::find(fields, &plan);
+    flags::account(fields, &mut plan);
     Ok(plan)
 }
 

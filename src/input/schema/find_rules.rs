@@ -94,7 +94,7 @@ fn noun(role: Role) -> Option<&'static str> {
         Role::Regions => Some("regions"),
         Role::Cages | Role::OpenCages => Some("cages"),
         Role::Sums => Some("sums"),
-        Role::Names(Trust::Doubted) | Role::Remark | Role::Aside => None,
+        Role::Names(Trust::Doubted) | Role::Remark | Role::Aside | Role::CageColumns => None,
         Role::Extras | Role::Marks | Role::Names(_) | Role::Switch | Role::Unchecked => {
             Some("rules")
         }

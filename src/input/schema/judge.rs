@@ -11,8 +11,8 @@ use super::sample::most;
 use super::titles::{is_damaged_record, is_label, may_be_cells};
 use crate::input::notation::{Notation, Style};
 use crate::input::source::Signature;
-use crate::input::text::{GAPS, Line, before_remark, is_null_word, lines, trim};
-use crate::input::variant::is_no_rule;
+use crate::input::text::{GAPS, Line, REMARK_STARTS, before_remark, is_null_word, lines, trim};
+use crate::input::variant::{is_no_rule, is_region_map};
 
 /// Files of data whose start does not show what they hold.
 const UNSEEN_DATA: &str =
@@ -99,7 +99,11 @@ pub(crate) fn judge(leftover: Leftover<'_>, notation: &Notation) -> Outcome {
         Leftover::Comment { is_row: true, .. } => Outcome::Grids,
         Leftover::Comment { text, .. } if is_commented_puzzle(text, notation) => Outcome::Note,
         Leftover::Comment { text, .. } => warn_if(has_grid(text, &[], notation), Outcome::Ordinary),
-        Leftover::Remark { text, .. } if names::mentions_cages(text) => Outcome::Rules,
+        Leftover::Remark { text, .. }
+            if names::mentions_cages(text) || has_regions(text, notation) =>
+        {
+            Outcome::Rules
+        }
         Leftover::Remark { text, checked } => {
             warn_if(has_grid(text, &checked, notation), Outcome::Ordinary)
         }
@@ -160,6 +164,19 @@ fn is_named_for_grids(name: &str, text: &[u8], notation: &Notation) -> bool {
 
 pub(super) fn is_vacant(text: &[u8]) -> bool {
     matches!(trim(text), b"" | b"[]" | b"{}") || is_null_word(text)
+}
+
+/// `|111222333...`, on a line that comes after the sample.
+fn has_regions(remark: &[u8], notation: &Notation) -> bool {
+    let count = notation.shape.cell_count();
+    // A solution is as long, but none of its neighbours are equal.
+    let is_map = |word: &[u8]| {
+        word.len() == count && word.windows(2).any(|pair| pair[0] == pair[1]) && is_region_map(word)
+    };
+    remark.len() >= count
+        && remark
+            .split(|byte| REMARK_STARTS.contains(byte))
+            .any(is_map)
 }
 
 /// `Variant: diagonal`, or `Cages:`.

@@ -14,7 +14,7 @@
 //! choose     puts these together                              -> a plan
 //! mixed      the same where each record has its own order
 //! prose      the same where grids stand within prose or lists
-//! flags      finds an unused column that may name a variant
+//! flags      finds unused columns that may name a variant
 //! ids        finds the field that joins answers to puzzles
 //! within     leads from such a field to its grids
 //! plan       makes a record of a row's values

@@ -1,7 +1,7 @@
 //! What the name of a field says about it. Nested names are dotted: `meta.puzzle`, `cages.1.sum`.
 
 pub(crate) use crate::input::text::is_among;
-use crate::input::variant::Role;
+use crate::input::variant::{Names, Role};
 
 /// How surely a name says what its field is. Less is surer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +43,8 @@ const FORMS: &str = "text grid board content message raw str string value json";
 
 // Matched against the last word of a name, as in `killer_cages`.
 const RULES: &str = "cages regions sums rules ruleset variant variants constraints thermo thermos thermometer thermometers \
-    arrows kropki sandwich inequalities jigsaw killer diagonal diagonals windoku knight antiknight king consecutive renban whispers";
+    arrows kropki sandwich inequalities jigsaw killer diagonal diagonals windoku knight antiknight king consecutive renban whispers \
+    dots";
 
 // A field whose name ends in one of `KINDS` has rules if its value names one of `VARIANTS`.
 const KINDS: &str = "type kind mode category tags variant";
@@ -202,7 +203,9 @@ fn is_kind(name: &str) -> bool {
 pub(super) fn tells_of_rules(name: &str, text: &[u8]) -> bool {
     let names_variant = || {
         let text = String::from_utf8_lossy(text);
-        words(&text).any(|word| is_among(VARIANTS, word)) || has_part("x-sudoku sudoku-x", &text)
+        words(&text).any(|word| is_among(VARIANTS, word))
+            || (text.len() > 1 && Names::read(text.as_bytes(), false).are_variants())
+            || has_part("x-sudoku sudoku-x", &text)
     };
     is_json_with_cages(text) || (is_kind(name) && names_variant())
 }
@@ -282,9 +285,11 @@ fn prefixes(name: &str) -> impl Iterator<Item = (&str, &str)> {
 /// The field named for rules that this one is, or is a part of: `cages` for `cages.1.sum`.
 pub(crate) fn rules_field(name: &str) -> Option<&str> {
     let is_rules = |step| {
-        words(step)
-            .next_back()
-            .is_some_and(|word| is_among(RULES, word))
+        let is_parity = matches!(Vec::from_iter(words(step))[..], [kind, cells] if is_among("even odd", kind) && is_among("cells", cells));
+        (is_parity
+            || words(step)
+                .next_back()
+                .is_some_and(|word| is_among(RULES, word)))
             && !words(step).any(|word| is_among(COUNTS, word))
     };
     // `groups.1.sum` is a cage's, whatever its list is called.
@@ -302,7 +307,12 @@ pub(crate) fn as_rules(name: &str) -> Option<Role> {
     let name = without_list_steps(name);
     let (step, parent) = (last_step(&name), last_step(parent(&name)));
     let own = Vec::from_iter(words(step));
-    let role = Role::of_name(step, &own, words(parent).next_back().unwrap_or_default())?;
+    let last_word = |step| words(step).next_back().unwrap_or_default();
+    let parents = [
+        last_word(last_step(self::parent(self::parent(&name)))),
+        last_word(parent),
+    ];
+    let role = Role::of_name(step, &own, parents)?;
     let is_other = |word: &&str| is_among(COUNTS, word) || is_among("sym symmetry symmetric", word);
     (!own
         .iter()

@@ -52,7 +52,7 @@ impl RuleFields {
     pub fn settled<'a>(&self, name: impl Fn(usize) -> &'a str) -> Vec<(&'static str, String)> {
         let option = |role| match role {
             Role::Regions => "regions_column",
-            Role::Cages | Role::OpenCages => "cages_column",
+            Role::Cages | Role::OpenCages | Role::CageColumns => "cages_column",
             Role::Sums => "sums_column",
             _ => "rules_column",
         };

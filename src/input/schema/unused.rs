@@ -11,6 +11,7 @@ use super::sample::{Fields, most};
 use crate::input::notation::{Notation, Traces, Value};
 use crate::input::options::{Purpose, ReadOptions};
 use crate::input::text::is_prose;
+use crate::input::variant::is_no_rule;
 
 /// With fewer cells than this, an id is now and then a grid, so one value proves nothing.
 const SMALL_GRID: usize = 36;
@@ -97,6 +98,10 @@ impl Unused<'_> {
             let watch = match column.content(order) {
                 _ if outcome != Outcome::Ordinary => Watch::Never,
                 _ if names::rules_field(name).is_some() => Watch::Always,
+                // A `type` that was `classic` so far may be another later.
+                _ if names::may_speak_of_rules(name) && column.most_values(is_no_rule) => {
+                    Watch::Always
+                }
                 _ if column.texts().all(is_vacant) && options.purpose.notation().is_none() => {
                     plan.watch_of_late(name)
                 }

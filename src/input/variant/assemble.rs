@@ -50,9 +50,10 @@ pub(crate) fn assemble(
         match role {
             Role::Regions => assembly.add_regions(text)?,
             Role::Cages => {
-                assembly.add_cages(text, of_role(Role::Sums).unwrap_or_default(), false)?
+                let sums = of_role(Role::Sums).unwrap_or_default();
+                assembly.add_cages(text, of_role(Role::CageColumns), sums, false)?
             }
-            Role::OpenCages => assembly.add_cages(text, &[], true)?,
+            Role::OpenCages => assembly.add_cages(text, None, &[], true)?,
             Role::Sums if of_role(Role::Cages).is_none() => {
                 return Err(Flaw::Other("there are sums, but no cages"));
             }
@@ -107,7 +108,13 @@ impl Assembly<'_> {
     }
 
     /// `are_open` says that a cage needs no sum.
-    fn add_cages(&mut self, text: &[u8], sums: &[u8], are_open: bool) -> Result<(), Flaw> {
+    fn add_cages(
+        &mut self,
+        text: &[u8],
+        columns: Option<&[u8]>,
+        sums: &[u8],
+        are_open: bool,
+    ) -> Result<(), Flaw> {
         let sums = tokens(sums)?;
         let sums = Items(&sums).unwrapped();
         let word = |item| {
@@ -117,7 +124,7 @@ impl Assembly<'_> {
                 &[][..]
             }
         };
-        let (labels, written): (_, Vec<_>) = match Map::read(text) {
+        let (labels, written): (_, Vec<_>) = match Map::read(text).filter(|_| columns.is_none()) {
             Some(map) if sums.has_keys() => {
                 let (labels, by_label) = (
                     map.labels_of_cages(),
@@ -136,8 +143,10 @@ impl Assembly<'_> {
             }
             Some(map) => (map.labels_of_cages(), sums.iter().map(word).collect()),
             None => {
-                let tokens = tokens(text)?;
-                let groups = Groups::read(Items(&tokens))?;
+                let mut groups = Groups::read(Items(&tokens(text)?))?;
+                if let Some(columns) = columns {
+                    groups.pair_with(&Groups::read(Items(&tokens(columns)?))?)?;
+                }
                 if groups.has_operations {
                     self.rules.add_unchecked("cages with operations");
                     return Ok(());

@@ -44,7 +44,7 @@ impl RuleColumns {
     pub fn choice(&self, role: Role) -> &ColumnChoice {
         match role {
             Role::Regions => &self.regions,
-            Role::Cages | Role::OpenCages => &self.cages,
+            Role::Cages | Role::OpenCages | Role::CageColumns => &self.cages,
             Role::Sums => &self.sums,
             _ => &self.rules,
         }

@@ -14,8 +14,8 @@ pub(super) const CELLS: &str =
     "cells cell positions coords coordinates indices indexes squares members";
 /// KenKen's cages have one of these, and other rules than a killer's.
 pub(super) const OPERATIONS: &str = "op operation operator";
-const ROWS: &str = "row r y";
-const COLUMNS: &str = "col column c x";
+pub(super) const ROWS: &str = "row r y";
+pub(super) const COLUMNS: &str = "col column c x";
 
 const UNREAD_CELL: Flaw =
     Flaw::Other("a cell of the rules is no index, no pair of row and column, and not like r1c1");
@@ -78,6 +78,21 @@ impl<'a> Groups<'a> {
             });
         }
         Ok(all)
+    }
+
+    /// Takes its own numbers for the rows, and those of the other for the columns.
+    pub fn pair_with(&mut self, columns: &Self) -> Result<(), Flaw> {
+        let ends = |groups: &Self| Vec::from_iter(groups.groups.iter().map(|group| group.end));
+        (ends(self) == ends(columns))
+            .then_some(())
+            .ok_or(UNREAD_CELL)?;
+        for (spot, &column) in self.spots.iter_mut().zip(&columns.spots) {
+            let (Spot::Index(row), Spot::Index(column)) = (*spot, column) else {
+                return Err(UNREAD_CELL);
+            };
+            *spot = Spot::Pair([row, column]);
+        }
+        Ok(())
     }
 
     pub fn len(&self) -> usize {

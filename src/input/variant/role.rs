@@ -1,6 +1,6 @@
 //! What a field says about a record's rules.
 
-use super::lists::{CELLS, OPERATIONS, SUMS};
+use super::lists::{CELLS, COLUMNS, OPERATIONS, ROWS, SUMS};
 use super::named::{Names, UNCHECKED};
 use crate::input::text::is_among;
 
@@ -22,6 +22,8 @@ pub(crate) enum Role {
     /// The cages of f-puzzles, which need no sum.
     OpenCages,
     Sums,
+    /// In a column store, the columns of cells like `{"row": 0, "col": 1}`. The cages have their rows.
+    CageColumns,
     /// Further groups of cells that differ.
     Extras,
     /// The symbols that each cell may hold.
@@ -41,8 +43,12 @@ pub(crate) enum Role {
 const FORMS: &str = "map ids layout";
 
 impl Role {
-    /// `words` are those of the name's last step, and `parent` is the last word of the step before.
-    pub(crate) fn of_name(step: &str, words: &[&str], parent: &str) -> Option<Self> {
+    /// `words` are those of the name's last step, and the others are the last words of the steps before.
+    pub(crate) fn of_name(
+        step: &str,
+        words: &[&str],
+        [grandparent, parent]: [&str; 2],
+    ) -> Option<Self> {
         let is = |names, word: &str| is_among(names, word);
         let (noun, is_singular_too) = match *words {
             [.., noun, form] if is(FORMS, form) => (noun, true),
@@ -53,7 +59,12 @@ impl Role {
             |singular, plural| is(plural, noun) || (is_singular_too && is(singular, noun));
         Some(match step {
             "killercage" => Self::OpenCages,
-            "extraregion" | "extra_regions" | "extraRegions" => Self::Extras,
+            "extraregion" => Self::Extras,
+            _ if matches!(*words, [extra, _] if is("extra", extra))
+                && is("regions units", noun) =>
+            {
+                Self::Extras
+            }
             "@marks" => Self::Marks,
             "@unchecked" => Self::Unchecked,
             // A column store has a list for each field of a cage.
@@ -61,6 +72,11 @@ impl Role {
                 _ if is(CELLS, step) => Self::Cages,
                 _ if is(SUMS, step) => Self::Sums,
                 _ if is(OPERATIONS, step) => Self::Unchecked,
+                _ => Self::Aside,
+            },
+            _ if is("cages", grandparent) && is(CELLS, parent) => match step {
+                _ if is(ROWS, step) => Self::Cages,
+                _ if is(COLUMNS, step) => Self::CageColumns,
                 _ => Self::Aside,
             },
             _ if is_many("region", "regions") => Self::Regions,

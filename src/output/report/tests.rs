@@ -87,6 +87,24 @@ fn grids_are_marked_with_colour_and_without() {
 }
 
 #[test]
+fn variants_are_drawn_with_their_regions_cages_and_extra_units() {
+    let record = r#"{"puzzle": "14.............1", "regions": "ABBBAABCADCCDDDC", "variant": "X",
+        "cages": [{"sum": 3, "cells": [0, 1]}, {"sum": 10, "cells": [8, 12, 13, 14]}]}"#;
+    let report = crate::Checker::new()
+        .check_bytes(record.as_bytes())
+        .unwrap();
+    let style = Style {
+        draw_grids: true,
+        quiet: true,
+        ..Style::default()
+    };
+    assert_snapshot("variant.text", &styled(&report, Format::Text, style));
+    let page = plain(&report, Format::Html);
+    let figure = page.find("<figure").unwrap()..page.find("</figure>").unwrap();
+    assert_snapshot("variant.html", &page[figure]);
+}
+
+#[test]
 fn quiet_text_is_empty_for_a_pass_alone() {
     let quiet = Style {
         quiet: true,

@@ -15,7 +15,7 @@ use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES, MAX_TITLES, SAMP
 use crate::input::notation::{Defect, Style, Wrapped, is_spreadsheet_number};
 use crate::input::schema::{self, Fields, names};
 use crate::input::text::{
-    REMARK_STARTS, before_comment, before_remark, character_count, is_digits_and_dots, is_filler,
+    before_comment, before_remark, character_count, is_digits_and_dots, is_filler,
     is_garbled_record, is_null_word, lines, trim, words,
 };
 use crate::settings::InputFormat;
@@ -77,19 +77,17 @@ fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
         .iter()
         .position(|cells| sample.sketcher.sketch(cells).is_grid_like())
         .unwrap_or(0);
-    let plan = schema::choose(
+    let mut plan = schema::choose(
         &Fields::of_grids(all[first..].iter().copied().take(SAMPLE_RECORDS)),
         sample.options,
     )?;
-    let mut description = Description::new(InputFormat::Lines, &plan);
     let remarks = sample
         .lines
         .iter()
         .zip(&all)
         .map(|(line, cells)| line.get(cells.len()..).unwrap_or_default());
-    let is_gap = |byte: &u8| REMARK_STARTS.contains(byte);
-    let last_words = remarks.filter_map(|remark| trim(remark).rsplit(is_gap).next());
-    description.flags = schema::flags::describe("the remarks", last_words);
+    schema::flags::account_remarks(remarks, &mut plan);
+    let mut description = Description::new(InputFormat::Lines, &plan);
     let counts_every_line = sample.options.purpose.counts_every_line();
     let reader = Lines {
         notation: plan.notation,
