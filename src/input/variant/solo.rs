@@ -74,10 +74,10 @@ impl Variant<'_> {
                 "the game id has more parts than its flags call for",
             ));
         }
-        self.flags
-            .contains('x')
-            .then(|| rules.add(Rule::Diagonal))
-            .unwrap_or(Ok(()))
+        if self.flags.contains('x') {
+            rules.add(Rule::Diagonal)?;
+        }
+        Ok(())
     }
 }
 

@@ -22,7 +22,7 @@ impl Combinations {
         static ALL: LazyLock<Combinations> = LazyLock::new(|| Combinations::new(MAX_ORDER));
         match order {
             ..=9 => Some(&NINE),
-            ..=MAX_ORDER => Some(&ALL),
+            10..=MAX_ORDER => Some(&ALL),
             _ => None,
         }
     }
