@@ -1,49 +1,38 @@
 //! The vector kernel for the parts that all records have: extra units, and rules about neighbours.
 
+use std::collections::BTreeSet;
+
 use super::lanes::Kernel;
 use super::small::PLANE_BITS;
 use crate::grid::{PartKind, RuleSet};
-use crate::simd::{Simd, unrolled};
+use crate::simd::{Prefetch, Simd, unrolled};
 
-/// The most cells. Any byte is then an index that needs no test.
+/// The most cells, so that each has a byte.
 const CELLS: usize = 256;
+
+/// Blank cells after each row, and blank rows after the last. No move goes further, so every cell has
+/// its neighbours at the same offsets.
+const MARGIN: usize = 2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Extras {
     order: usize,
     /// The cells of each unit in turn.
     units: Vec<u8>,
-    /// Cells with those that they must differ from, and with those that they may not follow.
-    rivals: Vec<Fan<4>>,
-    sides: Vec<Fan<2>>,
+    /// The offsets of the later cells that one must differ from, and of those that it may not follow.
+    rivals: Vec<[usize; 4]>,
+    sides: Vec<[usize; 2]>,
 }
 
-/// A cell and some of its later neighbours. One stands in for those beyond the grid.
-type Fan<const N: usize> = (u8, [u8; N]);
-
-fn fans<const N: usize>(rules: &RuleSet, kinds: &[PartKind]) -> Vec<Fan<N>> {
+/// In groups that one pass compares. The last is filled up with repeats.
+fn offsets<const N: usize>(rules: &RuleSet, kinds: &[PartKind]) -> Vec<[usize; N]> {
+    let order = rules.shape().order();
+    let place = |cell: usize| cell + cell / order * MARGIN;
     let kinds = kinds.iter().filter(|&&kind| rules.has(kind));
-    let pairs = Vec::from_iter(kinds.flat_map(|kind| kind.pairs(rules.shape().order())));
-    let of_cells = pairs
-        .chunk_by(|left, right| left[0] == right[0])
-        .flat_map(|pairs| pairs.chunks(N));
-    let fan = |pairs: &[[usize; 2]]| {
-        (
-            pairs[0][0] as u8,
-            std::array::from_fn(|at| pairs[at % pairs.len()][1] as u8),
-        )
-    };
-    of_cells.map(fan).collect()
-}
-
-/// Room for a kernel's cells in other forms.
-pub(super) struct Scratch<S: Simd>(Box<[[S::Bytes; 2]; CELLS]>);
-
-impl<S: Simd> Scratch<S> {
-    #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        Self(Box::new([[simd.splat(0); 2]; CELLS]))
-    }
+    let pairs = kinds.flat_map(|kind| kind.pairs(order));
+    let offsets = BTreeSet::from_iter(pairs.map(|[cell, later]| place(later) - place(cell)));
+    let group = |offsets: &[usize]| std::array::from_fn(|at| offsets[at % offsets.len()]);
+    Vec::from_iter(offsets).chunks(N).map(group).collect()
 }
 
 impl Extras {
@@ -60,9 +49,23 @@ impl Extras {
                 .flat_map(|unit| unit.indices())
                 .map(|cell| cell as u8)
                 .collect(),
-            rivals: fans(rules, &[PartKind::Knight, PartKind::King]),
-            sides: fans(rules, &[PartKind::Consecutive]),
+            rivals: offsets(rules, &[PartKind::Knight, PartKind::King]),
+            sides: offsets(rules, &[PartKind::Consecutive]),
         })
+    }
+
+    /// How often `judge` steps the prefetch.
+    pub fn prefetch_steps(&self) -> usize {
+        self.units.len() / self.order + (self.rivals.len() + self.sides.len()) * self.order
+    }
+
+    /// Room for each cell's value less one, which only rules about neighbours need.
+    #[inline(always)]
+    pub fn room<S: Simd>(&self, simd: S) -> Vec<S::Bytes> {
+        match self.rivals.is_empty() && self.sides.is_empty() {
+            true => Vec::new(),
+            false => vec![simd.splat(u8::MAX); (self.order + MARGIN).pow(2)],
+        }
     }
 
     /// Nonzero in the lanes where a unit has a symbol twice, and in those where neighbours clash.
@@ -72,11 +75,13 @@ impl Extras {
         simd: S,
         kernel: &impl Kernel,
         cells: &[S::Bytes],
-        Scratch(forms): &mut Scratch<S>,
+        indices: &mut [S::Bytes],
+        prefetch: &mut Prefetch,
     ) -> [S::Bytes; 2] {
         let (zero, one, minus_one) = (simd.splat(0), simd.splat(1), simd.splat(u8::MAX));
         let mut in_units = [zero; 2];
         for unit in self.units.chunks_exact(self.order) {
+            prefetch.step_for::<S>();
             let mut seen = [zero; 2];
             for &cell in unit {
                 let index = simd.add(kernel.decode(simd, cells[usize::from(cell)]), minus_one);
@@ -88,51 +93,78 @@ impl Extras {
             }
         }
         let in_units = simd.or(in_units[0], in_units[1]);
-        if self.rivals.is_empty() && self.sides.is_empty() {
+        if indices.is_empty() {
             return [in_units, zero];
         }
-        // Each cell as the first of a pair and as the second. A blank is far from all else in each.
-        let (firsts, seconds) = (simd.table(&FORMS[0]), simd.table(&FORMS[1]));
-        for (forms, &cell) in forms.iter_mut().zip(cells) {
-            let index = simd.add(kernel.decode(simd, cell), minus_one);
-            let second = simd.xor(simd.shuffle(seconds, index), simd.splat(BLANK));
-            *forms = [simd.shuffle(firsts, index), second];
+        let (order, width) = (self.order, self.order + MARGIN);
+        for (row, cells) in indices
+            .chunks_exact_mut(width)
+            .zip(cells.chunks_exact(order))
+        {
+            for (index, &cell) in row.iter_mut().zip(cells) {
+                *index = simd.add(kernel.decode(simd, cell), minus_one);
+            }
         }
         // Zero where two cells clash.
         let mut nearest = minus_one;
-        for (cell, others) in &self.rivals {
-            let (own, mut gaps) = (forms[usize::from(*cell)][0], [zero; 4]);
-            unrolled!(for at in [0, 1, 2, 3] {
-                gaps[at] = simd.xor(own, forms[usize::from(others[at])][1]);
-            });
-            nearest = simd.min(
-                nearest,
-                simd.pin(simd.min(simd.min(gaps[0], gaps[1]), simd.min(gaps[2], gaps[3]))),
-            );
-        }
-        for (cell, others) in &self.sides {
-            let (own, mut gaps) = (forms[usize::from(*cell)][0], [zero; 2]);
-            let (above, below) = (simd.add(own, one), simd.add(own, minus_one));
-            unrolled!(for at in [0, 1] {
-                let other = forms[usize::from(others[at])][1];
-                gaps[at] = simd.min(simd.xor(above, other), simd.xor(below, other));
-            });
-            nearest = simd.min(nearest, simd.pin(simd.min(gaps[0], gaps[1])));
+        for row in 0..order {
+            let at = |offset: usize| &indices[row * width + offset..][..order];
+            let cells = at(0);
+            for offsets in &self.rivals {
+                prefetch.step_for::<S>();
+                let others = [
+                    at(offsets[0]),
+                    at(offsets[1]),
+                    at(offsets[2]),
+                    at(offsets[3]),
+                ];
+                for column in 0..order {
+                    let (own, mut gaps) = (shifted(simd, cells[column], &SHIFTS[1]), [zero; 4]);
+                    unrolled!(for at in [0, 1, 2, 3] {
+                        gaps[at] = simd.xor(own, others[at][column]);
+                    });
+                    let gap = simd.min(simd.min(gaps[0], gaps[1]), simd.min(gaps[2], gaps[3]));
+                    nearest = simd.min(nearest, simd.pin(gap));
+                }
+            }
+            for offsets in &self.sides {
+                prefetch.step_for::<S>();
+                let others = [at(offsets[0]), at(offsets[1])];
+                for column in 0..order {
+                    let below = shifted(simd, cells[column], &SHIFTS[0]);
+                    let (above, mut gaps) = (shifted(simd, cells[column], &SHIFTS[2]), [zero; 2]);
+                    unrolled!(for at in [0, 1] {
+                        let other = others[at][column];
+                        gaps[at] = simd.min(simd.xor(above, other), simd.xor(below, other));
+                    });
+                    nearest = simd.min(nearest, simd.pin(simd.min(gaps[0], gaps[1])));
+                }
+            }
         }
         [in_units, simd.xor(simd.min(nearest, one), one)]
     }
 }
 
-/// A blank as the second of a pair. As the first it is 0, and symbols are from 16 up in both.
-const BLANK: u8 = 0x80;
+/// No cell's index: those are from 0 to 15, and 255 for a blank.
+const NOWHERE: u8 = 0x40;
 
-/// By a value less one. The second is still to be flipped by [`BLANK`].
-const FORMS: [[u8; 16]; 2] = {
-    let (mut forms, mut index) = ([[0; 16]; 2], 0);
+/// An index less one, itself, and plus one. Each is flipped by [`NOWHERE`], since a shuffle gives 0
+/// for a blank.
+const SHIFTS: [[u8; 16]; 3] = {
+    let (mut shifts, mut index) = ([[0; 16]; 3], 0);
     while index < 16 {
-        forms[0][index] = 16 + index as u8;
-        forms[1][index] = forms[0][index] ^ BLANK;
+        if index > 0 {
+            shifts[0][index] = (index as u8 - 1) ^ NOWHERE;
+        }
+        shifts[1][index] = index as u8 ^ NOWHERE;
+        shifts[2][index] = (index as u8 + 1) ^ NOWHERE;
         index += 1;
     }
-    forms
+    shifts
 };
+
+/// [`NOWHERE`] for a blank.
+#[inline(always)]
+fn shifted<S: Simd>(simd: S, index: S::Bytes, shift: &[u8; 16]) -> S::Bytes {
+    simd.xor(simd.shuffle(simd.table(shift), index), simd.splat(NOWHERE))
+}

@@ -3,7 +3,7 @@
 //! A block of grids is transposed, so that vector `i` holds cell `i` of every grid. A kernel then
 //! reads like scalar code for one grid, and judges 16, 32 or 64 at once.
 
-use super::extras::Scratch;
+use super::extras::Extras;
 use super::{Grids, Rules, Verdicts, family_codes};
 use crate::finding::{Code, Codes};
 use crate::simd::{MAX_LANES, Prefetch, Simd, TRANSPOSE_STEPS, transpose, transpose_run};
@@ -43,13 +43,15 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
         solutions.resize(cell_count, simd.splat(0));
     }
     let blocks = grids.puzzles.len().div_ceil(S::LANES) + grids.solutions.len().div_ceil(S::LANES);
-    let steps = kernel.prefetch_steps() + cell_count.div_ceil(16) * TRANSPOSE_STEPS;
+    let steps = kernel.prefetch_steps()
+        + cell_count.div_ceil(16) * TRANSPOSE_STEPS
+        + rules.extras.as_ref().map_or(0, Extras::prefetch_steps);
     let prefetch = &mut Prefetch::for_lanes::<S>(grids.upcoming, blocks * steps);
 
     let judged = family_codes(&rules.common);
     let mut extras = None;
     if let Some(own) = &rules.extras {
-        extras = Some((own, Scratch::new(simd)));
+        extras = Some((own, own.room(simd)));
     }
     let end = verdicts.codes.len() + grids.puzzles.len();
     for start in (0..grids.puzzles.len()).step_by(S::LANES) {
@@ -75,7 +77,7 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
         mark_conflicts(simd, &judgement, judged, None, &mut codes);
         let clues = clue_counts(simd, &judgement);
         if let Some((extras, scratch)) = &mut extras {
-            let [in_units, in_pairs] = extras.judge(simd, kernel, puzzles, scratch);
+            let [in_units, in_pairs] = extras.judge(simd, kernel, puzzles, scratch, prefetch);
             mark(simd, in_units, Code::UnitConflict, &mut codes);
             mark(simd, in_pairs, Code::PairConflict, &mut codes);
         }
@@ -102,7 +104,8 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
                 &mut codes,
             );
             if let Some((extras, scratch)) = &mut extras {
-                let [in_units, in_pairs] = extras.judge(simd, kernel, &solutions, scratch);
+                let [in_units, in_pairs] =
+                    extras.judge(simd, kernel, &solutions, scratch, prefetch);
                 mark(
                     simd,
                     simd.or(in_units, in_pairs),
