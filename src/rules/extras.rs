@@ -14,6 +14,12 @@ const CELLS: usize = 256;
 /// its neighbours at the same offsets.
 const MARGIN: usize = 2;
 
+/// Symbols are compared as 0 to 15, and a blank as this or more.
+const BLANK: u8 = 0x60;
+
+/// What a blank is lowered to, so that it equals nothing.
+const NOWHERE: u8 = 0x40;
+
 #[derive(Clone, Debug)]
 pub(super) struct Extras {
     order: usize,
@@ -64,7 +70,7 @@ impl Extras {
     pub fn room<S: Simd>(&self, simd: S) -> Vec<S::Bytes> {
         match self.rivals.is_empty() && self.sides.is_empty() {
             true => Vec::new(),
-            false => vec![simd.splat(u8::MAX); (self.order + MARGIN).pow(2)],
+            false => vec![simd.splat(BLANK); (self.order + MARGIN).pow(2)],
         }
     }
 
@@ -96,46 +102,50 @@ impl Extras {
         if indices.is_empty() {
             return [in_units, zero];
         }
-        let (order, width) = (self.order, self.order + MARGIN);
+        // A constant at order 9, which unrolls the loops over a row.
+        let order = kernel.cell_count().isqrt();
+        let width = order + MARGIN;
         for (row, cells) in indices
             .chunks_exact_mut(width)
             .zip(cells.chunks_exact(order))
         {
             for (index, &cell) in row.iter_mut().zip(cells) {
                 *index = simd.add(kernel.decode(simd, cell), minus_one);
+                // As -1, a blank would be next to the first symbol.
+                if !self.sides.is_empty() {
+                    *index = simd.min(*index, simd.splat(BLANK));
+                }
             }
         }
         // Zero where two cells clash.
         let mut nearest = minus_one;
-        for row in 0..order {
-            let at = |offset: usize| &indices[row * width + offset..][..order];
-            let cells = at(0);
-            for offsets in &self.rivals {
+        let from = |offset: usize| &indices[offset..][..order * width - MARGIN];
+        let cells = from(0);
+        for &[first, second, third, fourth] in &self.rivals {
+            let others = [from(first), from(second), from(third), from(fourth)];
+            for row in 0..order {
                 prefetch.step_for::<S>();
-                let others = [
-                    at(offsets[0]),
-                    at(offsets[1]),
-                    at(offsets[2]),
-                    at(offsets[3]),
-                ];
                 for column in 0..order {
-                    let (own, mut gaps) = (shifted(simd, cells[column], &SHIFTS[1]), [zero; 4]);
+                    let (place, mut gaps) = (row * width + column, [zero; 4]);
+                    let own = simd.min(cells[place], simd.splat(NOWHERE));
                     unrolled!(for at in [0, 1, 2, 3] {
-                        gaps[at] = simd.xor(own, others[at][column]);
+                        gaps[at] = simd.xor(own, others[at][place]);
                     });
                     let gap = simd.min(simd.min(gaps[0], gaps[1]), simd.min(gaps[2], gaps[3]));
                     nearest = simd.min(nearest, simd.pin(gap));
                 }
             }
-            for offsets in &self.sides {
+        }
+        for &[first, second] in &self.sides {
+            let others = [from(first), from(second)];
+            for row in 0..order {
                 prefetch.step_for::<S>();
-                let others = [at(offsets[0]), at(offsets[1])];
                 for column in 0..order {
-                    let below = shifted(simd, cells[column], &SHIFTS[0]);
-                    let (above, mut gaps) = (shifted(simd, cells[column], &SHIFTS[2]), [zero; 2]);
+                    let (place, mut gaps) = (row * width + column, [zero; 2]);
+                    // `other + (1 - own)` is 0 or 2 if they differ by one.
+                    let own = simd.add(simd.xor(cells[place], minus_one), simd.splat(2));
                     unrolled!(for at in [0, 1] {
-                        let other = others[at][column];
-                        gaps[at] = simd.min(simd.xor(above, other), simd.xor(below, other));
+                        gaps[at] = simd.and(simd.add(others[at][place], own), simd.splat(!2));
                     });
                     nearest = simd.min(nearest, simd.pin(simd.min(gaps[0], gaps[1])));
                 }
@@ -143,28 +153,4 @@ impl Extras {
         }
         [in_units, simd.xor(simd.min(nearest, one), one)]
     }
-}
-
-/// No cell's index: those are from 0 to 15, and 255 for a blank.
-const NOWHERE: u8 = 0x40;
-
-/// An index less one, itself, and plus one. Each is flipped by [`NOWHERE`], since a shuffle gives 0
-/// for a blank.
-const SHIFTS: [[u8; 16]; 3] = {
-    let (mut shifts, mut index) = ([[0; 16]; 3], 0);
-    while index < 16 {
-        if index > 0 {
-            shifts[0][index] = (index as u8 - 1) ^ NOWHERE;
-        }
-        shifts[1][index] = index as u8 ^ NOWHERE;
-        shifts[2][index] = (index as u8 + 1) ^ NOWHERE;
-        index += 1;
-    }
-    shifts
-};
-
-/// [`NOWHERE`] for a blank.
-#[inline(always)]
-fn shifted<S: Simd>(simd: S, index: S::Bytes, shift: &[u8; 16]) -> S::Bytes {
-    simd.xor(simd.shuffle(simd.table(shift), index), simd.splat(NOWHERE))
 }
