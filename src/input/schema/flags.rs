@@ -5,7 +5,7 @@ use super::judge::{Outcome, is_vacant};
 use super::names;
 use super::plan::Plan;
 use super::sample::Fields;
-use crate::grid::{RuleSet, parse_integer};
+use crate::grid::parse_integer;
 use crate::input::text::{REMARK_STARTS, is_among, trim};
 use crate::input::variant::{Names, Role, is_no_rule};
 use crate::support::escape::excerpt;
@@ -87,8 +87,7 @@ impl<'a> Flags<'a> {
 
     /// If all name variants, and not only those that are in force.
     fn warn(&self, place: String, has_letters: bool, plan: &mut Plan) {
-        let shape = plan.notation.shape;
-        let common = (plan.rules.common.at(shape)).unwrap_or_else(|_| RuleSet::new(shape));
+        let common = plan.rules.common_at(plan.notation.shape);
         let names = || self.0.iter().map(|flag| Names::read(flag, has_letters));
         if (plan.rules.columns.as_ref()).is_some_and(|columns| columns.detects(Role::Remark))
             && (has_letters || self.0.iter().all(|flag| flag.len() > 1))

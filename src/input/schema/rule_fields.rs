@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::judge::is_vacant;
 use super::names;
-use crate::grid::{CommonRules, Flaw, RuleSet};
+use crate::grid::{CommonRules, Flaw, RuleSet, Shape};
 use crate::input::notation::Notation;
 use crate::input::record::Record;
 use crate::input::text::{is_prose, trim};
@@ -135,6 +135,11 @@ impl RuleFields {
         )
     }
 
+    /// The rules of all records, or none where they do not fit. The analysis refuses those.
+    pub fn common_at(&self, shape: Shape) -> RuleSet {
+        (self.common.at(shape)).unwrap_or_else(|_| RuleSet::new(shape))
+    }
+
     /// Whether the value of a field without a role speaks only of rules that the record is held to.
     pub fn covers(
         &self,
@@ -146,11 +151,8 @@ impl RuleFields {
         if record.rules.is_empty() && self.common.is_empty() {
             return false;
         }
-        let (mut rules, common) = (RuleSet::new(notation.shape), self.common.at(notation.shape));
-        rules.load(
-            record.rules,
-            &common.unwrap_or_else(|_| RuleSet::new(notation.shape)),
-        );
+        let mut rules = RuleSet::new(notation.shape);
+        rules.load(record.rules, &self.common_at(notation.shape));
         let names = Names::read(text, false);
         match self.role_of_late(name) {
             // A record that is not checked loses nothing more.
