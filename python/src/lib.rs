@@ -74,6 +74,10 @@ mod _native {
 
     #[pymethods]
     impl Checked {
+        fn parts<'py>(&self, py: Python<'py>) -> Numbers<'py> {
+            numbers(py, self.0.parts())
+        }
+
         fn render(&self, py: Python<'_>, format: &str, limit: Option<u64>) -> PyResult<String> {
             let rendered = py.detach(|| self.0.render(format.parse()?, limit));
             rendered.map_err(|error| raise(py, error))
@@ -107,6 +111,24 @@ mod _native {
         named: Named,
     ) -> PyResult<Checked> {
         Ok(Checked(run!(check(source; solutions), named)))
+    }
+
+    #[pyfunction]
+    fn export(
+        source: &Object<'_>,
+        solutions: Option<&Object<'_>>,
+        named: Named,
+    ) -> PyResult<Checked> {
+        Ok(Checked(run!(export(source; solutions), named)))
+    }
+
+    #[pyfunction]
+    fn split(
+        source: &Object<'_>,
+        solutions: Option<&Object<'_>>,
+        named: Named,
+    ) -> PyResult<Checked> {
+        Ok(Checked(run!(split(source; solutions), named)))
     }
 
     #[pyfunction]

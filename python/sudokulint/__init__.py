@@ -2,7 +2,7 @@
 
 `check` gives a report on files or on data in memory. `is_valid`, `count_solutions`, `solve`,
 `rate`, `canonical`, `score` and `check_batch` give a result for each record, and `grade` for one
-answer. Spark is in `sudokulint.spark`.
+answer. `export` and `split` write a corpus to other files. Spark is in `sudokulint.spark`.
 """
 
 import importlib
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ._native import Grade
     from ._records import canonical, count_solutions, is_valid, rate, solve
     from ._results import Report, Score
+    from ._tables import export, split
 else:
     # Importing NumPy takes longer than most runs of the command, which does not need it.
     def __getattr__(name: str) -> object:
@@ -32,6 +33,7 @@ else:
             "_making",
             "_records",
             "_results",
+            "_tables",
         ):
             names = vars(importlib.import_module(f".{part}", __name__))
             globals().update({public: names[public] for public in __all__ if public in names})
@@ -57,6 +59,7 @@ __all__ = [
     "classify",
     "construct",
     "count_solutions",
+    "export",
     "generate",
     "grade",
     "is_valid",
@@ -64,4 +67,5 @@ __all__ = [
     "score",
     "settle",
     "solve",
+    "split",
 ]

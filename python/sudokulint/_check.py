@@ -2,9 +2,9 @@
 
 import contextlib
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
 from . import _native
 from ._errors import Error, from_engine
@@ -13,6 +13,8 @@ from ._keywords import CheckOptions, GridOptions
 from ._options import encode
 from ._results import Report
 from ._sources import corpus_of
+
+Job: TypeAlias = Callable[[Source, Source | None, list[tuple[str, str]]], _native.Checked]
 
 
 def check(source: Any, **options: Unpack[CheckOptions]) -> Report:
@@ -25,6 +27,11 @@ def check(source: Any, **options: Unpack[CheckOptions]) -> Report:
 
     Raises `Error` where the command would exit with 2.
     """
+    return run(_native.check, source, {**options}, CheckOptions)
+
+
+def run(job: Job, source: Any, options: dict[str, Any], known: type, **more: Any) -> Report:
+    """Run a job that reports as `check` does. `more` are options besides the `known` keywords."""
     corpus, given = corpus_of(source), options.pop("solutions", None)
     solutions = None if given is None else corpus_of(given)
     with contextlib.ExitStack() as stack:
@@ -35,11 +42,11 @@ def check(source: Any, **options: Unpack[CheckOptions]) -> Report:
             else:
                 folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="sudokulint-"))
                 options["against"] = _spool(reference, Path(folder, "against"), options)
-        return _run(corpus, solutions, options)
+        return _report(job(corpus, solutions, encode(options, known, **more)))
 
 
-def _run(corpus: Source, solutions: Source | None, options: Mapping[str, Any]) -> Report:
-    report = Report(_native.check(corpus, solutions, encode(options, CheckOptions)))
+def _report(checked: _native.Checked) -> Report:
+    report = Report(checked)
     if causes := report._errors:
         error = from_engine("\n".join(causes))
         error.report = report
@@ -61,11 +68,15 @@ def _spool(reference: Source, path: Path, options: Mapping[str, Any]) -> Path:
     names = [*GridOptions.__annotations__, "allow_empty", "extract", "restore_zeros"]
     copying = {name: options[name] for name in names if name in options}
     copying |= {"keep": path, "ignore": ignored, "solution_column": "none", "max_findings": 1}
+
+    def copy(**more: Any) -> Report:
+        return _report(_native.check(reference, None, encode(copying, CheckOptions, **more)))
+
     try:
-        report = _run(reference, None, copying | {"column": options.get("column")})
+        report = copy(column=options.get("column"))
     except Error:
         # A reference need not have the corpus's column.
-        report = _run(reference, None, copying)
+        report = copy()
     for fault in report.findings:
         raise Error(
             f"record {fault['record']} of `against` is malformed: {fault['message']}; "

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ._results import Report
 
 _OPTION = re.compile(r"(?<![^ (])--([a-z]+(?:[-_][a-z]+)*)")
-_NAMES = {"magic", "predictions", "seed"}.union(
+_NAMES = {"add", "magic", "output", "parts", "predictions", "seed"}.union(
     *(options.__annotations__ for options in (CheckOptions, GenerateOptions, ScoreOptions))
 )
 
@@ -30,7 +30,10 @@ class Error(ValueError):
 
 
 class InputWarning(UserWarning):
-    """Something that looks like puzzle data was not checked. It changes no verdict."""
+    """Something that looks like puzzle data was not checked, or values were not written.
+
+    It changes no verdict.
+    """
 
     __module__ = "sudokulint"
     #: As `ignore` names it.

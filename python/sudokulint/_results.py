@@ -22,7 +22,7 @@ class Report:
     def __init__(self, checked: Checked) -> None:
         self._checked = checked
         self._rendered: dict[str, str] = {}
-        fields = json.loads(checked.render("json", 0))
+        self._figures = fields = json.loads(checked.render("json", 0))
         #: Whether every record was read and there is no finding.
         self.passed: bool = fields["passed"]
         #: `records`, which is the sum of `valid`, `invalid`, `malformed` and `undecided`.
@@ -31,6 +31,8 @@ class Report:
         self.counts: dict[str, int] = fields["counts"]
         #: What was not checked, each with its `path`, `line`, `code` and `message`.
         self.warnings: list[dict[str, Any]] = fields["warnings"]
+        #: With `fingerprint=True`, a hash of the puzzles, whatever their order and notation.
+        self.fingerprint: str | None = fields.get("fingerprint")
         self._errors = [
             ": ".join(filter(None, (error["path"], error["message"]))) for error in fields["errors"]
         ]

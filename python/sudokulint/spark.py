@@ -6,7 +6,7 @@ Warnings come from those rows too, once, on the driver.
 """
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Unpack
 
 try:
@@ -28,8 +28,9 @@ from ._batches import added_columns, check_batch, refuse_taken, settle
 from ._errors import Error, InputWarning
 from ._keywords import Match, RecordOptions, SolveOptions
 from ._options import refuse_unknown
+from ._tables import split as split_records
 
-__all__ = ["check", "duplicates", "overlap"]
+__all__ = ["check", "duplicates", "overlap", "split"]
 
 _SAMPLE_ROWS = 1000
 _TYPES = {
@@ -37,6 +38,7 @@ _TYPES = {
     "codes": ArrayType(StringType()),
     "rating": DoubleType(),
     "canonical": StringType(),
+    "part": StringType(),
 }
 _UNCOMPARED = [
     "bad-record",
@@ -68,29 +70,57 @@ class _Checked(NamedTuple):
 def _check(
     frame: DataFrame, canonical: bool, match: Match | None, options: Mapping[str, Any]
 ) -> _Checked:
+    added = added_columns(canonical, match, options)
+    return _extend(frame, added, check_batch, options, {"canonical": canonical, "match": match})
+
+
+def _extend(
+    frame: DataFrame,
+    added: list[str],
+    job: Callable[..., Any],
+    options: Mapping[str, Any],
+    more: Mapping[str, Any],
+) -> _Checked:
+    """Have `job` add columns to each batch, under the settled options and `more`."""
     if not hasattr(frame, "mapInArrow"):
         raise TypeError(f"expected a Spark DataFrame, not {type(frame).__name__}")
-    added = added_columns(canonical, match, options)
     refuse_taken(frame.columns, added)
     sample = frame.limit(_SAMPLE_ROWS).toArrow()
-    settled = settle(sample, **options)
-    settled.update(canonical=canonical, match=match)
     # Spark runs a task on each core already.
-    settled["threads"] = options.get("threads") or 1
+    settled = {**settle(sample, **options), **more, "threads": options.get("threads") or 1}
     # Options that do not suit the shape fail here, rather than in every task.
-    _check_quietly(sample[:1], settled)
+    _quietly(job, sample[:1], settled)
 
-    def check_batches(batches: Iterable[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
-        return (_check_quietly(batch, settled) for batch in batches)
+    def extend(batches: Iterable[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
+        return (_quietly(job, batch, settled) for batch in batches)
 
     fields = [*frame.schema.fields, *(StructField(name, _TYPES[name]) for name in added)]
-    return _Checked(frame.mapInArrow(check_batches, StructType(fields)), sample, settled)
+    return _Checked(frame.mapInArrow(extend, StructType(fields)), sample, settled)
 
 
-def _check_quietly(batch: Any, settled: Mapping[str, Any]) -> Any:
-    """Check a batch without the warnings that `settle` has issued."""
+def _quietly(job: Callable[..., Any], batch: Any, settled: Mapping[str, Any]) -> Any:
+    """Run a job on a batch without the warnings that `settle` has issued."""
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        return check_batch(batch, **settled)
+        return job(batch, **settled)
+
+
+def split(
+    frame: DataFrame,
+    parts: Mapping[str, float] | str,
+    *,
+    seed: int = 0,
+    match: Match = "isomorphic",
+    **options: Unpack[SolveOptions],
+) -> DataFrame:
+    """Return the frame with the column `part`, as `sudokulint.split` gives it. Nothing is shuffled."""
+    refuse_unknown(options, SolveOptions)
+    more = {"parts": parts, "seed": seed, "match": match, "allow_empty": True}
+    return _extend(frame, ["part"], _split_batch, {**options, "solution_column": "none"}, more).frame
+
+
+def _split_batch(batch: Any, **settled: Any) -> Any:
+    names = split_records(batch, **settled)
+    return batch.append_column("part", pyarrow.array(names, pyarrow.string()))
 
 
 def duplicates(
@@ -157,7 +187,7 @@ def _refuse_incomparable(ours: _Checked, theirs: _Checked) -> None:
 
     cell_counts = []
     for name, side in (("frame", ours), ("against", theirs)):
-        keys = _check_quietly(side.sample, side.settled | {"match": "exact"})["canonical"]
+        keys = _quietly(check_batch, side.sample, side.settled | {"match": "exact"})["canonical"]
         if key := next(filter(None, keys.to_pylist()), None):
             cells = key.partition("|")[0]
             cell_counts.append(len(cells.split() if " " in cells else cells))

@@ -1,6 +1,8 @@
 //! The pass itself: check the rules, solve what is usable, and spread the results over the columns.
 
+use super::cells::Decoder;
 use super::grade::right_blanks;
+use super::identity::Identity;
 use super::selected::Selected;
 use super::symmetry::Symmetries;
 use super::{Explained, Grade, NO_CLUES, Request, Results};
@@ -12,7 +14,6 @@ use crate::input::{Batch, Defect, Notation};
 use crate::rate::{Rater, refuse_variant};
 use crate::rules::{Grids, Rules, Verdicts};
 use crate::settings::{Computed, Match, Proof};
-use crate::simd::{Scan, dispatch};
 use crate::solve::{Count, Solver, Spare};
 use crate::support::error::{Error, Result};
 
@@ -30,7 +31,7 @@ pub(crate) struct Analyzer {
     common: RuleSet,
     pub(super) in_force: RuleSet,
     has_own_rules: bool,
-    by_low_nibble: Option<[u8; 16]>,
+    pub(super) decoder: Decoder,
     pub(super) selected: Selected,
 }
 
@@ -42,17 +43,17 @@ impl Analyzer {
         if request.rates() {
             refuse_variant(&common)?;
         }
-        let levels = request.keys.into_iter().chain(request.matching);
-        if !common.is_standard() && levels.max() > Some(Match::Exact) {
+        let mut levels = request.keys.into_iter().chain(request.matching);
+        if !common.is_standard() && levels.any(|level| level != Match::Exact) {
             return Err(Error::invalid(match request.needs_minlex {
                 true => "variants have no minlex form; leave out --rules and --regions",
                 false => "variants match only with --match exact",
             }));
         }
-        if let Some(level) = request.matching {
+        if let Some(level) = request.matching.or(request.seed.and(request.keys)) {
             level.accept(shape)?;
         }
-        let canonicaliser = (request.keys.filter(|&level| level != Match::Exact))
+        let canonicaliser = (request.keys.filter(|level| level.is_by_minlex()))
             .map(|_| Canonicaliser::new(shape, backend))
             .transpose()?;
         let rater = (request
@@ -76,7 +77,7 @@ impl Analyzer {
             in_force: common.clone(),
             common,
             has_own_rules: false,
-            by_low_nibble: notation.coding.by_low_nibble(),
+            decoder: Decoder::new(notation),
             selected: Selected {
                 cell_count: shape.cell_count(),
                 ..Selected::default()
@@ -101,6 +102,9 @@ impl Analyzer {
             self.add_solver_columns(batch, results);
             self.add_difficulties(start, results);
             self.add_keys(batch, start, results);
+        }
+        if self.request.hashes || self.request.cells {
+            self.add_cells(batch, start, results);
         }
         if self.request.grades {
             self.add_grades(batch, start, results);
@@ -211,10 +215,7 @@ impl Analyzer {
         indices.extend((0..codes.len()).filter(is_selected));
         cells.clear();
         (indices.iter()).for_each(|&index| cells.extend_from_slice(batch.puzzles[index]));
-        match &self.by_low_nibble {
-            Some(table) => dispatch!(batch.notation.backend, |cpu| cpu.translate(cells, table)),
-            None => (cells.iter_mut()).for_each(|byte| *byte = batch.notation.coding.value(*byte)),
-        }
+        self.decoder.decode(cells, batch.notation);
     }
 
     /// Counts the solutions of the selected puzzles, and gives the codes of the proof.
@@ -293,6 +294,7 @@ impl Analyzer {
         }
         if let Some(level) = self.request.keys {
             let mut form = vec![0; selected.cell_count];
+            let identity = (self.request.seed).map(|seed| Identity::seeded(seed, &self.in_force));
             let level = digest.map_or(level, |_| Match::Exact);
             results
                 .digests
@@ -301,13 +303,17 @@ impl Analyzer {
                 let grid = rank.map(|rank| {
                     (selected.matched_solution(rank, level)).unwrap_or(selected.puzzle(rank))
                 });
-                results.keys.push(match (grid, &mut self.canonicaliser) {
+                let key = match (grid, &mut self.canonicaliser) {
                     (Some(grid), Some(canonicaliser)) if digest.is_none() => {
                         canonicaliser.minlex(grid, &mut form);
-                        Some(&form)
+                        Some(&form[..])
                     }
                     _ => grid,
-                });
+                };
+                match &identity {
+                    Some(identity) => results.draws.push(key.map(|key| identity.draw(key))),
+                    None => results.keys.push(key),
+                }
             }
         }
     }

@@ -11,10 +11,10 @@ pub(crate) fn match_code(found: &Found) -> Code {
     match (found.level, found.overlap) {
         (Match::Exact, false) => Code::Duplicate,
         (Match::Isomorphic, false) => Code::Isomorph,
-        (Match::Solution, false) => Code::SharedSolution,
+        (Match::Solution | Match::ExactSolution, false) => Code::SharedSolution,
         (Match::Exact, true) => Code::OverlapDuplicate,
         (Match::Isomorphic, true) => Code::OverlapIsomorph,
-        (Match::Solution, true) => Code::OverlapSolution,
+        (Match::Solution | Match::ExactSolution, true) => Code::OverlapSolution,
     }
 }
 
@@ -26,13 +26,9 @@ pub(crate) fn explain_match(
     alphabets: [&Alphabet; 2],
 ) -> Entry {
     let shape = evidence.shape;
-    let [own, theirs] = evidence
-        .solutions
-        .as_ref()
-        .filter(|_| found.level == Match::Solution)
-        .unwrap_or(&evidence.cells);
+    let [own, theirs] = evidence.solutions.as_ref().unwrap_or(&evidence.cells);
     let transformation = match found.level {
-        Match::Exact => None,
+        Match::Exact | Match::ExactSolution => None,
         _ => Canonicaliser::new(shape, Backend::SCALAR)
             .ok()
             .and_then(|mut canon| canon.transformation(theirs, own)),
@@ -44,6 +40,7 @@ pub(crate) fn explain_match(
     let message = match found.level {
         Match::Exact if evidence.is_variant => format!("the same cells and rules as {other}"),
         Match::Exact => format!("the same cells as {other}"),
+        Match::ExactSolution => format!("the same solution as {other}"),
         Match::Isomorphic => {
             format!("isomorphic to {other}; to get this record from that one, {recipe}")
         }

@@ -12,10 +12,13 @@
 
 mod analyzer;
 mod by_order;
+mod cells;
 mod explain;
 mod explain_match;
 mod explain_variant;
 mod grade;
+mod identity;
+mod journal;
 mod rating;
 mod request;
 mod results;

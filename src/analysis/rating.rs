@@ -23,6 +23,8 @@ impl Analyzer {
                 results.groups.extend(&[group(&outcome, *codes).as_bytes()]);
             }
             if request.difficulties.is_none() {
+                let difficulty = outcome.ok().map(|(difficulty, _)| difficulty);
+                (results.difficulties).extend(request.ratings.then_some(difficulty));
                 continue;
             }
             let Ok((difficulty, steps)) = outcome else {

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use crate::finding::Codes;
 use crate::grid::Symmetry;
+use crate::input::Storage;
 use crate::rate::Ratings;
-use crate::settings::{Computed, Match, Proof, Settings};
+use crate::settings::{Added, Computed, Match, Proof, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Detail {
@@ -45,8 +46,16 @@ pub(crate) struct Request {
     pub difficulties: Option<Detail>,
     /// The column that gives the groups, unless it is one of the input's.
     pub groups: Option<Computed>,
+    /// Ratings as with `difficulties`, though a puzzle without one does not fail.
+    pub ratings: bool,
     /// The records' own bytes.
     pub raw: bool,
+    /// The puzzles and the given solutions, as cell values.
+    pub cells: bool,
+    /// What each record adds to the corpus's fingerprint.
+    pub hashes: bool,
+    /// A number for each record that follows from this seed and its key.
+    pub seed: Option<u64>,
 
     /// How many findings of the whole run to write out.
     pub max_findings: u64,
@@ -106,6 +115,17 @@ impl Request {
         }
     }
 
+    /// Asks for what a column of `export` is made from.
+    pub fn add(&mut self, column: Added) {
+        match column {
+            Added::Clues | Added::Codes => {}
+            Added::Solution => self.solutions = true,
+            Added::Solutions => self.counts = Some(2),
+            Added::Canonical => self.keys = Some(Match::Isomorphic),
+            Added::Rating => self.ratings = true,
+        }
+    }
+
     pub fn grades(settings: &Settings) -> Self {
         Self {
             grades: true,
@@ -126,13 +146,20 @@ impl Request {
         }
     }
 
+    pub fn for_storage(&self, storage: &Storage) -> Self {
+        Self {
+            cells: self.cells || (self.raw && *storage == Storage::Grids),
+            ..self.clone()
+        }
+    }
+
     pub(super) fn matches_solutions(&self) -> bool {
-        [self.keys, self.matching].contains(&Some(Match::Solution))
+        (self.keys.into_iter().chain(self.matching)).any(Match::is_by_solution)
     }
 
     /// Whether puzzles are rated, if only to group them.
     pub fn rates(&self) -> bool {
-        self.difficulties.is_some() || self.groups == Some(Computed::Rating)
+        self.difficulties.is_some() || self.ratings || self.groups == Some(Computed::Rating)
     }
 
     /// How many solutions of each puzzle the solver looks for.

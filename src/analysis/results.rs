@@ -28,6 +28,10 @@ pub(crate) struct Results {
     pub keys: GridColumn,
     /// With the keys: what stands for a variant's rules, which are part of its key.
     pub digests: Vec<Option<u128>>,
+    /// In place of the keys, with a seed.
+    pub draws: Vec<Option<u64>>,
+    pub hashes: Vec<[u8; 32]>,
+    pub cells: Cells,
     /// None where the record has not exactly one solution, or is undecided.
     pub difficulties: Vec<Option<Difficulty>>,
     /// The steps of each puzzle that has a difficulty, in words.
@@ -47,7 +51,28 @@ pub(crate) struct Results {
     pub findings: Vec<Explained>,
 }
 
+/// The grids that records come with. A malformed one is none.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Cells {
+    pub puzzles: GridColumn,
+    /// Empty if the input has none.
+    pub solutions: GridColumn,
+    /// Whether a record is more than these.
+    pub have_own_rules: Vec<bool>,
+}
+
 impl Results {
+    pub fn len(&self) -> usize {
+        self.verdicts.codes.len()
+    }
+
+    /// A record's own bytes.
+    #[inline]
+    pub fn raw(&self, index: usize) -> &[u8] {
+        let start = index.checked_sub(1).map_or(0, |last| self.raw_ends[last]);
+        &self.raw[start as usize..self.raw_ends[index] as usize]
+    }
+
     pub fn ratings(&self) -> impl Iterator<Item = Option<Rating>> {
         (self.difficulties.iter()).map(|difficulty| Some(difficulty.as_ref()?.rating))
     }
@@ -62,7 +87,7 @@ pub(crate) struct Explained {
 }
 
 /// A grid of cell values, or none, for each record.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct GridColumn {
     cells: Vec<u8>,
     ends: Vec<usize>,
@@ -74,11 +99,15 @@ impl GridColumn {
         self.ends.push(self.cells.len());
     }
 
+    /// None too if the column is empty.
+    pub fn get(&self, index: usize) -> Option<&[u8]> {
+        let end = *self.ends.get(index)?;
+        let start = index.checked_sub(1).map_or(0, |last| self.ends[last]);
+        (start < end).then(|| &self.cells[start..end])
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Option<&[u8]>> {
-        self.ends.iter().scan(0, |start, &end| {
-            let grid = &self.cells[std::mem::replace(start, end)..end];
-            Some((!grid.is_empty()).then_some(grid))
-        })
+        (0..self.ends.len()).map(|index| self.get(index))
     }
 }
 

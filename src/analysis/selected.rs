@@ -34,7 +34,7 @@ impl Selected {
 
     /// The solution that a puzzle is matched by, if it is.
     pub fn matched_solution(&self, rank: usize, level: Match) -> Option<&[u8]> {
-        (level == Match::Solution && self.count(rank) == 1).then(|| self.solution(rank))
+        (level.is_by_solution() && self.count(rank) == 1).then(|| self.solution(rank))
     }
 
     /// For each record of the batch, its rank among the selected ones.

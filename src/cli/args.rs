@@ -4,10 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, ValueParser};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, ValueEnum, ValueHint};
 
 use crate::input::Input;
-use crate::settings::{Arity, Definition, Job, OPTIONS, Settings};
+use crate::settings::{Arity, Definition, Given, Job, OPTIONS};
 use crate::support::error::{Error, Result};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -24,6 +25,10 @@ pub(super) struct Paths {
 }
 
 impl Paths {
+    pub fn are_given(&self) -> bool {
+        !self.paths.is_empty()
+    }
+
     /// Without a path, standard input, unless that would wait for someone to type.
     pub fn inputs(&self) -> Result<Vec<Input<'static>>> {
         match &self.paths[..] {
@@ -37,9 +42,11 @@ impl Paths {
 }
 
 pub(super) fn flags(job: Job) -> impl Iterator<Item = Arg> {
-    (OPTIONS.iter())
-        .filter(move |option| option.is_flag() && option.jobs.contains(&job))
-        .map(flag)
+    options(job).map(flag)
+}
+
+fn options(job: Job) -> impl Iterator<Item = &'static Definition> {
+    (OPTIONS.iter()).filter(move |option| option.is_flag() && option.jobs.contains(&job))
 }
 
 fn flag(option: &Definition) -> Arg {
@@ -65,7 +72,7 @@ fn flag(option: &Definition) -> Arg {
             false => PossibleValuesParser::new(choices).into(),
         });
     match placeholder {
-        "FILE" | "PATH" => arg.value_hint(ValueHint::AnyPath),
+        _ if option.takes_path() => arg.value_hint(ValueHint::AnyPath),
         "SYMBOLS" | "MARK" | "REGEX" => arg.allow_hyphen_values(true),
         "CODE" | "LIST" => arg.value_delimiter(',').hide_possible_values(true),
         _ => arg,
@@ -73,14 +80,16 @@ fn flag(option: &Definition) -> Arg {
 }
 
 /// What a command's [`flags`] were given.
-pub(super) fn settings(job: Job, matches: &ArgMatches) -> Result<Settings> {
-    let mut settings = Settings::new();
-    for flag in flags(job) {
-        let name = flag.get_id().as_str();
-        if matches.value_source(name) == Some(clap::parser::ValueSource::CommandLine) {
-            let mut values = matches.get_raw(name).into_iter().flatten();
-            values.try_for_each(|value| settings.set(name, value))?;
-        }
-    }
-    Ok(settings)
+pub(super) fn given(job: Job, matches: &ArgMatches) -> Given {
+    let is_given = |name: &&str| matches.value_source(name) == Some(ValueSource::CommandLine);
+    let values = |name| {
+        matches
+            .get_raw(name)
+            .into_iter()
+            .flatten()
+            .map(Into::into)
+            .collect()
+    };
+    let names = options(job).map(|option| option.name).filter(is_given);
+    names.map(|name| (name, values(name))).collect()
 }

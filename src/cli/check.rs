@@ -1,7 +1,8 @@
-//! `sudokulint check`.
+//! `sudokulint check`, and `export` and `split`, which report as it does.
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
@@ -9,14 +10,27 @@ use clap::{Args, ColorChoice, ValueEnum};
 use super::args::Paths;
 use super::progress::with_progress;
 use super::{Status, streams};
-use crate::jobs::{Shown, check};
+use crate::engine::Watcher;
+use crate::jobs::{Checked, Shown, check, check_all};
 use crate::output::Report;
 use crate::output::report::{self, Format, Style};
-use crate::settings::Plan;
+use crate::settings::{Given, Job, Plan, Settings, SettingsFile};
 use crate::support::error::Result;
 
 #[derive(Args)]
 pub(super) struct CheckArgs {
+    #[command(flatten)]
+    reported: Reported,
+    /// Check each corpus of sudokulint.toml, or of pyproject.toml, here or in a folder above
+    #[arg(long, conflicts_with = "paths")]
+    all: bool,
+    /// Take the settings from this file; without a PATH, it includes --all
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Reported {
     #[command(flatten)]
     paths: Paths,
     /// The form of the report on standard output
@@ -53,7 +67,7 @@ pub(super) fn join_color(arguments: impl IntoIterator<Item = OsString>) -> Vec<O
     joined
 }
 
-impl CheckArgs {
+impl Reported {
     fn color_choice(&self) -> anstream::ColorChoice {
         match self.color {
             ColorChoice::Auto => anstream::AutoStream::choice(&io::stdout()),
@@ -62,14 +76,14 @@ impl CheckArgs {
         }
     }
 
-    fn style(&self, plan: &Plan) -> Style {
+    fn style(&self, settings: &Settings) -> Style {
         let color =
             self.color_choice() != anstream::ColorChoice::Never && self.format == Format::Text;
         Style {
             color,
             draw_grids: (color || io::stdout().is_terminal()) && !self.quiet,
             quiet: self.quiet,
-            ..Style::plain(self.format, plan.max_findings.map(|limit| limit.0))
+            ..Style::plain(self.format, settings.max_findings.map(|limit| limit.0))
         }
     }
 
@@ -85,37 +99,65 @@ impl CheckArgs {
         }
         .map_err(streams::stdout_error)
     }
+
+    pub fn run(&self, plan: &Plan) -> Result<Status> {
+        let inputs = self.paths.inputs()?;
+        self.report(plan, |shown, watcher| {
+            check(plan, inputs, None, shown, watcher)
+        })
+    }
+
+    fn report<'p>(
+        &self,
+        settings: &Settings,
+        job: impl FnOnce(Shown, Watcher<'_>) -> Result<Checked<'p>>,
+    ) -> Result<Status> {
+        let (style, format) = (self.style(settings), self.format);
+        let is_text = format == Format::Text;
+        let shown = Shown {
+            format,
+            draws_grids: format == Format::Html || (is_text && style.draw_grids),
+        };
+        let checked = with_progress(!self.quiet, |watcher| job(shown, watcher))?;
+        let mut printed_errors = 0;
+        let report = checked.publish(|report| {
+            printed_errors = report.errors.len();
+            self.print(report, style)
+        });
+
+        // These forms are only the findings, for scripts to take as they are.
+        if format == Format::Csv || (is_text && self.quiet) {
+            report.warnings.iter().for_each(streams::print_note);
+        }
+        // The text report shows the errors too, and a terminal needs them only once.
+        let is_on_screen = is_text && io::stdout().is_terminal() && io::stderr().is_terminal();
+        report.errors[if is_on_screen { printed_errors } else { 0 }..]
+            .iter()
+            .for_each(streams::print_error);
+        Ok(match report.passed() {
+            true => Status::Passed,
+            false if report.errors.is_empty() => Status::Findings,
+            false => Status::Failed,
+        })
+    }
 }
 
-pub(super) fn run(args: CheckArgs, plan: &Plan) -> Result<Status> {
-    let (style, format) = (args.style(plan), args.format);
-    let shown = Shown {
-        format,
-        draws_grids: format == Format::Html || (format == Format::Text && style.draw_grids),
+pub(super) fn run(args: CheckArgs, given: &Given) -> Result<Status> {
+    let file = match &args.config {
+        Some(path) => SettingsFile::open(path)?,
+        None if args.all => SettingsFile::find()?,
+        None => {
+            return args
+                .reported
+                .run(&Settings::of(given)?.resolve(Job::Check)?);
+        }
     };
-    let inputs = args.paths.inputs()?;
-    let checked = with_progress(!args.quiet, |watcher| {
-        check(plan, inputs, None, shown, watcher)
-    })?;
-    let mut printed_errors = 0;
-    let report = checked.publish(|report| {
-        printed_errors = report.errors.len();
-        args.print(report, style)
-    });
-
-    let is_text = args.format == Format::Text;
-    // These forms are only the findings, for scripts to take as they are.
-    if args.format == Format::Csv || (is_text && args.quiet) {
-        report.warnings.iter().for_each(streams::print_note);
+    let settings = file.settings(given)?;
+    if args.reported.paths.are_given() {
+        return args.reported.run(&settings.resolve(Job::Check)?);
     }
-    // The text report shows the errors too, and a terminal needs them only once.
-    let is_on_screen = is_text && io::stdout().is_terminal() && io::stderr().is_terminal();
-    report.errors[if is_on_screen { printed_errors } else { 0 }..]
-        .iter()
-        .for_each(streams::print_error);
-    Ok(match report.passed() {
-        true => Status::Passed,
-        false if report.errors.is_empty() => Status::Findings,
-        false => Status::Failed,
+    let corpora = file.corpora(given)?;
+    (args.reported).report(&settings, |shown, watcher| {
+        check_all(&settings, &corpora, shown, watcher)
     })
 }

@@ -21,7 +21,7 @@ use std::sync::Mutex;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::settings::Job;
+use crate::settings::{Job, Settings};
 use crate::support::error::Result;
 use args::flags;
 
@@ -50,6 +50,20 @@ enum Command {
     /// unless you add --solvable or --unique-solution. Format, order and symbols are detected.
     #[command(args = flags(Job::Check))]
     Check(check::CheckArgs),
+    /// Write every record in another form, with computed columns if you like
+    ///
+    /// The name of --output gives the form: txt, csv, tsv, jsonl, parquet, arrow or npy, also with
+    /// .gz or .zst. Records keep their order and their own columns. They are checked on the way, and
+    /// a faulty one is written too.
+    #[command(args = flags(Job::Export), mut_arg("output", |arg| arg.required(true)))]
+    Export(check::Reported),
+    /// Split a corpus into parts that share no puzzle
+    ///
+    /// Records that --match go to the same part, which follows from the seed and the record alone.
+    /// --output has {part} for a part's name, as in 'out/{part}.csv', and gives the form as in
+    /// `export`. A record that cannot be matched goes to no part, and is a finding.
+    #[command(args = flags(Job::Split), mut_arg("output", |arg| arg.required(true)))]
+    Split(check::Reported),
     /// Print a solution, or the number of solutions, for each record
     ///
     /// One line a record, in order. A record without an answer prints its finding's code. Of
@@ -97,9 +111,11 @@ enum Status {
 
 fn run(command: Command, matches: &ArgMatches) -> Result<Status> {
     let (_, matches) = matches.subcommand().expect("a command is required");
-    let plan = |job| args::settings(job, matches)?.resolve(job);
+    let plan = |job| Settings::of(&args::given(job, matches))?.resolve(job);
     match command {
-        Command::Check(args) => check::run(args, &plan(Job::Check)?),
+        Command::Check(args) => check::run(args, &args::given(Job::Check, matches)),
+        Command::Export(args) => args.run(&plan(Job::Export)?),
+        Command::Split(args) => args.run(&plan(Job::Split)?),
         Command::Solve(args) => answers::solve(args, &plan(Job::Solve)?),
         Command::Rate(args) => answers::rate(args, &plan(Job::Solve)?),
         Command::Canon(paths) => answers::canon(paths, &plan(Job::Canon)?),
@@ -127,6 +143,13 @@ fn run_guarded(command: Command, matches: &ArgMatches) -> Status {
         })),
     }
     Status::Failed
+}
+
+/// Lets the fuzzers read a file of settings. Returns the number of its corpora.
+#[cfg(fuzzing)]
+pub fn read_settings(text: &str) -> Option<usize> {
+    let file = crate::settings::SettingsFile::parse(text, "sudokulint.toml".as_ref()).ok()??;
+    Some(file.corpora(&Default::default()).ok()?.len())
 }
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.

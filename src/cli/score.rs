@@ -11,8 +11,7 @@ use crate::engine::Corpus;
 use crate::input::Input;
 use crate::jobs::score;
 use crate::output::report::scores;
-use crate::settings::Plan;
-use crate::settings::values::parse_share;
+use crate::settings::{Plan, parse_share};
 use crate::support::error::Result;
 
 #[derive(Clone, Copy, ValueEnum)]

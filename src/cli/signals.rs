@@ -6,14 +6,13 @@
 use std::ffi::{CString, c_int};
 use std::path::Path;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::{iter, mem, ptr};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::low_level;
 
 use super::Status;
-use crate::support::output_file::ON_DRAFT;
+use crate::support::output_file::{ON_DRAFT, begin_exit};
 
 /// The temporary names of the run's outputs. The list only grows, so reading it takes no lock.
 static DRAFTS: OnceLock<Box<Draft>> = OnceLock::new();
@@ -59,8 +58,7 @@ fn end_run() {
     const MESSAGE: &[u8] = b"error: interrupted\n";
     const PATIENCE_MS: c_int = 500;
     // Several threads can each get a signal, and one message is enough.
-    static ENDING: AtomicBool = AtomicBool::new(false);
-    if ENDING.swap(true, Ordering::SeqCst) {
+    if !begin_exit() {
         return;
     }
     let mut stderr = libc::pollfd {

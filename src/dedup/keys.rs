@@ -10,7 +10,7 @@ use crate::simd::Backend;
 /// How records of one shape are packed.
 ///
 /// ```text
-/// | index: u32 | line: u32 | cells | solution, at level Solution: all zero if there is none |
+/// | index: u32 | line: u32 | cells | solution, if it is matched: all zero if there is none |
 /// ```
 ///
 /// Up to order 15 a byte holds a cell of the grid's first half, under one of its second half.
@@ -43,7 +43,7 @@ impl Packing {
 
     /// The bytes of the cells and the solution.
     pub fn grids(self) -> usize {
-        self.grid() * if self.level == Match::Solution { 2 } else { 1 }
+        self.grid() * if self.level.is_by_solution() { 2 } else { 1 }
     }
 
     pub fn record(self) -> usize {
@@ -139,7 +139,7 @@ impl Keys {
                 is_variant: false,
             },
             records: Vec::new(),
-            puzzles: Hasher::new(level != Match::Exact, shape, backend),
+            puzzles: Hasher::new(level.is_by_minlex(), shape, backend),
             solutions: Hasher::new(level == Match::Solution, shape, backend),
             solved: Vec::new(),
         }
@@ -178,20 +178,20 @@ impl Keys {
         self.records.reserve(records * self.packing.record());
     }
 
-    /// Adds a record. `index` and `line` count from the chunk's base. At level `Solution`, a puzzle
+    /// Adds a record. `index` and `line` count from the chunk's base. At a level of solutions, a puzzle
     /// with exactly one solution comes with it.
     pub fn push(&mut self, index: u32, line: u32, cells: &[u8], solution: Option<&[u8]>) {
         self.records
             .extend_from_slice(bytemuck::bytes_of(&[index, line]));
         self.packing.pack(cells, &mut self.records);
         self.puzzles.push(cells);
-        match (self.packing.level, solution) {
-            (Match::Solution, Some(solution)) => {
+        match (self.packing.level.is_by_solution(), solution) {
+            (true, Some(solution)) => {
                 self.solved.push(self.len() as u64);
                 self.packing.pack(solution, &mut self.records);
                 self.solutions.push(solution);
             }
-            (Match::Solution, None) => {
+            (true, None) => {
                 self.records
                     .resize(self.records.len() + self.packing.grid(), 0);
             }

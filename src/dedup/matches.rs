@@ -29,7 +29,7 @@ pub(crate) struct Evidence {
     pub shape: Shape,
     pub is_variant: bool,
     pub cells: [Vec<u8>; 2],
-    /// For a match at level `Solution`.
+    /// For a match by solution.
     pub solutions: Option<[Vec<u8>; 2]>,
 }
 
@@ -171,7 +171,7 @@ impl Matches {
     pub fn evidence(&self, found: &Found) -> Result<Evidence> {
         let (mut cells, mut solutions) = <([Vec<u8>; 2], [Vec<u8>; 2])>::default();
         let packing = self.journal.chunk_of(found.positions[0]).packing;
-        let (solved, mut buffer) = (found.level == Match::Solution, Vec::new());
+        let (solved, mut buffer) = (found.level.is_by_solution(), Vec::new());
         for (side, position) in found.positions.into_iter().enumerate() {
             let record = self
                 .journal

@@ -9,7 +9,7 @@
 //!
 //! Every record is hashed so that records which match share a hash. The sieve picks the few whose
 //! hash is shared. Only those are read back and grouped by their cells, then by their minlex form,
-//! then by that of their solution. All that grows with the input lies in [`store`] pages, which go
+//! then by their solution, or its form. All that grows with the input lies in [`store`] pages, which go
 //! to temporary files once the memory for them is spent.
 
 mod buckets;
@@ -20,6 +20,7 @@ mod matches;
 mod prover;
 mod resources;
 mod sieve;
+mod sorted;
 mod stage;
 mod store;
 #[cfg(test)]
@@ -38,6 +39,7 @@ pub(crate) use matches::{Evidence, Found, Matches};
 use prover::Prover;
 use resources::{Memory, Workers};
 use sieve::Sieve;
+pub(crate) use sorted::SortedHashes;
 
 /// With less, pages would be so small that their index outgrew what they saved.
 const MIN_MEMORY: usize = 1 << 20;
@@ -45,9 +47,9 @@ const MIN_MEMORY: usize = 1 << 20;
 impl Match {
     /// Fails if grids of this shape cannot be matched at this level.
     pub(crate) fn accept(self, shape: Shape) -> Result<()> {
-        if self != Self::Exact && !canon::supports(shape) {
+        if self.is_by_minlex() && !canon::supports(shape) {
             return Err(Error::invalid(format!(
-                "--match {self} needs a Sudoku of order 4, 6 or 9; for a {shape}, give --match exact"
+                "--match {self} needs a Sudoku of order 4, 6 or 9; for a {shape}, give --match exact or exact-solution"
             )));
         }
         Ok(())

@@ -1,7 +1,6 @@
 //! Proves matches among the suspects, one level after another. At each level, entries are dealt
 //! into buckets by a hash of their key, and each bucket is grouped by the key itself.
 
-use super::Match;
 use super::buckets::Bucket;
 use super::groups::Member;
 use super::journal::{Chunk, Journal};
@@ -35,16 +34,14 @@ impl Prover<'_> {
                 .filter(|chunk| chunk.packing == packing);
             let count = |chunk: &Chunk| self.suspects.among(chunk.positions.clone()).count() as u64;
             let entries = chunks.clone().map(count).sum();
-            let mut stages = (Match::ALL
-                .iter()
-                .take_while(|&&level| level <= packing.level))
-            .map(|&level| Stage {
-                level,
-                packing,
-                entries,
-                store: self.workers.memory.store(),
-            })
-            .peekable();
+            let mut stages = (packing.level.stages().iter())
+                .map(|&level| Stage {
+                    level,
+                    packing,
+                    entries,
+                    store: self.workers.memory.store(),
+                })
+                .peekable();
             let Some(first) = stages.peek() else { continue };
             let mut buckets = self.gather(first, chunks)?;
             while let Some(stage) = stages.next() {

@@ -1,9 +1,10 @@
 //! The entries that stand for suspects at one level: a member, a key and the rest.
 //!
 //! ```text
-//! Exact        | member | cells              | solution |
-//! Isomorphic   | member | minlex of cells    | solution |
-//! Solution     | member | minlex of solution |
+//! Exact           | member | cells              | solution |
+//! Isomorphic      | member | minlex of cells    | solution |
+//! Solution        | member | minlex of solution |
+//! ExactSolution   | member | solution           |
 //! ```
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -31,7 +32,7 @@ pub(super) struct Stage {
 
 impl Stage {
     pub fn width(&self) -> usize {
-        let solution_only = self.level == Match::Solution;
+        let solution_only = self.level.is_by_solution();
         MEMBER
             + if solution_only {
                 self.packing.grid()

@@ -72,7 +72,7 @@ fn run(matcher: Matcher, records: &[Record], threads: usize) -> Vec<Summary> {
         let solutions = || pair.map(|record| record.solution.clone().unwrap());
         assert_eq!(
             evidence.solutions,
-            (found.level == Match::Solution).then(solutions)
+            found.level.is_by_solution().then(solutions)
         );
         summaries.push((found.id, found.overlap, found.level, found.other.id));
     }
@@ -86,8 +86,9 @@ fn model(records: &[Record], references: usize, level: Match, within: bool) -> V
             Match::Exact => Some(record.cells.clone()),
             Match::Isomorphic => Some(minlex(record.shape, &record.cells)),
             Match::Solution => Some(minlex(record.shape, record.solution.as_ref()?)),
+            Match::ExactSolution => record.solution.clone(),
         };
-        let levels = Match::ALL.iter().copied().filter(|&each| each <= level);
+        let levels = level.stages().iter().copied();
         let keys: Vec<_> = levels
             .filter_map(|level| Some((level, record.shape, key(level)?)))
             .collect();
@@ -161,7 +162,7 @@ fn matches_equal_the_model() {
     for &level in Match::ALL {
         for (references, within) in [(0, true), (450, true), (450, false)] {
             let expected = model(&records, references, level, within);
-            for each in Match::ALL.iter().filter(|&&each| each <= level) {
+            for each in level.stages() {
                 assert!(
                     expected
                         .iter()

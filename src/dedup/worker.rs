@@ -150,7 +150,8 @@ impl<'a> Worker<'a> {
 struct Promoter {
     level: Match,
     packing: Packing,
-    canonicaliser: Canonicaliser,
+    /// Unless the keys are the grids themselves.
+    canonicaliser: Option<Canonicaliser>,
     out: EntryDealer,
     cells: Vec<u8>,
     form: Vec<u8>,
@@ -163,7 +164,9 @@ impl Promoter {
         Ok(Self {
             level: stage.level,
             packing: stage.packing,
-            canonicaliser: Canonicaliser::new(stage.packing.shape, backend)?,
+            canonicaliser: (stage.level.is_by_minlex())
+                .then(|| Canonicaliser::new(stage.packing.shape, backend))
+                .transpose()?,
             out: stage.dealer(stage.entries, 0, workers),
             cells: Vec::new(),
             form: vec![0; stage.packing.shape.cell_count()],
@@ -177,15 +180,18 @@ impl Promoter {
     }
 
     fn promote(&mut self, group: usize, member: Member, key: &[u8], solution: &[u8]) -> Result<()> {
-        let (grid, rest) = match self.level {
-            Match::Solution if !member.has_any(Member::SOLVED) => return Ok(()),
-            Match::Solution => (solution, &[][..]),
-            _ => (key, solution),
+        let (grid, rest) = match self.level.is_by_solution() {
+            true if !member.has_any(Member::SOLVED) => return Ok(()),
+            true => (solution, &[][..]),
+            false => (key, solution),
+        };
+        let Some(canonicaliser) = &mut self.canonicaliser else {
+            return self.out.push(member, grid, rest);
         };
         let (known, next_key) = &mut self.recent[group % 256];
         if known.replace(group) != Some(group) {
             self.packing.unpack(grid, &mut self.cells);
-            self.canonicaliser.minlex(&self.cells, &mut self.form);
+            canonicaliser.minlex(&self.cells, &mut self.form);
             next_key.clear();
             self.packing.pack(&self.form, next_key);
         }

@@ -18,7 +18,7 @@ mod source;
 pub use crate::input::exchange::Written;
 pub use crate::input::memory::{Dense, Frame, Value, Values, has_nested_records, is_role_name};
 pub use caller::Caller;
-pub use check::{Checked, check};
+pub use check::{Checked, check, export, split};
 pub use classic::{CLASSIC_CELLS, are_valid_classic};
 pub use generate::{construct, generate};
 pub use grade::{GradedAnswer, Grader};

@@ -132,8 +132,7 @@ pub fn judge(
         keys: plan.match_level,
         ..Request::checks(&plan)
     };
-    let prepare = |mut results: Results, source: &engine::Source| {
-        plan.ignore.remove_from(&mut results.verdicts.codes);
+    let prepare = |results: Results, source: &engine::Source| {
         (Grids::new(&request, &results, source, true), results)
     };
     let (mut bits, mut keys, mut rated) = (Vec::new(), Grids::default(), Vec::new());
@@ -144,7 +143,9 @@ pub fn judge(
         caller,
         prepare,
         |(more, results)| {
-            bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(&results.verdicts.codes));
+            bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(
+                &plan.ignore.without(&results.verdicts.codes),
+            ));
             rated.extend(ratings(&results));
             keys.append(more);
         },

@@ -157,12 +157,12 @@ impl<'a, 'p> Corpus<'a, 'p> {
         self,
         request: &Request,
         watcher: Watcher<'_>,
-        prepare: impl Fn(Results) -> T + Sync,
+        prepare: impl Fn(Results, &Source) -> T + Sync,
         mut sink: impl FnMut(Event<T>) -> Flow + Send,
     ) -> Result<()> {
         let as_it_is = |results, _: &Source| results;
         if request.matching.is_none() {
-            return self.run(request, watcher, |results, _| prepare(results), sink);
+            return self.run(request, watcher, prepare, sink);
         }
         if let ControlFlow::Break(outcome) = sink(Event::Remarks(self.remarks)) {
             return outcome;
@@ -178,8 +178,13 @@ impl<'a, 'p> Corpus<'a, 'p> {
             &as_it_is,
             hold,
         )?;
+        let mut current = None;
         matching.replay(self.threads.pool()?, watcher, &mut |event| {
-            sink(event.map(&prepare))
+            if let Event::Begin(source) = &event {
+                current = Some(Arc::clone(source));
+            }
+            let source = || current.as_deref().expect("a piece follows a beginning");
+            sink(event.map(|results| prepare(results, source())))
         })
     }
 }

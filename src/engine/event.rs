@@ -70,6 +70,16 @@ pub(crate) struct Ending {
 }
 
 impl Source {
+    /// Stands for the input of a run that has none.
+    pub fn without_records() -> Self {
+        Self {
+            name: "".into(),
+            description: Description::of_nothing(),
+            is_reference: false,
+            partner: None,
+        }
+    }
+
     /// Where a record is, given its index and its line within the pieces, both from 0.
     pub(super) fn place(&self, index: u64, line: u64) -> Place {
         Place {

@@ -9,12 +9,10 @@ use crate::analysis::{Explained, Request, Results, explain_match, match_code};
 use crate::dedup::{Found, Matcher, Matches, Origin};
 use crate::finding::Code;
 use crate::grid::Shape;
-use crate::rate::{Difficulty, Rating};
-use crate::rules::Verdicts;
 use crate::settings::{Match, Plan};
 use crate::support::error::{Error, Result};
 use crate::support::pool::Pool;
-use crate::support::spool::{self, Spool};
+use crate::support::spool::{self, Spool, next_frame};
 
 pub(super) struct Matching<'p> {
     plan: &'p Plan,
@@ -113,7 +111,8 @@ impl<'p> Matching<'p> {
         self.next_id += codes.len() as u64;
         if !source.is_reference {
             self.pieces += 1;
-            store(&mut self.journal, &results, span)?;
+            results.store(&mut self.journal)?;
+            self.journal.push(&spool::encode(span)?)?;
             let failing = !self.plan.ignore.findings;
             if self.plan.fail_fast && codes.iter().any(|codes| codes.meets(failing)) {
                 self.is_cut_short = true;
@@ -189,7 +188,7 @@ impl<'p> Matching<'p> {
             ))));
         }
         let variants: u64 = self.inputs.iter().map(|input| input.variants).sum();
-        if variants > 0 && self.request.matching > Some(Match::Exact) {
+        if variants > 0 && self.request.matching != Some(Match::Exact) {
             let notes = vec![format!(
                 "{variants} of the records are variants, which match only as with --match exact"
             )];
@@ -215,7 +214,8 @@ impl<'p> Matching<'p> {
                 Some((_, event)) => event,
                 None if done == self.pieces => return Ok(()),
                 None => {
-                    let (mut results, span) = load(&mut frames)?;
+                    let mut results = Results::load(&mut frames)?;
+                    let span = spool::decode(&next_frame(&mut frames)?)?;
                     replay.add_matches(&mut results)?;
                     done += 1;
                     Event::Piece(results, span)
@@ -290,51 +290,4 @@ impl Replay<'_> {
         self.room = self.room.saturating_sub(results.findings.len() as u64);
         Ok(())
     }
-}
-
-/// Keeps the columns that a check uses.
-fn store(journal: &mut Spool, results: &Results, span: &Span) -> Result<()> {
-    use bytemuck::cast_slice as bytes;
-    let ratings = Vec::from_iter(results.ratings().map(|rating| Some(rating?.0)));
-    let rest = spool::encode(&(&results.findings, &results.groups, ratings, span))?;
-    let Verdicts { codes, clues } = &*results.verdicts;
-    [
-        &rest,
-        bytes(codes),
-        bytes(clues),
-        bytes(&results.lines),
-        bytes(&results.raw_ends),
-        &results.raw,
-    ]
-    .into_iter()
-    .try_for_each(|frame| journal.push(frame))
-}
-
-fn load(frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<(Results, Span)> {
-    use bytemuck::pod_collect_to_vec as values;
-    let cut_off = || Err(Error::temporary(std::io::ErrorKind::UnexpectedEof.into()));
-    let mut next = || frames.next().unwrap_or_else(cut_off);
-    let (findings, groups, ratings, span): (_, _, Vec<Option<u8>>, _) = spool::decode(&next()?)?;
-    let difficulty = |tenths| Difficulty {
-        rating: Rating(tenths),
-        ..Difficulty::default()
-    };
-    let results = Results {
-        verdicts: Verdicts {
-            codes: values(&next()?),
-            clues: values(&next()?),
-        }
-        .into(),
-        lines: values(&next()?),
-        raw_ends: values(&next()?),
-        raw: next()?.into(),
-        difficulties: ratings
-            .iter()
-            .map(|rating| rating.map(difficulty))
-            .collect(),
-        findings,
-        groups,
-        ..Results::default()
-    };
-    Ok((results, span))
 }

@@ -206,7 +206,9 @@ impl Shared<'_> {
             _ => {
                 let request = match source.is_reference {
                     true => self.request.for_references(),
-                    false => self.request.clone(),
+                    false => self
+                        .request
+                        .for_storage(&source.description.tabular.storage),
                 };
                 let analyzer = Analyzers::new(request, &self.plan.grid.rules, notation)
                     .map_err(|error| Error::input(&source.name, error))?;

@@ -43,13 +43,13 @@ named_enum! {
         Duplicate = "duplicate",
         /// Isomorphic to an earlier record.
         Isomorph = "isomorph",
-        /// The solution is isomorphic to an earlier record's.
+        /// The solution matches an earlier record's.
         SharedSolution = "shared-solution",
         /// The same cells as a record of the other collection.
         OverlapDuplicate = "overlap-duplicate",
         /// Isomorphic to a record of the other collection.
         OverlapIsomorph = "overlap-isomorph",
-        /// The solution is isomorphic to that of a record of the other collection.
+        /// The solution matches that of a record of the other collection.
         OverlapSolution = "overlap-solution",
         /// A file has another number of records than it should.
         RecordCount = "record-count",
@@ -67,6 +67,8 @@ named_enum! {
         BadRules = "bad-rules",
         /// The record has a rule that is not checked.
         UnsupportedRule = "unsupported-rule",
+        /// The corpus has another fingerprint than it should.
+        Fingerprint = "fingerprint",
     }
 }
 

@@ -18,6 +18,8 @@ named_enum! {
         UnreadAnswers = "unread-answers",
         /// Puzzles are malformed, and count as unsolved.
         UnreadPuzzles = "unread-puzzles",
+        /// A file that is written has no place for some values of the input.
+        LostValues = "lost-values",
     }
 }
 

@@ -12,6 +12,7 @@ mod part;
 mod rule;
 mod rule_set;
 mod shape;
+mod spelling;
 mod symmetry;
 
 use std::fmt;

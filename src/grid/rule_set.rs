@@ -1,7 +1,5 @@
 //! All the rules of one puzzle: those of its shape, and a variant's.
 
-use xxhash_rust::xxh3::xxh3_128;
-
 use super::part::{Part, PartKind};
 use super::{Flaw, Kind, Rule, Shape, Unit, squarest_box_rows};
 
@@ -71,16 +69,14 @@ impl RuleSet {
 
     /// Whether it is no variant. Its regions may be the usual boxes.
     pub(crate) fn is_standard(&self) -> bool {
-        let is_box = |part: Part<'_>| {
-            let number = || self.shape.unit_of(Unit::Box, part.cells[0].into());
-            part.kind == PartKind::Region
-                && self.shape.kind() == Kind::Sudoku
-                && self
-                    .shape
-                    .unit_cells(Unit::Box, number())
-                    .eq(part.indices())
-        };
-        self.parts().all(is_box)
+        self.parts().all(|part| self.is_box(part))
+    }
+
+    pub(super) fn is_box(&self, part: Part<'_>) -> bool {
+        let number = || self.shape.unit_of(Unit::Box, part.cells[0].into());
+        part.kind == PartKind::Region
+            && self.shape.kind() == Kind::Sudoku
+            && (self.shape.unit_cells(Unit::Box, number())).eq(part.indices())
     }
 
     /// The shape's families of units, less the boxes where regions replace them.
@@ -207,32 +203,6 @@ impl RuleSet {
     pub(crate) fn unchecked(&self) -> Option<String> {
         let part = self.parts_of(PartKind::Unchecked).next()?;
         Some(String::from_utf16_lossy(part.cells))
-    }
-
-    /// The same for equal rules, however they were written. None for the standard ones.
-    pub(crate) fn digest(&self) -> Option<u128> {
-        if self.is_standard() {
-            return None;
-        }
-        let unnamed = |part| match part {
-            Part {
-                kind: PartKind::Diagonal | PartKind::Window | PartKind::Place,
-                ..
-            } => Part {
-                kind: PartKind::Extra,
-                ..part
-            },
-            _ => part,
-        };
-        let mut parts = Vec::from_iter(self.parts().map(unnamed));
-        parts.sort_unstable();
-        parts.dedup();
-        let mut sorted = Self::new(self.shape);
-        parts
-            .into_iter()
-            .for_each(|part| sorted.push(part.kind, part.number, part.indices()));
-        let bytes = Vec::from_iter(sorted.words.iter().flat_map(|word| word.to_le_bytes()));
-        Some(xxh3_128(&bytes))
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::limits::refusal;
 use super::notation::Notation;
 use super::schema::{Leftovers, Plan};
+use super::tabular::Tabular;
 use super::text::ByteOrder;
 use crate::settings::InputFormat;
 
@@ -30,6 +31,7 @@ pub(crate) struct Description {
     /// The bytes of content, where known, for showing progress.
     pub size: Option<u64>,
     pub framing: Framing,
+    pub tabular: Tabular,
     pub notes: Vec<String>,
     /// What was left over before the first piece. Those of the pieces are merged into it.
     pub leftovers: Leftovers,
@@ -53,9 +55,17 @@ impl Description {
                 form: format.to_string(),
                 ..Framing::default()
             },
+            tabular: Tabular::of_texts(Arc::clone(&plan.notation)),
             notes: [&plan.notation.notes[..], &plan.notes].concat(),
             leftovers: plan.leftovers.clone(),
         }
+    }
+
+    pub fn of_nothing() -> Self {
+        Self::new(
+            InputFormat::Lines,
+            &Plan::of_grids(Notation::classic().into()),
+        )
     }
 
     /// Fails unless the ids are from the column that `--id-column` names.
@@ -71,7 +81,7 @@ impl Description {
     }
 }
 
-/// What it takes to write an input's records to another file.
+/// What it takes to write an input's records to another file of its own form.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Framing {
     /// Inputs can share an output when this is equal.

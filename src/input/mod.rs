@@ -16,6 +16,8 @@
 
 mod ahead;
 mod batch;
+mod column;
+mod datum;
 mod decoded;
 mod delimiter;
 mod description;
@@ -37,19 +39,26 @@ mod peek;
 mod piece;
 mod reader;
 mod record;
+mod rows;
 mod schema;
 mod scouts;
 mod serial;
 mod source;
 mod split;
+mod tabular;
 mod template;
 mod text;
 mod unchanged;
 mod variant;
 
 pub(crate) use batch::{Batch, BatchSpec};
+pub(crate) use column::{Column, ColumnRole, Content};
+pub(crate) use datum::Datum;
 pub(crate) use description::{Description, Framing};
 pub(crate) use extract::Extractor;
+#[cfg(feature = "parquet")]
+pub(crate) use format::arrow::stored::{Aim, Stored};
+pub(crate) use format::json::{json_content, json_members};
 #[cfg(feature = "embed")]
 pub(crate) use format::memory;
 pub(crate) use limits::MAX_RECORD_BYTES;
@@ -61,9 +70,11 @@ pub(crate) use origin::{Input, Origin};
 pub(crate) use pair::{pair, pair_answers};
 pub(crate) use piece::{Extent, Piece, Pieces};
 pub(crate) use record::Record;
+pub(crate) use rows::Rows;
 pub(crate) use schema::Leftovers;
 pub(crate) use source::Selection;
+pub(crate) use tabular::{ArrayType, Raw, Storage, Tabular};
 #[cfg(test)]
 pub(crate) use template::FITS;
-pub(crate) use text::ByteOrder;
+pub(crate) use text::{ByteOrder, REMARK_STARTS, without_line_end};
 pub(crate) use variant::RuleColumns;

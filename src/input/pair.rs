@@ -3,8 +3,12 @@
 use std::io;
 use std::sync::Arc;
 
+use bumpalo::Bump;
+
 use super::ahead::{Ahead, PIECE};
 use super::batch::{Batch, BatchSpec};
+use super::column::ColumnRole;
+use super::datum::Datum;
 use super::decoded::Decoded;
 use super::description::Description;
 use super::join::{Side, agree, join};
@@ -12,7 +16,9 @@ use super::limits::refusal;
 use super::notation::{Cause, Defect, Notation, Parsed};
 use super::piece::{Extent, Opened, Piece, Pieces};
 use super::record::Record;
+use super::rows::Rows;
 use super::schema::Leftovers;
+use super::tabular::{Partner, PartnerTable, Raw, Storage, Tabular};
 use crate::settings::ColumnChoice;
 use crate::support::escape::excerpt;
 
@@ -49,15 +55,15 @@ pub(crate) fn pair_answers<'a>(
     Ok(pairs.opened(description))
 }
 
-/// The same for two arrays that are one input. Its records are written out as `puzzle,solution`.
+/// The same for two arrays that are one input. Its records are kept as `puzzle,solution`.
 pub(super) fn pair_arrays<'a>(
     puzzles: Opened<'a>,
     solutions: Opened<'a>,
     name: Arc<str>,
 ) -> Opened<'a> {
-    let (mut description, mut pairs) = Pairs::new(puzzles, solutions, name, 1);
+    let (mut description, pairs) = Pairs::new(puzzles, solutions, name, 1);
     description.framing.form = "arrays of puzzles and solutions".to_owned();
-    pairs.is_one_input = true;
+    (description.tabular.partner.iter_mut()).for_each(|partner| partner.is_own = true);
     pairs.opened(description)
 }
 
@@ -116,7 +122,8 @@ struct Pairs<'a> {
     has_ids: bool,
     /// The ids were taken to agree, from the first ones.
     is_in_step: bool,
-    is_one_input: bool,
+    theirs: Tabular,
+    is_same_array: bool,
     is_finished: bool,
 }
 
@@ -131,6 +138,18 @@ impl<'a> Pairs<'a> {
         description.has_solutions = true;
         description.notes.push(format!("solutions from {name}"));
         (description.notes).extend(theirs.notes.iter().map(|note| format!("{name}: {note}")));
+        let (own, other) = (&description.notation.alphabet, &theirs.notation.alphabet);
+        let is_same_array = matches!(theirs.tabular.storage, Storage::Array(_))
+            && theirs.tabular.storage == description.tabular.storage
+            && theirs.tabular.columns.len() + description.tabular.columns.len() == 2
+            && own.summary() == other.summary();
+        let others =
+            (theirs.tabular.columns.iter()).filter(|column| column.role == ColumnRole::Other);
+        description.tabular.partner = Some(PartnerTable {
+            is_own: false,
+            is_same_array,
+            other_columns: others.map(|column| column.name.clone()).collect(),
+        });
         let pairs = Self {
             puzzles: Ahead::new(puzzles.pieces, &description.notation, threads),
             partners: Partners {
@@ -142,7 +161,8 @@ impl<'a> Pairs<'a> {
             },
             has_ids: false,
             is_in_step: false,
-            is_one_input: false,
+            theirs: theirs.tabular,
+            is_same_array,
             is_finished: false,
         };
         (description, pairs)
@@ -163,12 +183,12 @@ impl<'a> Pairs<'a> {
             Arc::clone(&self.partners.records.notation),
         );
         let is_alike = theirs.coding == notation.coding && !notation.is_mixed();
-        let (writes_both, mut grid) = (batch.spec.raw && self.is_one_input, Vec::new());
+        let (mut grid, mut raw) = (Vec::new(), Vec::new());
         let mut index = 0;
         while index < batch.len() {
             let (mut record, ours) = (batch.record(index), notation.of_grid(batch.puzzles[index]));
-            let partner = self.partners.next(writes_both)?;
-            let partner = partner.unwrap_or(Record::new(0, b"\n", Err(Defect::Missing)));
+            let partner = self.partners.next(batch.spec.raw)?;
+            let partner = partner.unwrap_or(Record::new(0, &[], Err(Defect::Missing)));
             if self.is_in_step && !agree(&record, &partner) {
                 let [own, other] =
                     [record.id, partner.id].map(|id| excerpt(id.unwrap_or_default()));
@@ -189,8 +209,18 @@ impl<'a> Pairs<'a> {
                     Ok(&grid[..])
                 }
             });
-            let line = writes_both.then(|| line_of(record.raw, solution, partner.raw, ours));
-            record.raw = line.as_deref().unwrap_or(record.raw);
+            if batch.spec.raw {
+                let arena = Bump::new();
+                let brought = Partner {
+                    solution: written(solution, &partner, ours, &self.theirs, &arena),
+                    stored: if self.is_same_array { partner.raw } else { &[] },
+                    is_over_limit: partner.raw.is_empty()
+                        && matches!(solution, Err(Defect::TooLong(_))),
+                };
+                raw.clear();
+                brought.before(record.raw, &mut raw);
+                record.raw = &raw;
+            }
             record.id = (self.has_ids).then(|| record.id.or(partner.id).unwrap_or_default());
             (record.solution, record.is_sample) = (Some(solution), partner.is_sample);
             pairs.push(record, batch.spec);
@@ -200,19 +230,46 @@ impl<'a> Pairs<'a> {
     }
 }
 
-/// `puzzle,solution`. One line has one set of symbols, though labels may count from 0.
-fn line_of(puzzle: &[u8], solution: Parsed<'_>, written: &[u8], notation: &Notation) -> Vec<u8> {
-    let mut line = [puzzle.trim_ascii_end(), b","].concat();
-    match solution {
-        Ok(cells) => {
-            notation
-                .alphabet
-                .write(&notation.coding.decode(cells), &mut line);
-            line.push(b'\n');
-        }
-        Err(_) => line.extend(written),
+/// A record has one set of symbols, though labels may count from 0. A malformed one stays as it is.
+fn written<'a>(
+    solution: Parsed<'_>,
+    partner: &Record<'a>,
+    notation: &Notation,
+    theirs: &Tabular,
+    arena: &'a Bump,
+) -> Datum<'a> {
+    let mut line = Vec::new();
+    if let Ok(cells) = solution {
+        notation
+            .alphabet
+            .write(&notation.coding.decode(cells), &mut line);
+        return Datum::Text(arena.alloc_slice_copy(&line));
+    } else if partner.raw.is_empty() {
+        return Datum::Null;
     }
-    line
+    let (bytes, mut rows) = (partner.raw, Rows::new(&theirs.columns, arena, false));
+    theirs.tabulator.add(
+        Raw {
+            bytes,
+            is_malformed: true,
+            cells: None,
+        },
+        &mut rows,
+    );
+    let data = rows
+        .data
+        .iter()
+        .filter(|(column, _)| theirs.puzzle.contains(&(*column as usize)));
+    let data =
+        data.map(|&(column, datum)| rows.columns[column as usize].content.readable(datum, arena));
+    match &Vec::from_iter(data)[..] {
+        [] => Datum::Null,
+        [one] => *one,
+        cells => {
+            let cells = Vec::from_iter(cells.iter().map(|cell| cell.bytes()));
+            Datum::Text(arena.alloc_slice_copy(&cells.join(&b',')))
+        }
+    }
 }
 
 impl<'a> Pieces<'a> for Pairs<'a> {

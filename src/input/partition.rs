@@ -5,6 +5,7 @@ use percent_encoding::percent_decode_str;
 
 use super::description::Description;
 use super::schema::Leftover;
+use super::tabular::Tabular;
 
 const NULL: &str = "__HIVE_DEFAULT_PARTITION__";
 
@@ -34,9 +35,23 @@ impl Partition {
         found.map(|(_, value)| &value[..])
     }
 
-    /// Hands over the columns that have no role.
+    /// Has the columns written with the records, and hands over those that have no role.
     pub fn leave(&self, group_by: Option<&str>, description: &mut Description) {
         for (name, text) in &self.0 {
+            let Tabular {
+                columns, constants, ..
+            } = &mut description.tabular;
+            let mut names = (columns.iter().map(|column| &column.name))
+                .chain(constants.iter().map(|(name, _)| name));
+            if !names.any(|own| own == name) {
+                constants.insert(
+                    0,
+                    (
+                        name.clone(),
+                        Some(text.clone()).filter(|text| !text.is_empty()),
+                    ),
+                );
+            }
             if !group_by.is_some_and(|key| key.eq_ignore_ascii_case(name)) {
                 let checked = [&[][..]; 2];
                 let field = Leftover::Field {

@@ -1,14 +1,12 @@
 //! Lines and white space, in bytes that need not be UTF-8.
 
-use csv::{QuoteStyle, WriterBuilder};
-
 pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// The marks that are blank only in a file that uses them so.
 pub(super) const OWN_BLANKS: &[u8] = b"_*-?xX";
 
 /// What may stand between the cells and a remark.
-pub(super) const REMARK_STARTS: [u8; 7] = *b" \t#;,:|";
+pub(crate) const REMARK_STARTS: [u8; 7] = *b" \t#;,:|";
 
 /// What may stand between the cells of a row.
 pub(super) const GAPS: &[u8] = b" \t,;|[]()\"'";
@@ -100,6 +98,20 @@ pub(super) fn trim(mut text: &[u8]) -> &[u8] {
 pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| GAPS.contains(byte))
         .filter(|word| !word.is_empty())
+}
+
+#[inline]
+pub(crate) fn without_line_end(line: &[u8]) -> &[u8] {
+    let line = line.strip_suffix(b"\n").unwrap_or(line);
+    line.strip_suffix(b"\r").unwrap_or(line)
+}
+
+/// A remark without what sets it off from the cells.
+pub(super) fn bare_remark(remark: &[u8]) -> &[u8] {
+    let marks = remark
+        .iter()
+        .take_while(|byte| REMARK_STARTS.contains(byte));
+    trim(&remark[marks.count()..])
 }
 
 /// A plain line's first word, which is its cells unless it is damaged.
@@ -255,21 +267,6 @@ pub(super) fn character_count(text: &[u8]) -> usize {
     } else {
         characters(text).count()
     }
-}
-
-/// Quotes keep `#1,...` from reading back as a comment, and `,` as an empty row.
-pub(super) fn csv_line(fields: &[impl AsRef<[u8]>]) -> Vec<u8> {
-    let quotes = match fields.iter().all(|field| field.as_ref().is_empty()) {
-        true => QuoteStyle::Always,
-        false => QuoteStyle::Necessary,
-    };
-    let mut line = Vec::new();
-    (WriterBuilder::new().quote_style(quotes).comment(Some(b'#')))
-        .buffer_capacity(512)
-        .from_writer(&mut line)
-        .write_record(fields)
-        .expect("memory takes any write");
-    line
 }
 
 /// Whether a word is one of those between the spaces of `names`, in any letter case.

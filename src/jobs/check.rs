@@ -1,16 +1,17 @@
-//! `check`: a corpus to a report, and to the files that the options name.
+//! `check`, `export` and `split`: a corpus to a report, and to the files that the options name.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use crate::analysis::Request;
 use crate::engine::{Corpus, Watcher};
+use crate::finding::Place;
 use crate::input::Input;
 use crate::output::report::{Format, ReportFiles};
-use crate::output::{Prepared, Report, ReportBuilder};
-use crate::settings::Plan;
+use crate::output::{Destinations, Prepared, Report, ReportBuilder};
+use crate::settings::{Job, Plan, Settings};
 use crate::support::error::{Error, Result};
-use crate::support::output_file::{OutputFile, refuse_overwriting};
+use crate::support::output_file::{NewFolders, OutputFile, refuse_overwriting};
 
 /// How the caller will show a report, besides the files that the options name.
 #[derive(Clone, Copy)]
@@ -31,8 +32,21 @@ impl Shown {
 pub(crate) struct Checked<'p> {
     report: Report,
     report_files: ReportFiles<'p>,
-    /// Of `--keep` and `--reject`.
+    /// Of `--keep`, `--reject` and `--output`.
     record_files: Vec<OutputFile>,
+    /// Dropped after those.
+    _folders: NewFolders,
+}
+
+/// A check whose options are accepted, and whose files are listed.
+struct Planned<'a, 'p> {
+    corpus: Corpus<'a, 'p>,
+    /// As they were given.
+    paths: Vec<PathBuf>,
+    report_files: ReportFiles<'p>,
+    destinations: Destinations<'p>,
+    folders: NewFolders,
+    started: Instant,
 }
 
 /// An input that cannot be read is an error in the report; only wrong options and an interruption
@@ -44,52 +58,158 @@ pub(crate) fn check<'a, 'p>(
     shown: Shown,
     watcher: Watcher<'_>,
 ) -> Result<Checked<'p>> {
-    let started = Instant::now();
-    let limit = plan.max_findings.map(|limit| limit.0);
-    let report_files = ReportFiles::new(&plan.report, limit)?;
-    let corpus = Corpus::new(plan, inputs, solutions)?;
-    let outputs = plan.keep.iter().chain(&plan.reject).chain(&plan.report);
+    let planned = Planned::new(plan, inputs, solutions)?;
     refuse_overwriting(
-        &Vec::from_iter(outputs.map(PathBuf::as_path)),
-        &Vec::from_iter(corpus.files()),
+        &Vec::from_iter(planned.outputs()),
+        &Vec::from_iter(planned.corpus.files()),
+    )?;
+    planned.run(Place::ALL_INPUTS, shown, None, watcher)
+}
+
+/// Several corpora, each with its own checks, into one report. Of `whole`, only what it says of
+/// that report counts.
+pub(crate) fn check_all<'p>(
+    whole: &'p Settings,
+    corpora: &'p [(Vec<PathBuf>, Plan)],
+    shown: Shown,
+    watcher: Watcher<'_>,
+) -> Result<Checked<'p>> {
+    let (started, report_files) = (Instant::now(), ReportFiles::new(whole)?);
+    let plan = |(paths, plan): &'p (Vec<PathBuf>, Plan)| {
+        Planned::new(
+            plan,
+            paths.iter().map(|path| Input::path(path)).collect(),
+            None,
+        )
+    };
+    let all: Vec<_> = corpora.iter().map(plan).collect::<Result<_>>()?;
+    let outputs = all.iter().flat_map(Planned::outputs);
+    refuse_overwriting(
+        &Vec::from_iter(outputs.chain(whole.report.iter().map(PathBuf::as_path))),
+        &Vec::from_iter(all.iter().flat_map(|planned| planned.corpus.files())),
     )?;
 
-    let listed = limit.unwrap_or(shown.format.default_max_findings());
-    let request = Request {
-        matching: plan.matching,
-        raw: plan.keep.is_some() || plan.reject.is_some(),
-        max_findings: listed.max(report_files.max_findings().unwrap_or(0)),
-        omits_grids: !shown.draws_grids && !report_files.draw_grids(),
-        unlisted: plan.ignore.findings,
-        ..Request::checks(plan)
-    };
-    let mut builder = ReportBuilder::new(plan, request.max_findings, corpus.threads())?;
-    let outcome = corpus.run_matching(&request, watcher, Prepared::new, |event| {
-        builder.take(event)
-    });
-    if let Err(Error::Interrupted) = outcome {
-        return Err(Error::Interrupted);
+    let (mut reports, mut record_files) = (Vec::new(), Vec::new());
+    for mut planned in all {
+        let name =
+            Vec::from_iter(planned.paths.iter().map(|path| path.to_string_lossy())).join(", ");
+        planned.started = Instant::now();
+        let mut own = planned.run(&name, shown, Some(&report_files), watcher)?;
+        own.report_files.write(&mut own.report);
+        let ends_run = whole.fail_fast && own.report.stopped_early;
+        reports.push((name, own.report));
+        record_files.extend(own.record_files);
+        if ends_run {
+            break;
+        }
     }
-    let (mut report, record_files) = builder.finish(outcome);
+    let mut report = Report::of_corpora(reports);
     report.run.seconds = started.elapsed().as_secs_f64();
     Ok(Checked {
         report,
         report_files,
         record_files,
+        _folders: NewFolders::default(),
     })
+}
+
+impl<'a, 'p> Planned<'a, 'p> {
+    fn new(
+        plan: &'p Plan,
+        inputs: Vec<Input<'a>>,
+        solutions: Option<Vec<Input<'a>>>,
+    ) -> Result<Self> {
+        let (destinations, mut folders) = (Destinations::new(plan)?, NewFolders::default());
+        if plan.job != Job::Check {
+            destinations
+                .paths()
+                .try_for_each(|path| folders.make_for(path))?;
+        }
+        Ok(Self {
+            folders,
+            started: Instant::now(),
+            paths: inputs
+                .iter()
+                .flat_map(Input::files)
+                .map(Path::to_owned)
+                .collect(),
+            report_files: ReportFiles::new(plan)?,
+            destinations,
+            corpus: Corpus::new(plan, inputs, solutions)?,
+        })
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &Path> {
+        let reports = self.corpus.plan.report.iter().map(PathBuf::as_path);
+        self.destinations.paths().chain(reports)
+    }
+
+    /// `name` stands for all the inputs in a finding. `outer` are the files of a report that this
+    /// one becomes part of.
+    fn run(
+        self,
+        name: &str,
+        shown: Shown,
+        outer: Option<&ReportFiles<'_>>,
+        watcher: Watcher<'_>,
+    ) -> Result<Checked<'p>> {
+        let (plan, destinations) = (self.corpus.plan, &self.destinations);
+        let files = [outer, Some(&self.report_files)];
+        let listed = (plan.max_findings).map_or_else(
+            || {
+                (files
+                    .iter()
+                    .flatten()
+                    .filter_map(|files| files.max_findings()))
+                .fold(shown.format.default_max_findings(), u64::max)
+            },
+            |limit| limit.0,
+        );
+        let is_split = plan.job == Job::Split;
+        let mut request = Request {
+            matching: plan.matching,
+            keys: plan.match_level.filter(|_| is_split),
+            seed: is_split.then_some(plan.seed),
+            hashes: plan.fingerprint,
+            raw: destinations.paths().next().is_some(),
+            cells: destinations.need_cells(),
+            max_findings: listed,
+            omits_grids: !shown.draws_grids
+                && !files.iter().flatten().any(|files| files.draw_grids()),
+            unlisted: plan.ignore.findings,
+            ..Request::checks(plan)
+        };
+        plan.add.iter().for_each(|&column| request.add(column));
+
+        let mut builder = ReportBuilder::new(plan, destinations, listed, self.corpus.threads())?;
+        let prepare = |results, source: &_| Prepared::new(results, source, destinations);
+        let outcome =
+            (self.corpus).run_matching(&request, watcher, prepare, |event| builder.take(event));
+        if let Err(Error::Interrupted) = outcome {
+            return Err(Error::Interrupted);
+        }
+        let (mut report, record_files) = builder.finish(name, outcome);
+        report.add_paths(&self.paths);
+        report.run.seconds = self.started.elapsed().as_secs_f64();
+        Ok(Checked {
+            report,
+            report_files: self.report_files,
+            record_files,
+            _folders: self.folders,
+        })
+    }
 }
 
 impl Checked<'_> {
     /// Writes the report's files, has it shown, and only then, if nothing has failed, puts the
-    /// files of `--keep` and `--reject` in place. A failure on the way goes into the report.
+    /// files of records in place. A failure on the way goes into the report.
     pub fn publish(self, show: impl FnOnce(&Report) -> Result<()>) -> Report {
         let (mut report, mut files) = (self.report, self.report_files);
         files.write(&mut report);
         let shown = show(&report);
         files.amend(&mut report, shown);
         if report.errors.is_empty() {
-            let committed = (self.record_files.into_iter()).try_for_each(OutputFile::commit);
-            files.amend(&mut report, committed);
+            files.amend(&mut report, OutputFile::commit_all(self.record_files));
         }
         report
     }

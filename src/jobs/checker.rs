@@ -136,6 +136,10 @@ impl Checker {
         fn match_level(level: Match) { settings.match_level = Some(level) }
         /// The bytes that matching may hold before it spills to temporary files. The default is 1 GiB.
         fn memory(bytes: usize) { settings.memory = Bytes(bytes) }
+        /// Whether the report has a [fingerprint](Report::fingerprint).
+        fn fingerprint(fingerprint: bool) { settings.fingerprint = fingerprint }
+        /// The fingerprint that the corpus must have, or else [`Code::Fingerprint`].
+        fn expect_fingerprint(hex: &str) { settings.expect_fingerprint = Some(hex.into()) }
         /// Adds a code that is neither counted nor a failure.
         fn ignore(code: Code) { settings.ignore.findings |= code.into() }
         /// Adds a code of warnings that are left out.
@@ -159,6 +163,18 @@ impl Checker {
     pub fn piece_size(mut self, bytes: usize) -> Self {
         self.piece_size = Some(bytes);
         self
+    }
+
+    /// Lets the fuzzers export a corpus. Returns the number of its records.
+    #[cfg(fuzzing)]
+    pub fn export_bytes(mut self, bytes: &[u8], output: &Path) -> Option<u64> {
+        self.settings.output = Some(output.into());
+        let input = Input {
+            name: "(bytes)".into(),
+            origin: Origin::Bytes(bytes),
+        };
+        let report = self.run_as(Job::Export, vec![input]).ok()?;
+        report.errors.is_empty().then_some(report.totals().records)
     }
 
     /// The findings of one grid. It brings its own shape, and is matched with nothing.
@@ -267,7 +283,11 @@ impl Checker {
     }
 
     pub(crate) fn run(&self, inputs: Vec<Input<'_>>) -> Result<Report> {
-        let mut plan = self.settings.clone().resolve(Job::Check)?;
+        self.run_as(Job::Check, inputs)
+    }
+
+    pub(crate) fn run_as(&self, job: Job, inputs: Vec<Input<'_>>) -> Result<Report> {
+        let mut plan = self.settings.clone().resolve(job)?;
         plan.piece_size = self.piece_size;
         let checked = check(&plan, inputs, None, Shown::ANY_WAY, Watcher::default())?;
         Ok(checked.publish(|_| Ok(())))

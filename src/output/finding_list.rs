@@ -122,17 +122,28 @@ impl FindingList {
             let last = ends
                 .partition_point(|&(_, end)| end < start + BLOCK_BYTES)
                 .min(ends.len() - 1);
-            let head = Head {
-                origin: origin.clone(),
-                before: self.count,
-                count: last as u64 + 1,
-            };
-            let findings = &packed.bytes[start..ends[last].1];
-            self.blocks
-                .push(&[&spool::encode(&head)?, findings].concat())?;
-            self.count += head.count;
+            self.add_block(origin, last as u64 + 1, &packed.bytes[start..ends[last].1])?;
             (start, ends) = (ends[last].1, &ends[last + 1..]);
         }
+        Ok(())
+    }
+
+    pub fn extend(&mut self, later: &Self) -> Result<()> {
+        later.blocks(u64::MAX).try_for_each(|block| {
+            let Block { head, bytes, start } = block?;
+            self.add_block(&head.origin, head.count, &bytes[start..])
+        })
+    }
+
+    fn add_block(&mut self, origin: &Place, count: u64, findings: &[u8]) -> Result<()> {
+        let head = Head {
+            origin: origin.clone(),
+            before: self.count,
+            count,
+        };
+        self.blocks
+            .push(&[&spool::encode(&head)?, findings].concat())?;
+        self.count += count;
         Ok(())
     }
 

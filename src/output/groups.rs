@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::{Group, Tally};
 use crate::analysis::GroupColumn;
 
 /// Values beyond the first so many share one group, so that an id column cannot fill the memory.
@@ -28,14 +29,20 @@ impl<T: Default> Groups<T> {
             if id as usize == slots.len() {
                 slots.push(self.slot(&column.values[id as usize]));
             }
-            add(
-                slots[id as usize].map_or_else(
-                    || self.other.get_or_insert_default(),
-                    |slot| &mut self.figures[slot],
-                ),
-                item,
-            );
+            add(self.at(slots[id as usize]), item);
         }
+    }
+
+    pub fn of(&mut self, value: &str) -> &mut T {
+        let slot = self.slot(value);
+        self.at(slot)
+    }
+
+    fn at(&mut self, slot: Option<usize>) -> &mut T {
+        slot.map_or_else(
+            || self.other.get_or_insert_default(),
+            |slot| &mut self.figures[slot],
+        )
     }
 
     fn slot(&mut self, value: &str) -> Option<usize> {
@@ -68,5 +75,12 @@ impl<T: Default> Groups<T> {
         });
         groups.extend(self.other.map(|figures| (OTHER.to_owned(), figures)));
         groups
+    }
+}
+
+impl Groups<Tally> {
+    pub fn into_report(self) -> Vec<Group> {
+        let group = |(value, tally)| Group { value, tally };
+        self.into_sorted().into_iter().map(group).collect()
     }
 }

@@ -2,9 +2,11 @@
 
 mod answer_rows;
 mod answers;
+mod corpora;
 mod finding_list;
+mod fingerprint;
 mod groups;
-mod keep;
+mod records;
 pub(crate) mod report;
 mod report_builder;
 mod report_data;
@@ -15,11 +17,12 @@ mod tally;
 pub(crate) use answers::{AnswerLines, Answered, grid_column};
 #[cfg(test)]
 pub(crate) use finding_list::FindingList;
+pub(crate) use records::Destinations;
 pub(crate) use report_builder::{Prepared, ReportBuilder};
 pub use report_data::Report;
-pub(crate) use report_data::{FileReport, Group};
 #[cfg(test)]
-pub(crate) use report_data::{Matching, RunFigures};
+pub(crate) use report_data::RunFigures;
+pub(crate) use report_data::{CorpusReport, FileReport, Group, Matching, PartSize, PartSizes};
 pub(crate) use scores::{Score, Scores, ScoresBuilder};
 pub(crate) use tally::Tally;
 pub use tally::Totals;

@@ -4,13 +4,15 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::finding_list::Packed;
+use super::fingerprint::fingerprint;
 use super::groups::Groups;
-use super::keep::KeepAndReject;
+use super::records::{Destinations, Encoded, RecordFiles};
 use super::tally::ClueHistogram;
-use super::{FileReport, Group, Report, Tally};
+use super::{FileReport, Report, Tally};
 use crate::analysis::Results;
+use crate::dedup::SortedHashes;
 use crate::engine::{Ending, Event, Flow, Remarks, Source, Span};
-use crate::finding::{Code, Entry, Place, WarningCode};
+use crate::finding::{Code, Entry, WarningCode};
 use crate::rules::Verdicts;
 use crate::settings::Plan;
 use crate::support::error::Result;
@@ -20,12 +22,18 @@ use crate::support::output_file::OutputFile;
 pub(crate) struct Prepared {
     results: Results,
     findings: Result<Packed>,
+    records: Encoded,
 }
 
 impl Prepared {
-    pub fn new(mut results: Results) -> Self {
+    pub fn new(mut results: Results, source: &Source, destinations: &Destinations<'_>) -> Self {
         let findings = Packed::new(std::mem::take(&mut results.findings));
-        Self { results, findings }
+        let records = destinations.prepare(&results, source);
+        Self {
+            results,
+            findings,
+            records,
+        }
     }
 }
 
@@ -33,7 +41,9 @@ pub(crate) struct ReportBuilder<'p> {
     plan: &'p Plan,
     report: Report,
     max_findings: u64,
-    outputs: Option<KeepAndReject>,
+    /// None once one of them has failed.
+    outputs: Option<RecordFiles<'p>>,
+    hashes: Option<SortedHashes>,
     groups: Option<Groups<Tally>>,
     clues: ClueHistogram,
     /// The input that is being read.
@@ -41,12 +51,21 @@ pub(crate) struct ReportBuilder<'p> {
 }
 
 impl<'p> ReportBuilder<'p> {
-    pub fn new(plan: &'p Plan, max_findings: u64, threads: usize) -> Result<Self> {
+    pub fn new(
+        plan: &'p Plan,
+        destinations: &'p Destinations<'p>,
+        max_findings: u64,
+        threads: usize,
+    ) -> Result<Self> {
         Ok(Self {
             plan,
-            report: Report::new(plan, threads),
+            report: Report {
+                parts: destinations.part_sizes(),
+                ..Report::new(plan, threads)
+            },
             max_findings,
-            outputs: KeepAndReject::create(plan.keep.as_deref(), plan.reject.as_deref())?,
+            outputs: Some(RecordFiles::create(destinations, threads)?),
+            hashes: plan.fingerprint.then(SortedHashes::default),
             groups: plan.group_by.is_some().then(Groups::default),
             clues: ClueHistogram::default(),
             current: None,
@@ -66,6 +85,7 @@ impl<'p> ReportBuilder<'p> {
                 if source.description.has_solutions {
                     self.report.add_check("solution");
                 }
+                (self.outputs.iter_mut()).for_each(|outputs| outputs.begin(&source));
                 self.current = Some((source, Tally::default()));
             }
             Event::Piece(prepared, span) => outcome = self.add_piece(prepared, &span),
@@ -99,7 +119,7 @@ impl<'p> ReportBuilder<'p> {
         if let Some(matching) = &mut report.matching {
             matching.add_all(codes);
         }
-        self.plan.ignore.remove_from(codes);
+        let codes = &*self.plan.ignore.without(codes);
 
         findings.truncate(room, codes.len());
         report
@@ -107,22 +127,27 @@ impl<'p> ReportBuilder<'p> {
             .append(&findings, &span.place(source, 0, 0))?;
         tally.add_all(codes);
         self.clues.add_all(clues);
-        (results.ratings().flatten()).for_each(|rating| tally.add_rating(rating, 1));
+        let ratings = || {
+            (results.difficulties.iter()).map(|one| Some(one.filter(|_| report.is_rated)?.rating))
+        };
+        (ratings().flatten()).for_each(|rating| tally.add_rating(rating, 1));
         if let Some(groups) = &mut self.groups {
             let add = |tally: &mut Tally, (&codes, rating): (_, Option<_>)| {
                 tally.add_records(codes, 1);
                 (rating.into_iter()).for_each(|rating| tally.add_rating(rating, 1));
             };
-            let ratings = results.ratings().chain(std::iter::repeat(None));
-            groups.add(
-                &results.groups,
-                results.verdicts.codes.iter().zip(ratings),
-                add,
-            );
+            let ratings = ratings().chain(std::iter::repeat(None));
+            groups.add(&results.groups, codes.iter().zip(ratings), add);
+        }
+        if let Some(hashes) = &mut self.hashes {
+            hashes.add(&results.hashes)?;
+        }
+        if let Some(sizes) = &mut report.parts {
+            sizes.add(&prepared.records.routes, self.plan.lists_parts);
         }
         // The run has failed then, but the other inputs are still checked.
         if let Some(outputs) = &mut self.outputs
-            && let Err(error) = outputs.write(source, &results, &span.overflow)
+            && let Err(error) = outputs.write(source, results, prepared.records, span)
         {
             report.errors.push(error);
             self.outputs = None;
@@ -145,7 +170,7 @@ impl<'p> ReportBuilder<'p> {
             (ending.partner_records, "the solutions are"),
         ] {
             if let Some(expected) = expected {
-                self.compare_count(Some(self.report.files.len() - 1), expected, origin)?;
+                self.compare_count(Scope::File(self.report.files.len() - 1), expected, origin)?;
             }
         }
         Ok(())
@@ -181,59 +206,95 @@ impl<'p> ReportBuilder<'p> {
         });
     }
 
-    /// Compares the number of records in one file, or in all.
-    fn compare_count(&mut self, file: Option<usize>, expected: u64, origin: &str) -> Result<()> {
-        let (room, report) = (self.room(), &mut self.report);
-        report.add_check("records");
-        let file = file.map(|index| &mut report.files[index]);
-        let (path, records) = file.as_ref().map_or(
-            (Place::ALL_INPUTS.into(), report.tally.totals.records),
-            |file| (Arc::clone(&file.path), file.tally.totals.records),
-        );
-        if records == expected || self.plan.ignore.findings.has(Code::RecordCount) {
+    fn compare_count(&mut self, scope: Scope<'_>, expected: u64, origin: &str) -> Result<()> {
+        self.report.add_check("records");
+        let records = match scope {
+            Scope::File(index) => self.report.files[index].tally.totals.records,
+            Scope::All(_) => self.report.tally.totals.records,
+        };
+        let message = format!("the number of records is {records}, but {origin} {expected}");
+        match records == expected {
+            true => Ok(()),
+            false => self.add_finding(scope, Entry::new(Code::RecordCount, message)),
+        }
+    }
+
+    /// One that belongs to no record.
+    fn add_finding(&mut self, scope: Scope<'_>, mut entry: Entry) -> Result<()> {
+        let (room, report, code) = (self.room(), &mut self.report, entry.code());
+        if self.plan.ignore.findings.has(code) {
             return Ok(());
         }
-        file.map(|file| &mut file.tally)
-            .into_iter()
-            .chain([&mut report.tally])
-            .for_each(|tally| tally.add_file_finding(Code::RecordCount));
-        let mut entry = Entry::new(
-            Code::RecordCount,
-            format!("the number of records is {records}, but {origin} {expected}"),
-        );
-        entry.place.path = path;
+        report.tally.add_file_finding(code);
+        entry.place.path = match scope {
+            Scope::File(index) => {
+                report.files[index].tally.add_file_finding(code);
+                Arc::clone(&report.files[index].path)
+            }
+            Scope::All(name) => name.into(),
+        };
         if room > 0 {
             report.findings.push(&entry)?;
         }
         Ok(())
     }
 
-    /// The report, and the files of `--keep` and `--reject` unless the run has failed.
-    pub fn finish(mut self, mut outcome: Result<()>) -> (Report, Vec<OutputFile>) {
+    /// The checks that need every record to have been read.
+    fn check_whole(&mut self, name: &str) -> Result<()> {
+        let scope = match self.report.files.len() {
+            1 => Scope::File(0),
+            _ => Scope::All(name),
+        };
+        if let Some(expected) = self.plan.expect_records {
+            self.compare_count(scope, expected, "--expect-records is")?;
+        }
+        let Some(hashes) = self.hashes.take() else {
+            return Ok(());
+        };
+        let found = fingerprint(hashes, self.report.run.threads)?;
+        if let Some(expected) = self
+            .plan
+            .expect_fingerprint
+            .as_ref()
+            .filter(|&it| *it != found)
+        {
+            let message =
+                format!("the fingerprint is {found}, but --expect-fingerprint is {expected}");
+            self.add_finding(scope, Entry::new(Code::Fingerprint, message))?;
+        }
+        self.report.fingerprint = Some(found);
+        Ok(())
+    }
+
+    /// The report, and the files of records unless the run has failed. `name` stands for all the
+    /// inputs in a finding.
+    pub fn finish(mut self, name: &str, mut outcome: Result<()>) -> (Report, Vec<OutputFile>) {
         self.report.stopped_early |= outcome.is_err();
         if let Some((source, _)) = &self.current {
             self.add_file(Remarks::of_unfinished(source));
         }
-        let is_whole = self.report.errors.is_empty() && !self.report.stopped_early;
-        if let Some(expected) = self.plan.expect_records.filter(|_| is_whole) {
-            let only_file = (self.report.files.len() == 1).then_some(0);
-            outcome = self.compare_count(only_file, expected, "--expect-records is");
+        if self.report.errors.is_empty() && !self.report.stopped_early {
+            outcome = self.check_whole(name);
         }
         let mut report = self.report;
         report.clues = self.clues.to_map();
-        let group = |(value, tally)| Group { value, tally };
-        report.groups =
-            (self.groups).map(|groups| groups.into_sorted().into_iter().map(group).collect());
+        report.groups = self.groups.map(Groups::into_report);
         report.errors.extend(outcome.err());
-        report
-            .errors
-            .extend(self.plan.weigh(&mut report.warnings).err());
 
         let outputs = self.outputs.filter(|_| report.errors.is_empty());
-        let outputs = outputs.map_or(Ok(Vec::new()), KeepAndReject::finish);
-        let outputs = outputs.map_err(|error| report.errors.push(error));
-        (report, outputs.unwrap_or_default())
+        let files = outputs.map(|outputs| outputs.finish(&mut report.notes, &mut report.warnings));
+        let files = files.and_then(|files| files.map_err(|error| report.errors.push(error)).ok());
+        (report.errors).extend(self.plan.weigh(&mut report.warnings).err());
+        (report, files.unwrap_or_default())
     }
+}
+
+/// What a finding is about, where that is no record.
+#[derive(Clone, Copy)]
+enum Scope<'a> {
+    File(usize),
+    /// All inputs, under this name.
+    All(&'a str),
 }
 
 /// Notes on `--rules` and `--regions`.

@@ -1,7 +1,11 @@
 //! The result of a check: the one value that every report format is written from.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
 
 use super::finding_list::FindingList;
 use super::{Tally, Totals};
@@ -26,6 +30,13 @@ pub struct Report {
     pub(crate) groups: Option<Vec<Group>>,
     /// With `--duplicates` or `--against`.
     pub(crate) matching: Option<Matching>,
+    pub(crate) fingerprint: Option<String>,
+    /// Of `split`.
+    pub(crate) parts: Option<PartSizes>,
+    /// With `--all`. All else is then of all of them together.
+    pub(crate) corpora: Vec<CorpusReport>,
+    /// As a file of settings has them.
+    pub(crate) settings: Map<String, Json>,
     pub(crate) findings: FindingList,
     pub(crate) stopped_early: bool,
     pub(crate) ignored: Ignored,
@@ -50,13 +61,54 @@ pub(crate) struct FileReport {
     pub notes: Vec<String>,
 }
 
+/// What is told apart for each corpus.
+#[derive(Debug)]
+pub(crate) struct CorpusReport {
+    /// Its paths.
+    pub name: String,
+    pub is_finished: bool,
+    pub checks: Vec<&'static str>,
+    pub tally: Tally,
+    pub matching: Option<Matching>,
+    pub fingerprint: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct PartSizes {
+    pub parts: Vec<PartSize>,
+    /// The records that went to none.
+    pub unmatched: u64,
+    /// If the plan asks for it: each record's part, or the number of parts for none.
+    pub of_each: Vec<u8>,
+}
+
+impl PartSizes {
+    pub(super) fn add(&mut self, routes: &[u8], lists_each: bool) {
+        for &route in routes {
+            let part = self.parts.get_mut(usize::from(route));
+            *part.map_or(&mut self.unmatched, |part| &mut part.records) += 1;
+        }
+        if lists_each {
+            self.of_each.extend(routes);
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct PartSize {
+    pub name: String,
+    pub share: f64,
+    pub records: u64,
+    pub path: Option<String>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub value: String,
     pub tally: Tally,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Matching {
     /// As `--match` names it.
     pub level: &'static str,
@@ -88,7 +140,7 @@ pub(crate) struct RunFigures {
 }
 
 /// Every check, in the order in which reports list them.
-const CHECKS: [&str; 12] = [
+const CHECKS: [&str; 13] = [
     "rules",
     "complete",
     "clues",
@@ -101,6 +153,7 @@ const CHECKS: [&str; 12] = [
     "duplicates",
     "against",
     "records",
+    "fingerprint",
 ];
 
 impl Report {
@@ -115,6 +168,7 @@ impl Report {
             "rating" => plan.rating.is_some(),
             "duplicates" => plan.duplicates,
             "against" => has_references,
+            "fingerprint" => plan.expect_fingerprint.is_some(),
             other => (other.parse::<Proof>()).is_ok_and(|proof| Some(proof) <= plan.proof()),
         };
         Self {
@@ -130,6 +184,10 @@ impl Report {
                 distinct: plan.duplicates.then_some(0),
                 overlapping: has_references.then_some(0),
             }),
+            fingerprint: None,
+            parts: None,
+            corpora: Vec::new(),
+            settings: plan.in_force(plan.job),
             findings: FindingList::default(),
             stopped_early: false,
             ignored: plan.ignore.clone(),
@@ -153,6 +211,12 @@ impl Report {
             .collect();
     }
 
+    /// Completes the settings.
+    pub(crate) fn add_paths(&mut self, paths: &[PathBuf]) {
+        let names = paths.iter().map(|path| path.to_string_lossy());
+        (self.settings).extend((!paths.is_empty()).then(|| ("paths".into(), names.collect())));
+    }
+
     /// Whether every input was read to its end and there is no finding.
     pub fn passed(&self) -> bool {
         self.tally.finding_count() == 0 && self.errors.is_empty() && !self.stopped_early
@@ -172,6 +236,12 @@ impl Report {
     /// can fail.
     pub fn findings(&self) -> impl Iterator<Item = Result<Finding>> + Send + '_ {
         self.findings.iter()
+    }
+
+    /// If it was [asked for](crate::Checker::fingerprint), and every record was read: 64 hexadecimal
+    /// digits that name the puzzles and their rules, whatever their order, format and notation.
+    pub fn fingerprint(&self) -> Option<&str> {
+        self.fingerprint.as_deref()
     }
 
     /// What was not checked, though it looks like puzzle data.

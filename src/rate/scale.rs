@@ -42,6 +42,14 @@ impl From<RangeInclusive<f64>> for Ratings {
 }
 
 impl Ratings {
+    /// As `--rating` takes it.
+    pub fn as_range(self) -> String {
+        match self.most {
+            f64::INFINITY => format!("{:?}..", self.least),
+            most => format!("{:?}..{most:?}", self.least),
+        }
+    }
+
     pub fn has(self, rating: Rating) -> bool {
         // A bound may have come through a shorter float, or a sum of tenths.
         const SLACK: f64 = 1e-5;

@@ -1,5 +1,7 @@
 //! The values of the options that say what to check.
 
+use std::borrow::Cow;
+
 use crate::finding::{Code, Codes, WarningCode};
 use crate::support::names::named_enum;
 
@@ -16,7 +18,7 @@ named_enum! {
 }
 
 named_enum! {
-    /// What counts as the same record. Each level includes those before it.
+    /// What counts as the same record. Every level includes `Exact`, and `Solution` includes all.
     #[derive(Default)]
     pub enum Match {
         /// The same cells.
@@ -26,6 +28,40 @@ named_enum! {
         Isomorphic = "isomorphic",
         /// Isomorphic solutions, among puzzles with exactly one.
         Solution = "solution",
+        /// The same solution, among puzzles with exactly one. For every kind and order.
+        ExactSolution = "exact-solution",
+    }
+}
+
+impl Match {
+    /// The levels at which a match is looked for, the closest first.
+    pub(crate) fn stages(self) -> &'static [Self] {
+        match self {
+            Self::Exact => &[Self::Exact],
+            Self::Isomorphic => &[Self::Exact, Self::Isomorphic],
+            Self::Solution => &[Self::Exact, Self::Isomorphic, Self::Solution],
+            Self::ExactSolution => &[Self::Exact, Self::ExactSolution],
+        }
+    }
+
+    pub(crate) fn is_by_solution(self) -> bool {
+        matches!(self, Self::Solution | Self::ExactSolution)
+    }
+
+    pub(crate) fn is_by_minlex(self) -> bool {
+        matches!(self, Self::Isomorphic | Self::Solution)
+    }
+}
+
+named_enum! {
+    /// A column that `export` can add.
+    pub(crate) enum Added {
+        Clues = "clues",
+        Codes = "codes",
+        Solution = "solution",
+        Solutions = "solutions",
+        Canonical = "canonical",
+        Rating = "rating",
     }
 }
 
@@ -59,10 +95,14 @@ impl Ignored {
         findings.chain(warnings.map(|code| code.name())).collect()
     }
 
-    /// Takes the ignored codes out of each record's.
-    pub fn remove_from(&self, records: &mut [Codes]) {
-        if !self.findings.is_empty() {
-            (records.iter_mut()).for_each(|codes| *codes = *codes & !self.findings);
+    /// Each record's codes that are not ignored.
+    pub fn without<'c>(&self, records: &'c [Codes]) -> Cow<'c, [Codes]> {
+        match self.findings.is_empty() {
+            true => records.into(),
+            false => records
+                .iter()
+                .map(|&codes| codes & !self.findings)
+                .collect(),
         }
     }
 }

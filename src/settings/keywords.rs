@@ -1,6 +1,6 @@
 //! Writes out the types of Python's keywords. `SNAPSHOTS=overwrite cargo test keywords` renews them.
 
-use super::{Arity, Definition, Job, Match, OPTIONS};
+use super::{Added, Arity, Definition, Job, Match, OPTIONS};
 
 const HEAD: &str = r#""""The keywords of each function. The test in `src/settings/keywords.rs` writes this file."""
 
@@ -17,7 +17,9 @@ const CLASSES: &[(&str, Option<&str>, &[Job])] = &[
     ("ReadOptions", Some("GridOptions"), &[Job::Canon]),
     ("SolveOptions", Some("ReadOptions"), &[Job::Solve]),
     ("RecordOptions", Some("SolveOptions"), &[Job::CheckEach]),
-    ("CheckOptions", Some("RecordOptions"), &[Job::Check]),
+    ("ExportOptions", Some("RecordOptions"), &[Job::Export]),
+    ("CheckOptions", Some("ExportOptions"), &[Job::Check]),
+    ("SplitOptions", Some("SolveOptions"), &[Job::Split]),
     ("ScoreOptions", Some("ReadOptions"), &[Job::Score]),
     ("GradeOptions", Some("GridOptions"), &[Job::Grade]),
     ("GenerateOptions", Some("GridOptions"), &[Job::Generate]),
@@ -26,8 +28,10 @@ const CLASSES: &[(&str, Option<&str>, &[Job])] = &[
 fn is_keyword(option: &Definition, class: &str) -> bool {
     let (.., jobs) = CLASSES.iter().find(|(name, ..)| *name == class).unwrap();
     // These are parameters of their own, since they change what a function returns.
-    let is_parameter = matches!(option.name, "with_solutions" | "output")
-        || (option.name == "match" && class == "RecordOptions");
+    let is_parameter = matches!(
+        option.name,
+        "with_solutions" | "output" | "add" | "parts" | "seed"
+    ) || (option.name == "match" && class == "RecordOptions");
     !is_parameter && jobs.iter().all(|job| option.jobs.contains(job))
 }
 
@@ -61,6 +65,8 @@ fn the_keywords_of_python_are_those_of_the_table() {
     let mut text = HEAD.to_owned();
     let levels = Vec::from_iter(Match::ALL.iter().map(|level| level.name()));
     text += &format!("Match: TypeAlias = Literal{levels:?}\n");
+    let columns = Vec::from_iter(Added::ALL.iter().map(|column| column.name()));
+    text += &format!("Added: TypeAlias = Literal{columns:?}\n");
     for (class, base, _) in CLASSES {
         let parent = base.unwrap_or("TypedDict");
         text += &format!("\n\nclass {class}({parent}, total=False):\n");

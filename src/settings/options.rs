@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Job::{self, *};
 use super::table::options;
 use super::values::{Bytes, Field, Limit, Size};
-use super::{ColumnChoice, Definition, Ignored, InputFormat, Match, Style};
+use super::{Added, ColumnChoice, Definition, Ignored, InputFormat, Match, Parts, Style};
 use crate::generate::GenerateMode;
 use crate::grid::{Kind, NamedRules, Symmetry};
 use crate::rate::Ratings;
@@ -14,16 +14,29 @@ use crate::simd::Backend;
 use crate::solve::DEFAULT_BUDGET;
 
 const ALL: &[Job] = &[
-    Check, CheckEach, Solve, Canon, Score, Grade, Bench, Generate,
+    Check, Export, Split, CheckEach, Solve, Canon, Score, Grade, Bench, Generate,
 ];
-const READERS: &[Job] = &[Check, CheckEach, Solve, Canon, Score, Bench];
-const WARNERS: &[Job] = &[Check, CheckEach, Solve, Canon, Score];
-const CHECKERS: &[Job] = &[Check, CheckEach];
+const READERS: &[Job] = &[Check, Export, Split, CheckEach, Solve, Canon, Score, Bench];
+const WARNERS: &[Job] = &[Check, Export, Split, CheckEach, Solve, Canon, Score];
+const CHECKERS: &[Job] = &[Check, Export, CheckEach];
+const REPORTERS: &[Job] = &[Check, Export, Split];
+const WITH_SOLUTIONS: &[Job] = &[Check, Export, Split, CheckEach];
+const OF_CORPUS: &[Job] = &[Check, Export];
 
 impl Definition {
     /// Data in memory comes only from Python.
     pub fn is_flag(&self) -> bool {
         self.heading != "Data in memory"
+    }
+
+    /// Whether a file of settings may have it.
+    pub(super) fn is_key(&self) -> bool {
+        self.is_flag() && self.jobs.contains(&Check)
+    }
+
+    /// The others say only how fast a run is, and where its results go.
+    pub(super) fn decides_results(&self) -> bool {
+        self.heading != "Run" && !matches!(self.name, "report" | "keep" | "reject" | "output")
     }
 }
 
@@ -50,7 +63,7 @@ options! {
         /// The puzzles' column: a name, a dotted JSON path or a position from 1
         column: Option<String>, "COLUMN" => READERS;
         /// The solutions' column, like --column; `none` leaves them unchecked
-        solution_column: ColumnChoice, "COLUMN" => CHECKERS;
+        solution_column: ColumnChoice, "COLUMN" => WITH_SOLUTIONS;
         /// The column of each record's jigsaw regions; `none` turns it off [default: detected]
         regions_column: ColumnChoice, "COLUMN" => READERS;
         /// The column of each record's cages, like --regions-column
@@ -60,7 +73,7 @@ options! {
         /// The column of the names of each record's rules, like --regions-column
         rules_column: ColumnChoice, "COLUMN" => READERS;
         /// Solutions in a second file, record by record
-        solutions: Option<PathBuf>, "FILE" => &[Check];
+        solutions: Option<PathBuf>, "FILE" => REPORTERS;
         /// The column that holds the answers: of --predictions, or else of PATH
         prediction_column: Option<String>, "COLUMN" => &[Score];
         /// Join answers to puzzles by this column; `none` goes by position [default: one named like id]
@@ -68,7 +81,7 @@ options! {
         /// Let a field of text, or of chat turns, stand for the grid within it
         extract: bool => READERS;
         /// The answer is the first group of the last match; includes --extract
-        extract_pattern: Option<String>, "REGEX" => &[Check, CheckEach, Score, Grade];
+        extract_pattern: Option<String>, "REGEX" => &[Check, Export, Split, CheckEach, Score, Grade];
         /// In folders, read the files that match instead of the usual data files; repeatable
         glob: Vec<String>, "PATTERN" => READERS;
         /// Put back the zeros that a spreadsheet or pandas has dropped from the start of a puzzle
@@ -80,7 +93,7 @@ options! {
         /// How the puzzles' column writes its grids
         style: Option<Style>, "STYLE" => READERS;
         /// How the solutions' column writes its grids
-        solution_style: Option<Style>, "STYLE" => CHECKERS;
+        solution_style: Option<Style>, "STYLE" => WITH_SOLUTIONS;
         /// What the cells of cages are counted from: 0 or 1
         first_index: Option<usize>, "N" => READERS;
     }
@@ -96,21 +109,25 @@ options! {
         /// Rate each puzzle, and report how many have each rating; includes --unique-solution
         rate: bool => CHECKERS;
         /// The difficulty that each puzzle must have, on the scale of Sudoku Explainer, such as 6.5..9.0
-        rating: Option<Ratings>, "MIN..MAX" => &[Check, CheckEach, Generate];
+        rating: Option<Ratings>, "MIN..MAX" => &[Check, Export, CheckEach, Generate];
         /// The symmetry that the pattern of clues must have
-        symmetry: Option<Symmetry>, "KIND" => &[Check, CheckEach, Generate];
+        symmetry: Option<Symmetry>, "KIND" => &[Check, Export, CheckEach, Generate];
         /// Steps of search, and of rating, for each record before it is `undecided`
-        budget: u64 = DEFAULT_BUDGET, "N" => &[Check, CheckEach, Solve];
+        budget: u64 = DEFAULT_BUDGET, "N" => &[Check, Export, Split, CheckEach, Solve];
         /// Require that no record repeats, within all PATHs together
-        duplicates: bool => &[Check];
+        duplicates: bool => OF_CORPUS;
         /// Require that no record is in this collection; repeatable
-        against: Vec<PathBuf>, "PATH" => &[Check];
-        /// What counts as the same; each level includes those before [default: isomorphic]
-        match_level as "match": Option<Match>, "LEVEL" => CHECKERS;
+        against: Vec<PathBuf>, "PATH" => OF_CORPUS;
+        /// What counts as the same: the cells, their isomorphs, or the solution or its isomorphs [default: isomorphic]
+        match_level as "match": Option<Match>, "LEVEL" => WITH_SOLUTIONS;
         /// The clues that each record must have; the range is inclusive
-        clues: Option<RangeInclusive<usize>>, "N|MIN..MAX" => &[Check, CheckEach, Generate];
+        clues: Option<RangeInclusive<usize>>, "N|MIN..MAX" => &[Check, Export, CheckEach, Generate];
         /// Require so many records, in all PATHs together
-        expect_records: Option<u64>, "N" => &[Check];
+        expect_records: Option<u64>, "N" => OF_CORPUS;
+        /// Report a hash of all the puzzles, whatever their order, format and notation
+        fingerprint: bool => OF_CORPUS;
+        /// Require this fingerprint
+        expect_fingerprint: Option<String>, "HEX" => OF_CORPUS;
         /// Exit with 2 if there is a warning
         strict: bool => WARNERS;
         /// Leave out this warning, or in `check` this finding; repeatable
@@ -118,19 +135,19 @@ options! {
     }
     "Output" {
         /// Also write a report, by extension: txt, json, csv, xml (JUnit), md, html; repeatable
-        report: Vec<PathBuf>, "FILE" => &[Check];
+        report: Vec<PathBuf>, "FILE" => REPORTERS;
         /// Findings to list; all are counted [default: 20 in text, 1000 elsewhere]
-        max_findings: Option<Limit>, "N|all" => &[Check];
+        max_findings: Option<Limit>, "N|all" => REPORTERS;
         /// Write the records that pass to this file
         keep: Option<PathBuf>, "FILE" => &[Check];
-        /// Write the records that fail to this file
-        reject: Option<PathBuf>, "FILE" => &[Check];
+        /// Write the records that fail, or that go to no part, to this file
+        reject: Option<PathBuf>, "FILE" => &[Check, Split];
         /// Stop after the first record that fails
         fail_fast: bool => &[Check];
         /// Write a row for each answer to this file: JSON Lines for .jsonl, and else CSV
         results: Option<PathBuf>, "FILE" => &[Score];
         /// Also give the figures for each value of this column, or of @clues or @rating, for up to 1,000 values
-        group_by: Option<String>, "COLUMN" => &[Check, Score];
+        group_by: Option<String>, "COLUMN" => &[Check, Export, Score];
     }
     "Records" {
         /// Full grids; those with cells blanked; puzzles with one solution; those with no spare clue
@@ -140,7 +157,13 @@ options! {
         /// Plant a conflict in each record with this chance, from 0 to 1, and print how many
         corrupt: Option<f64>, "RATE" => &[Generate];
         /// Write to this file, which appears whole or not at all
-        output: Option<PathBuf>, "FILE" => &[Generate];
+        output: Option<PathBuf>, "FILE" => &[Export, Split, Generate];
+        /// Columns to add: clues, codes, solution, solutions, canonical, rating
+        add: Vec<Added>, "LIST" => &[Export];
+        /// The parts and their shares, as train=0.8,test=0.2
+        parts: Option<Parts>, "NAME=SHARE,..." => &[Split];
+        /// Another seed gives another split
+        seed: u64 = 0, "N" => &[Split];
     }
     "Run" {
         /// Worker threads; 0, the default, is one for each core
@@ -150,6 +173,6 @@ options! {
         /// Read files instead of mapping them
         no_mmap: bool => READERS;
         /// Bytes that matching may hold before it spills to temporary files
-        memory: Bytes = "1G", "SIZE" => &[Check];
+        memory: Bytes = "1G", "SIZE" => OF_CORPUS;
     }
 }

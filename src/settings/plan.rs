@@ -1,6 +1,7 @@
 //! Settings that agree with each other.
 
 use std::ops::Deref;
+use std::path::Path;
 
 use regex::bytes::Regex;
 
@@ -9,6 +10,9 @@ use crate::finding::Warning;
 use crate::grid::{CommonRules, GridOptions};
 use crate::rate::Ratings;
 use crate::support::error::{Error, Result};
+
+/// Stands for a part's name in the `--output` of `split`.
+pub(crate) const PART: &str = "{part}";
 
 /// Valid settings for one job, with what follows from them.
 #[derive(Clone, Debug)]
@@ -20,6 +24,8 @@ pub(crate) struct Plan {
     pub pattern: Option<Regex>,
     /// The level at which records are matched with others, if they are.
     pub matching: Option<Match>,
+    /// Whether the caller of `split` wants each record's part, and perhaps no files.
+    pub lists_parts: bool,
     /// Lets tests fix the bytes in a piece, which must never change a result.
     pub piece_size: Option<usize>,
 }
@@ -69,15 +75,22 @@ impl Settings {
         }
         self.rating.map(Ratings::ends).transpose()?;
         let is_matching = self.duplicates || !self.against.is_empty();
-        if job == Job::Check && self.match_level.is_some() && !is_matching {
+        if matches!(job, Job::Check | Job::Export) && self.match_level.is_some() && !is_matching {
             return Err(Error::invalid("--match needs --duplicates or --against"));
         }
+        if is_matching || job == Job::Split {
+            self.match_level.get_or_insert_default();
+        }
+        self.settle_fingerprint()?;
+        self.settle_records(job)?;
+        if matches!(job, Job::Solve | Job::Canon | Job::Score | Job::Split)
+            && let Some(code) = self.ignore.findings.iter().next()
+        {
+            return Err(Error::invalid(format!(
+                "--ignore takes only the codes of warnings here, and {code} is a finding"
+            )));
+        }
         if matches!(job, Job::Solve | Job::Canon | Job::Score) {
-            if let Some(code) = self.ignore.findings.iter().next() {
-                return Err(Error::invalid(format!(
-                    "--ignore takes only the codes of warnings here, and {code} is a finding"
-                )));
-            }
             // These check no given solutions, and the answers of `score` take their place.
             let answers = self.prediction_column.clone();
             self.solution_column = answers.map_or(ColumnChoice::Off, ColumnChoice::Named);
@@ -88,10 +101,42 @@ impl Settings {
             pattern,
             job,
             grid,
-            matching: is_matching.then(|| self.match_level.unwrap_or_default()),
+            matching: self.match_level.filter(|_| is_matching),
+            lists_parts: false,
             piece_size: None,
             settings: self,
         })
+    }
+
+    fn settle_fingerprint(&mut self) -> Result<()> {
+        let Some(expected) = &mut self.expect_fingerprint else {
+            return Ok(());
+        };
+        if expected.len() != 64 || !expected.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(Error::invalid(format!(
+                "--expect-fingerprint: expected the 64 hexadecimal digits that --fingerprint gives, not {expected:?}"
+            )));
+        }
+        expected.make_ascii_lowercase();
+        self.fingerprint = true;
+        Ok(())
+    }
+
+    fn settle_records(&mut self, job: Job) -> Result<()> {
+        let given = std::mem::take(&mut self.add);
+        for column in given {
+            self.add
+                .extend((!self.add.contains(&column)).then_some(column));
+        }
+        let output = self.output.as_deref().map(Path::to_string_lossy);
+        Err(Error::invalid(match (job, output) {
+            (Job::Export, None) => "give --output FILE",
+            (Job::Split, _) if self.parts.is_none() => "give --parts, as in train=0.8,test=0.2",
+            (Job::Split, Some(path)) if !path.contains(PART) => {
+                "--output needs {part} for each part's name, as in 'out/{part}.csv'"
+            }
+            _ => return Ok(()),
+        }))
     }
 
     pub fn common_rules(&self) -> Result<CommonRules> {

@@ -1,6 +1,9 @@
 //! What an entry in the table of options consists of.
 
-use std::ffi::OsStr;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+
+use serde_json::{Map, Value as Json};
 
 use super::{OPTIONS, Settings};
 use crate::support::error::{Error, Result};
@@ -9,6 +12,10 @@ use crate::support::error::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Job {
     Check,
+    /// A check that also writes every record to a file.
+    Export,
+    /// A check that also deals the records into parts.
+    Split,
     /// The checks that concern one record, with a result for each, as Python's `is_valid` gives.
     CheckEach,
     /// `solve` and `rate`.
@@ -43,6 +50,8 @@ pub(crate) struct Definition {
     pub choices: fn() -> Vec<&'static str>,
     pub default: Option<fn() -> String>,
     pub(super) set: fn(&mut Settings, &OsStr) -> Result<()>,
+    /// What `set` would have to be given, in turn.
+    pub(super) texts: fn(&Settings) -> Vec<String>,
 }
 
 impl Definition {
@@ -50,7 +59,32 @@ impl Definition {
     pub fn flag(&self) -> String {
         self.name.replace('_', "-")
     }
+
+    pub fn takes_path(&self) -> bool {
+        matches!(self.placeholder, Some("FILE" | "PATH"))
+    }
+
+    /// Its value as a file of settings has it, unless it is not set.
+    fn json(&self, settings: &Settings) -> Option<Json> {
+        let is_count = self
+            .placeholder
+            .is_some_and(|it| it.split('|').next() == Some("N"));
+        let value = |text: String| match text.parse::<u64>() {
+            Ok(number) if is_count => number.into(),
+            _ => text.into(),
+        };
+        let mut values: Vec<Json> = (self.texts)(settings).into_iter().map(value).collect();
+        match self.arity {
+            _ if values.is_empty() => None,
+            Arity::Switch => Some(true.into()),
+            Arity::One => values.pop(),
+            Arity::Many => Some(values.into()),
+        }
+    }
 }
+
+/// Values by the name of their option. A switch that is on has one, and one that is off has none.
+pub(crate) type Given = BTreeMap<&'static str, Vec<OsString>>;
 
 impl Settings {
     /// Every option at its default.
@@ -62,6 +96,24 @@ impl Settings {
             }
         }
         settings
+    }
+
+    pub fn of(given: &Given) -> Result<Self> {
+        let mut settings = Self::new();
+        for (name, values) in given {
+            values
+                .iter()
+                .try_for_each(|value| settings.set(name, value))?;
+        }
+        Ok(settings)
+    }
+
+    /// The options of a job that are set and decide its results, as a file of settings has them.
+    pub fn in_force(&self, job: Job) -> Map<String, Json> {
+        let options = OPTIONS
+            .iter()
+            .filter(|it| it.jobs.contains(&job) && it.decides_results());
+        (options.filter_map(|option| Some((option.flag(), option.json(self)?)))).collect()
     }
 
     /// Gives an option a value, as the command spells it. A switch takes any.
@@ -105,6 +157,7 @@ macro_rules! options {
             choices: <$type as Field>::choices,
             default: [$(Some((|| $default.to_string()) as fn() -> String),)? None][0],
             set: |settings, text| Field::set(&mut settings.$field, text),
+            texts: |settings| Field::texts(&settings.$field),
         },)+)+];
     };
 }

@@ -1,11 +1,11 @@
-//! Reads the values of options from text.
+//! Reads the values of options from text, and spells them again.
 
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::{Arity, ColumnChoice, Ignored, InputFormat, Match, Style};
+use super::{Added, Arity, ColumnChoice, Ignored, InputFormat, Match, Parts, Style};
 use crate::finding::Code;
 use crate::generate::GenerateMode;
 use crate::grid::{Kind, NamedRules, Rule, Symmetry, parse_box};
@@ -32,6 +32,9 @@ pub(crate) enum Size {
 pub(super) trait Value: Sized {
     fn parse(text: &OsStr) -> Result<Self>;
 
+    /// None for the value that no text gives.
+    fn text(&self) -> Option<String>;
+
     /// All of its spellings, if they are few.
     fn choices() -> Vec<&'static str> {
         Vec::new()
@@ -43,6 +46,8 @@ pub(super) trait Field {
     const ARITY: Arity = Arity::One;
 
     fn set(&mut self, text: &OsStr) -> Result<()>;
+
+    fn texts(&self) -> Vec<String>;
 
     fn choices() -> Vec<&'static str> {
         Vec::new()
@@ -56,11 +61,19 @@ impl Field for bool {
         *self = true;
         Ok(())
     }
+
+    fn texts(&self) -> Vec<String> {
+        Vec::from_iter(self.then(String::new))
+    }
 }
 
 impl<T: Value> Field for T {
     fn set(&mut self, text: &OsStr) -> Result<()> {
         T::parse(text).map(|value| *self = value)
+    }
+
+    fn texts(&self) -> Vec<String> {
+        Vec::from_iter(self.text())
     }
 
     fn choices() -> Vec<&'static str> {
@@ -73,6 +86,10 @@ impl<T: Value> Field for Option<T> {
         T::parse(text).map(|value| *self = Some(value))
     }
 
+    fn texts(&self) -> Vec<String> {
+        self.iter().filter_map(T::text).collect()
+    }
+
     fn choices() -> Vec<&'static str> {
         <T as Value>::choices()
     }
@@ -83,6 +100,14 @@ impl<T: Value> Field for Vec<T> {
 
     fn set(&mut self, text: &OsStr) -> Result<()> {
         T::parse(text).map(|value| self.push(value))
+    }
+
+    fn texts(&self) -> Vec<String> {
+        self.iter().filter_map(T::text).collect()
+    }
+
+    fn choices() -> Vec<&'static str> {
+        <T as Value>::choices()
     }
 }
 
@@ -103,6 +128,10 @@ impl Field for Ignored {
         Ok(())
     }
 
+    fn texts(&self) -> Vec<String> {
+        self.names().into_iter().map(String::from).collect()
+    }
+
     fn choices() -> Vec<&'static str> {
         Self::all().names()
     }
@@ -114,6 +143,10 @@ impl Field for NamedRules {
     fn set(&mut self, text: &OsStr) -> Result<()> {
         let mut names = utf8(text)?.split(',');
         names.try_for_each(|name| name.trim().parse().map(|rule| self.insert(rule)))
+    }
+
+    fn texts(&self) -> Vec<String> {
+        self.iter().map(|rule| rule.to_string()).collect()
     }
 
     fn choices() -> Vec<&'static str> {
@@ -128,14 +161,32 @@ impl Value for PathBuf {
             false => Ok(text.into()),
         }
     }
+
+    fn text(&self) -> Option<String> {
+        Some(self.display().to_string())
+    }
 }
 
-/// Implements [`Value`] for enums of names, and for types with a function that reads them.
+impl Value for ColumnChoice {
+    fn parse(text: &OsStr) -> Result<Self> {
+        utf8(text).map(Self::from)
+    }
+
+    fn text(&self) -> Option<String> {
+        (*self != Self::Detect).then(|| self.name().unwrap_or("none").to_owned())
+    }
+}
+
+/// Implements [`Value`] for enums of names, and for types with functions that read and spell them.
 macro_rules! values {
-    ($($enum:ty),+; $($type:ty => $parse:expr,)+) => {
+    ($($enum:ty),+; $($type:ty => $parse:expr, $spell:expr;)+) => {
         $(impl Value for $enum {
             fn parse(text: &OsStr) -> Result<Self> {
                 utf8(text)?.parse()
+            }
+
+            fn text(&self) -> Option<String> {
+                Some(self.to_string())
             }
 
             fn choices() -> Vec<&'static str> {
@@ -146,27 +197,41 @@ macro_rules! values {
             fn parse(text: &OsStr) -> Result<Self> {
                 utf8(text).and_then($parse)
             }
+
+            fn text(&self) -> Option<String> {
+                Some(self).map($spell)
+            }
         })+
     };
 }
 
 values! {
-    GenerateMode, InputFormat, Kind, Match, Style, Symmetry;
-    String => |text| Ok(text.into()),
-    ColumnChoice => |text| Ok(text.into()),
-    usize => whole_number,
-    u64 => whole_number,
-    f64 => |text| text.parse().map_err(|_| expected("a number", text)),
-    (usize, usize) => parse_box,
-    RangeInclusive<usize> => parse_clues,
-    Ratings => parse_ratings,
-    Backend => str::parse,
+    Added, GenerateMode, InputFormat, Kind, Match, Style, Symmetry;
+    String => |text| Ok(text.into()), Self::clone;
+    usize => whole_number, Self::to_string;
+    u64 => whole_number, Self::to_string;
+    f64 => |text| text.parse().map_err(|_| expected("a number", text)), Self::to_string;
+    (usize, usize) => parse_box, |(rows, columns)| format!("{rows}x{columns}");
+    RangeInclusive<usize> => parse_clues, |range| match (*range.start(), *range.end()) {
+        (least, usize::MAX) => format!("{least}.."),
+        (least, most) if least == most => least.to_string(),
+        (least, most) => format!("{least}..{most}"),
+    };
+    Ratings => parse_ratings, |ratings| ratings.as_range();
+    Backend => str::parse, Self::to_string;
+    Parts => str::parse, Self::to_string;
     Size => |text| match text {
         "mixed" => Ok(Size::Mixed),
         _ => (text.parse().map(Size::Order)).map_err(|_| expected("a whole number or `mixed`", text)),
-    },
-    Bytes => |text| parse_size(text).map(Bytes),
-    Limit => |text| parse_max_findings(text).map(Limit),
+    }, |size| match size {
+        Size::Order(order) => order.to_string(),
+        Size::Mixed => "mixed".to_owned(),
+    };
+    Bytes => |text| parse_size(text).map(Bytes), |bytes| bytes.0.to_string();
+    Limit => |text| parse_max_findings(text).map(Limit), |limit| match limit.0 {
+        u64::MAX => "all".to_owned(),
+        count => count.to_string(),
+    };
 }
 
 fn expected(what: &str, text: &str) -> Error {
@@ -242,18 +307,6 @@ fn parse_size(text: &str) -> Result<usize> {
     }
 }
 
-/// From 0 to 1, or a percentage.
-pub(crate) fn parse_share(text: &str) -> Result<f64> {
-    let share = text.strip_suffix('%').map_or_else(
-        || text.parse::<f64>(),
-        |percent| format!("{percent}e-2").parse(),
-    );
-    share
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| Error::invalid(format!("{text:?} is no share; write it as 0.95 or 95%")))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -275,10 +328,6 @@ mod tests {
                 None,
                 None
             ]
-        );
-        assert_eq!(
-            ["0.95", "95%", "95", "nan"].map(|text| parse_share(text).ok()),
-            [Some(0.95), Some(0.95), None, None]
         );
     }
 }

@@ -1,6 +1,7 @@
 //! Small tools that know nothing of grids.
 
 pub(crate) mod bits;
+pub(crate) mod csv_rows;
 pub(crate) mod error;
 pub(crate) mod escape;
 pub(crate) mod names;

@@ -1,9 +1,10 @@
 //! Output files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicIsize, Ordering::SeqCst};
 
 use tempfile::TempPath;
 
@@ -11,6 +12,15 @@ use crate::support::error::{Error, Result};
 
 /// Is told each temporary name before the file is made, so that a signal handler can remove it.
 pub(crate) static ON_DRAFT: OnceLock<fn(&Path)> = OnceLock::new();
+
+/// How many sets of files are being put in place, or -1 once the process is ending.
+static COMMITS: AtomicIsize = AtomicIsize::new(0);
+
+/// For a signal handler: whether it may end the process, which leaves no set of files half in place.
+/// Only the first call says so.
+pub(crate) fn begin_exit() -> bool {
+    COMMITS.compare_exchange(0, -1, SeqCst, SeqCst).is_ok()
+}
 
 /// A file that is written under a temporary name and renamed by `commit`. Dropped, it is gone.
 pub(crate) struct OutputFile {
@@ -40,15 +50,97 @@ impl OutputFile {
         Error::write(self.path.display(), source)
     }
 
-    pub fn commit(mut self) -> Result<()> {
-        self.flush().map_err(|error| self.error(error))?;
-        match self.draft.take() {
-            Some(draft) => draft
-                .temporary
-                .persist(draft.target)
-                .map_err(|failure| self.error(failure.error)),
-            None => Ok(()),
+    /// Whether it is no pipe or device.
+    pub fn can_rewrite(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    pub fn rewrite_start(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.rewind()?;
+        self.writer.write_all(bytes)?;
+        self.flush()
+    }
+
+    pub fn commit(self) -> Result<()> {
+        Self::commit_all(vec![self])
+    }
+
+    /// Puts all in place, or leaves what was there before.
+    pub fn commit_all(files: Vec<Self>) -> Result<()> {
+        let mut drafts = Vec::new();
+        for mut file in files {
+            file.flush().map_err(|error| file.error(error))?;
+            drafts.extend(file.draft.take().map(|draft| (file.path, draft)));
         }
+        let enter = |commits: isize| (commits >= 0).then(|| commits + 1);
+        (COMMITS.fetch_update(SeqCst, SeqCst, enter)).map_err(|_| Error::Interrupted)?;
+        let outcome = rename_all(drafts);
+        COMMITS.fetch_sub(1, SeqCst);
+        outcome
+    }
+}
+
+fn rename_all(drafts: Vec<(PathBuf, Draft)>) -> Result<()> {
+    let (count, mut replaced) = (drafts.len(), Vec::new());
+    let outcome = drafts.into_iter().try_for_each(|(path, draft)| {
+        let named = |error| Error::write(path.display(), error);
+        // Nothing can fail after the last.
+        if replaced.len() + 1 < count {
+            replaced.push((
+                draft.target.clone(),
+                set_aside(&draft.target).map_err(named)?,
+            ));
+        }
+        (draft.temporary.persist(draft.target)).map_err(|failure| named(failure.error))
+    });
+    for (target, earlier) in replaced.into_iter().filter(|_| outcome.is_err()) {
+        match earlier {
+            Some(earlier) => drop(earlier.persist(target)),
+            None => drop(fs::remove_file(target)),
+        }
+    }
+    outcome
+}
+
+/// A second name for a file that is about to be replaced, if there is one.
+fn set_aside(target: &Path) -> io::Result<Option<TempPath>> {
+    // Some file systems have no links.
+    let keep = |name: &Path| fs::hard_link(target, name).or_else(|_| fs::rename(target, name));
+    let kept = target.is_file().then(|| beside(target, keep)).transpose()?;
+    Ok(kept.map(|((), name)| name))
+}
+
+/// Has `make` make a file under a temporary name, in the target's folder.
+fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
+    let folder = target.parent().unwrap_or(target);
+    Ok(tempfile::Builder::new()
+        .prefix(".sudokulint-")
+        .make_in(folder, make)?
+        .into_parts())
+}
+
+/// The folders that were made for outputs. Dropped, it removes those that are still empty.
+#[derive(Default)]
+pub(crate) struct NewFolders(Vec<PathBuf>);
+
+impl NewFolders {
+    pub fn make_for(&mut self, file: &Path) -> Result<()> {
+        let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+        let missing = Vec::from_iter(file.ancestors().skip(1).take_while(is_missing));
+        for folder in missing.into_iter().rev() {
+            fs::create_dir_all(folder).map_err(|error| Error::write(folder.display(), error))?;
+            self.0.push(folder.to_owned());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for NewFolders {
+    fn drop(&mut self) {
+        self.0
+            .iter()
+            .rev()
+            .for_each(|folder| drop(fs::remove_dir(folder)));
     }
 }
 
@@ -94,11 +186,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
         ON_DRAFT.get().inspect(|tell| tell(path));
         File::create_new(path)
     };
-    let folder = target.parent().unwrap_or(&target);
-    let (file, temporary) = tempfile::Builder::new()
-        .prefix(".sudokulint-")
-        .make_in(folder, create)?
-        .into_parts();
+    let (file, temporary) = beside(&target, create)?;
     if let Ok(replaced) = fs::metadata(&target) {
         file.set_permissions(replaced.permissions())?;
     }

@@ -77,6 +77,17 @@ impl Pool {
             .unwrap_or_else(PoisonError::into_inner)
             .1
     }
+
+    /// The same until `merge` fails, with few items under way.
+    pub fn try_map_in_order<T, S: Default, R: Send>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        work: impl Fn(&mut S, T) -> R + Sync,
+        mut merge: impl FnMut(R) -> Result<()> + Send,
+    ) -> Result<()> {
+        let merge = |result| merge(result).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+        (self.map_in_order(items, 2, work, merge).break_value()).map_or(Ok(()), Err)
+    }
 }
 
 /// A panic stops the queue and is passed on by rayon, so a poisoned lock needs no handling.

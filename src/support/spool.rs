@@ -63,6 +63,11 @@ impl Spool {
     }
 }
 
+/// A frame that must be there.
+pub(crate) fn next_frame(frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<Vec<u8>> {
+    (frames.next()).unwrap_or_else(|| Err(Error::temporary(io::ErrorKind::UnexpectedEof.into())))
+}
+
 pub(crate) fn encode(value: &impl serde::Serialize) -> Result<Vec<u8>> {
     postcard::to_stdvec(value).map_err(garbled)
 }

@@ -2,15 +2,18 @@
 
 use std::io;
 use std::iter;
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
-use arrow_schema::Field;
+use arrow_array::cast::AsArray;
+use arrow_schema::{DataType, Field};
 
 use super::array::{self, Array, Element};
 use super::arrow;
 use super::arrow::decode::{self, Flatten};
-use super::arrow::table::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
+use super::arrow::stored::Stored;
+use super::arrow::table::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table, Written};
 use crate::input::limits::{SAMPLE_RECORDS, refusal};
 use crate::input::notation::Style;
 use crate::input::options::ReadOptions;
@@ -74,7 +77,7 @@ struct Column {
 
 impl Column {
     fn part(&self, row: usize) -> usize {
-        self.bounds.partition_point(|&start| start <= row) - 1
+        part_of(&self.bounds, row)
     }
 
     fn slice(&self, row: usize) -> Slice {
@@ -91,8 +94,32 @@ impl Column {
 pub struct Frame {
     names: Names,
     leaves: Vec<Column>,
-    written: Vec<Column>,
+    /// For each of the names' columns.
+    written: Vec<Whole>,
     rows: RowGroup,
+}
+
+#[derive(Clone)]
+enum Whole {
+    Values(Column),
+    /// Its parts, and their [bounds](Column::bounds).
+    Arrays(Arc<[ArrayRef]>, Arc<[usize]>),
+}
+
+impl Whole {
+    fn rows(&self, rows: Range<usize>) -> Written {
+        match self {
+            Self::Values(column) => Written::Values(column.slice(rows.start)),
+            Self::Arrays(parts, bounds) => {
+                let part = part_of(bounds, rows.start);
+                Written::Array(parts[part].slice(rows.start - bounds[part], rows.len()))
+            }
+        }
+    }
+}
+
+fn part_of(bounds: &[usize], row: usize) -> usize {
+    bounds.partition_point(|&start| start <= row) - 1
 }
 
 impl Frame {
@@ -102,10 +129,9 @@ impl Frame {
             parts: [values].into(),
             bounds: [0, rows].into(),
         };
-        self.names.leaves.push(name.to_owned());
-        self.names.written.push(name.to_owned());
+        self.names.push_untyped(name);
         self.leaves.push(column.clone());
-        self.written.push(column);
+        self.written.push(Whole::Values(column));
         self.rows.rows = rows;
     }
 
@@ -117,27 +143,29 @@ impl Frame {
         });
         let bounds: Arc<[usize]> = iter::once(0).chain(ends).collect();
         self.rows.rows = bounds[arrays.len()];
-        for (flatten, names, columns) in [
-            (Flatten::All, &mut self.names.leaves, &mut self.leaves),
-            (
-                Flatten::OutsideLists,
-                &mut self.names.written,
-                &mut self.written,
-            ),
-        ] {
-            let decode = |array| decode::columns(array, field.extension_type_name(), flatten);
-            let mut parts: Vec<_> = arrays
-                .iter()
-                .map(|array| decode(array).into_iter())
-                .collect();
-            for name in decode::names(name, field.data_type(), flatten) {
-                names.push(name);
-                columns.push(Column {
-                    parts: parts.iter_mut().filter_map(Iterator::next).collect(),
-                    bounds: Arc::clone(&bounds),
-                });
+        // A whole table comes as one struct without a name.
+        if let DataType::Struct(fields) = field.data_type()
+            && name.is_empty()
+        {
+            let tables = Vec::from_iter(arrays.iter().map(|array| array.as_struct().flatten().1));
+            for (index, field) in fields.iter().enumerate() {
+                let arrays = Vec::from_iter(tables.iter().map(|table| Arc::clone(&table[index])));
+                self.push_arrow(field.name(), field, &arrays);
             }
+            return;
         }
+        let decode = |array| decode::columns(array, field.extension_type_name(), Flatten::All);
+        let mut parts = Vec::from_iter(arrays.iter().map(|array| decode(array).into_iter()));
+        let field = Arc::new(field.clone().with_nullable(true));
+        self.names
+            .push_stored(name, Stored::new(Arc::clone(&field), field));
+        while self.leaves.len() < self.names.leaves.len() {
+            self.leaves.push(Column {
+                parts: parts.iter_mut().filter_map(Iterator::next).collect(),
+                bounds: Arc::clone(&bounds),
+            });
+        }
+        self.written.push(Whole::Arrays(arrays.into(), bounds));
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -218,9 +246,9 @@ impl Frame {
         styles: [Option<Style>; 2],
         options: &ReadOptions,
     ) -> io::Result<Opened<'a>> {
-        let format = match self.names.written == [""] {
-            true => InputFormat::Lines,
-            false => InputFormat::Csv,
+        let format = match &self.names.columns[..] {
+            [column] if column.name.is_empty() => InputFormat::Lines,
+            _ => InputFormat::Csv,
         };
         let plan = self.plan(styles, options)?;
         Ok(arrow::open(self, plan, format))
@@ -254,17 +282,23 @@ impl Table for Frame {
             .iter()
             .map(|&leaf| self.leaves[leaf].clone())
             .collect();
-        let written = request.is_written.then(|| self.written.clone());
-        let (written, rows, mut end) = (written.unwrap_or_default(), self.rows.rows, 0);
+        let (written, all) = match request.is_written {
+            true => (self.written.clone(), self.leaves.clone()),
+            false => (Vec::new(), columns.clone()),
+        };
+        let (rows, mut end) = (self.rows.rows, 0);
         Ok(Box::new(iter::from_fn(move || {
             let start = Some(end).filter(|&start| start < rows)?;
-            let all = columns.iter().chain(&written);
-            end = all
-                .map(|column| column.bounds[column.part(start) + 1])
-                .min()?;
+            end = (all
+                .iter()
+                .map(|column| column.bounds[column.part(start) + 1]))
+            .min()?;
             let slice = |column: &Column| column.slice(start);
             let leaves = leaves.iter().copied().zip(columns.iter().map(slice));
-            let written = written.iter().map(slice).collect();
+            let written = written
+                .iter()
+                .map(|column| column.rows(start..end))
+                .collect();
             Some(Ok(Chunk::new(end - start, leaves, written)))
         })))
     }

@@ -6,11 +6,11 @@ mod array;
     not(feature = "parquet"),
     expect(dead_code, reason = "SQLite has only texts")
 )]
-mod arrow;
+pub(super) mod arrow;
 mod grids;
 #[cfg(feature = "parquet")]
 mod ipc;
-mod json;
+pub(super) mod json;
 mod lines;
 #[cfg(feature = "embed")]
 pub(crate) mod memory;

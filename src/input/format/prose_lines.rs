@@ -7,6 +7,7 @@ use super::sample::{Reading, Sample};
 use super::table::Dialect;
 use crate::finding::Code;
 use crate::input::batch::Batch;
+use crate::input::column::ColumnRole;
 use crate::input::description::Description;
 use crate::input::limits::SAMPLE_RECORDS;
 use crate::input::notation::{Defect, Notation, Value};
@@ -47,6 +48,7 @@ pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
     let plan = schema::choose(&Fields::of_grids(lines), options)?;
     let mut description = Description::new(InputFormat::Lines, &plan);
     (description.first_line, description.framing.form) = (Some(1), "lines of text".to_owned());
+    description.tabular.columns[0].role = ColumnRole::Holder;
     let counts_every_line = options.purpose.counts_every_line();
     Ok(Some(Reading::split(
         description,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Format, Style};
 use crate::output::Report;
+use crate::settings::Settings;
 use crate::support::error::{Error, Result};
 use crate::support::output_file::{OutputFile, is_stream};
 
@@ -14,13 +15,14 @@ pub(crate) struct ReportFiles<'a> {
 
 impl<'a> ReportFiles<'a> {
     /// Fails on a name that tells no format, so make this before the run.
-    pub fn new(paths: &'a [PathBuf], max_findings: Option<u64>) -> Result<Self> {
+    pub fn new(settings: &'a Settings) -> Result<Self> {
+        let max_findings = settings.max_findings.map(|limit| limit.0);
         let file = |path: &'a PathBuf| {
             let format = Format::of_path(path)?;
             Ok((path.as_path(), format, Style::plain(format, max_findings)))
         };
         Ok(Self {
-            files: paths.iter().map(file).collect::<Result<_>>()?,
+            files: settings.report.iter().map(file).collect::<Result<_>>()?,
             were_written: false,
         })
     }

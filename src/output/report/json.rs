@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-use super::{Out, View, summary};
+use super::summary::{self, Outcome};
+use super::{Out, View};
 use crate::finding::{Finding, Place, Rearrangement, Role, Warning};
 use crate::grid::Cell;
-use crate::output::{FileReport, Tally};
+use crate::output::{CorpusReport, FileReport, Matching, Tally};
 use crate::support::escape::printable;
 
 const SCHEMA: u32 = 1;
@@ -27,13 +28,19 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
         field(out, "ratings", ratings)?;
     }
     if let Some(matching) = report.matching {
-        let matching = Matching {
-            level: matching.level,
-            compared: matching.compared,
-            distinct: matching.distinct,
-            overlapping: matching.overlapping,
-        };
         field(out, "matching", matching)?;
+    }
+    if let Some(fingerprint) = &report.fingerprint {
+        field(out, "fingerprint", fingerprint)?;
+    }
+    if let Some(sizes) = &report.parts {
+        list(out, "parts", &sizes.parts, value)?;
+        field(out, "unmatched", sizes.unmatched)?;
+    }
+    if !report.corpora.is_empty() {
+        list(out, "corpora", &report.corpora, |out, corpus| {
+            value(out, Corpus::of(corpus))
+        })?;
     }
     list(out, "files", &report.files, |out, file| {
         value(out, File::of(file, ratings(&file.tally)))
@@ -68,6 +75,7 @@ pub(super) fn write(view: View, out: &mut Out) -> io::Result<()> {
         let (path, message) = summary::error_parts(error);
         value(out, Failure { path, message })
     })?;
+    field(out, "settings", &report.settings)?;
     let run = Run {
         version: env!("CARGO_PKG_VERSION"),
         backend: report.run.backend.name(),
@@ -166,11 +174,30 @@ impl Serialize for Ratings<'_> {
 }
 
 #[derive(Serialize)]
-struct Matching {
-    level: &'static str,
-    compared: u64,
-    distinct: Option<u64>,
-    overlapping: Option<u64>,
+struct Corpus<'a> {
+    name: &'a str,
+    passed: bool,
+    checks: &'a [&'a str],
+    totals: Totals<'a>,
+    counts: Counts<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matching: Option<Matching>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fingerprint: Option<&'a str>,
+}
+
+impl<'a> Corpus<'a> {
+    fn of(corpus: &'a CorpusReport) -> Self {
+        Self {
+            name: &corpus.name,
+            passed: Outcome::of_corpus(corpus) == Outcome::Passed,
+            checks: &corpus.checks,
+            totals: Totals(&corpus.tally),
+            counts: Counts(&corpus.tally),
+            matching: corpus.matching,
+            fingerprint: corpus.fingerprint.as_deref(),
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -52,7 +52,7 @@ fn write_summary(report: &Report, out: &mut impl Write) -> io::Result<()> {
     if let Some(range) = ratings::range(report) {
         writeln!(out, "- **Ratings:** {range}")?;
     }
-    for (label, fact) in summary::facts(report) {
+    for (label, fact) in super::facts::facts(report) {
         writeln!(out, "- **{label}:** {}", text(&fact))?;
     }
     write_tables(report, out)?;

@@ -4,6 +4,7 @@
 
 pub(super) mod csv;
 mod escaped;
+mod facts;
 mod files;
 mod github;
 mod html;

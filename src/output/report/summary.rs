@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::words::{code_counts, counted, number, percent, scaled};
-use crate::finding::Warning;
-use crate::output::{FileReport, Report, Tally, Totals};
+use super::words::{code_counts, counted, number};
+use crate::finding::{Code, Warning};
+use crate::output::{CorpusReport, FileReport, Report, Tally, Totals};
 use crate::support::error::Error;
 
 pub(super) const STOPPED_EARLY: &str = "the run stopped early, so later records were not checked";
@@ -25,6 +25,13 @@ impl Outcome {
             _ if !report.errors.is_empty() => Self::Error,
             Self::Passed if report.stopped_early => Self::Error,
             outcome => outcome,
+        }
+    }
+
+    pub fn of_corpus(corpus: &CorpusReport) -> Self {
+        match corpus.is_finished {
+            true => Self::of_tally(&corpus.tally),
+            false => Self::Error,
         }
     }
 
@@ -64,7 +71,14 @@ pub(super) fn verdict(report: &Report) -> String {
         _ if findings == 0 && records == 0 => "no records were read".into(),
         (0, _) if report.passed() => format!("no findings in {all}"),
         (0, _) => format!("{all} read"),
-        (_, 0) => format!("{} about the count of {all}", counted(findings, "finding")),
+        (_, 0) => {
+            let is_count = report.tally.count(Code::RecordCount) == findings;
+            let subject = if is_count { "count" } else { "whole" };
+            format!(
+                "{} about the {subject} of {all}",
+                counted(findings, "finding")
+            )
+        }
         (_, failing) => format!(
             "{} in {} of {all}",
             counted(findings, "finding"),
@@ -136,48 +150,6 @@ pub(super) fn totals(tally: &Tally) -> String {
         _ if tally.totals.valid == records => format!("{}, all valid", number(records)),
         _ => format!("{}: {}", number(records), code_counts(kinds)),
     }
-}
-
-/// Labelled lines about matching, what was checked and how fast.
-pub(super) fn facts(report: &Report) -> Vec<(&'static str, String)> {
-    let mut facts = Vec::new();
-    if let Some(matching) = report.matching {
-        let shares = [
-            ("Distinct", matching.distinct),
-            ("Overlap", matching.overlapping),
-        ];
-        let (compared, level) = (number(matching.compared), matching.level);
-        facts.extend(shares.into_iter().filter_map(|(label, count)| {
-            let (count, share) = (number(count?), percent(count?, matching.compared));
-            let fact = format!("{count} of {compared} compared ({share}), by --match {level}");
-            Some((label, fact))
-        }));
-    }
-    facts.push(("Checks", report.checks.join(", ")));
-    let names = report.ignored.names();
-    if !names.is_empty() {
-        facts.push(("Ignored", names.join(", ")));
-    }
-    facts.extend(report.notes.iter().map(|note| ("Note", note.clone())));
-    facts.push(("Speed", speed(report)));
-    facts
-}
-
-fn speed(report: &Report) -> String {
-    let run = report.run;
-    let per_second = |count: u64| (count as f64 / run.seconds.max(1e-6)).round();
-    format!(
-        "{} in {}: {} a second, {} ({}, {})",
-        scaled(run.bytes as f64, &["B", "kB", "MB", "GB", "TB"]),
-        scaled(run.seconds * 1000.0, &["ms", "s"]),
-        scaled(
-            per_second(report.tally.totals.records),
-            &["records", "thousand records", "million records"]
-        ),
-        scaled(per_second(run.bytes), &["B/s", "kB/s", "MB/s", "GB/s"]),
-        run.backend,
-        counted(run.threads as u64, "thread"),
-    )
 }
 
 /// A line of the table of files or of groups.

@@ -118,7 +118,7 @@ pub(super) fn write_summary(report: &Report, style: Style, out: &mut impl Write)
     }
     facts.extend(ratings::range(report).map(|range| ("Ratings", range)));
     facts.extend(iter::repeat("").zip(bars.lines(style)));
-    facts.extend(summary::facts(report));
+    facts.extend(super::facts::facts(report));
     for (label, fact) in facts {
         writeln!(
             out,

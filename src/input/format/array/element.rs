@@ -79,6 +79,25 @@ impl Element {
         Ok(Self { kind, bytes, order })
     }
 
+    /// NumPy's name for it.
+    pub(super) fn name(self) -> String {
+        let order = if self.order == ByteOrder::Big {
+            '>'
+        } else {
+            '<'
+        };
+        let (kind, width) = match self.kind {
+            Kind::Flag => ('b', 1),
+            Kind::Signed => ('i', self.bytes),
+            Kind::Unsigned => ('u', self.bytes),
+            Kind::Float => ('f', self.bytes),
+            Kind::Bytes => ('S', self.bytes),
+            Kind::Characters => ('U', self.width()),
+        };
+        let has_order = self.bytes > 1 && self.kind != Kind::Bytes;
+        format!("{}{kind}{width}", if has_order { order } else { '|' })
+    }
+
     pub fn is_text(self) -> bool {
         matches!(self.kind, Kind::Bytes | Kind::Characters)
     }

@@ -32,6 +32,7 @@ use crate::input::reader::Reader;
 use crate::input::schema::Plan;
 use crate::input::source::Content;
 use crate::input::split::Splitter;
+use crate::input::tabular::{ArrayType, Storage, Tabular};
 use crate::settings::InputFormat;
 use layout::Axes;
 use numbers::Numbers;
@@ -49,12 +50,10 @@ pub(super) fn open_npy<'a>(content: Content<'a>, options: &ReadOptions) -> io::R
 pub(super) fn open<'a>(mut array: Array<'a>, options: &ReadOptions) -> io::Result<Opened<'a>> {
     let (element, size) = (array.element, array.bytes());
     let axes = Axes::new(&array.dimensions, array.is_batch);
-    let lengths: Vec<_> = array.dimensions.iter().map(u64::to_string).collect();
-    let shape = format!("({})", lengths.join(", "));
     let window = array.feed.window(SAMPLE_BYTES)?;
     let is_broken = window.is_broken;
     let (mut description, reader) =
-        settle(&axes, &shape, element, window.bytes, options).map_err(|error| {
+        settle(&axes, &array.dimensions, element, window.bytes, options).map_err(|error| {
             if is_broken {
                 array.feed.failure()
             } else {
@@ -70,19 +69,28 @@ pub(super) fn open<'a>(mut array: Array<'a>, options: &ReadOptions) -> io::Resul
 
 fn settle(
     axes: &Axes,
-    shape: &str,
+    dimensions: &[u64],
     mut element: Element,
     sample: &[u8],
     options: &ReadOptions,
 ) -> io::Result<(Description, Arc<dyn Reader>)> {
+    let lengths: Vec<_> = dimensions.iter().map(u64::to_string).collect();
+    let (shape, stored) = (&format!("({})", lengths.join(", ")), element);
+    let storage = |record_bytes| storage(stored, dimensions, record_bytes);
     if !element.is_text() {
         let survey = Survey::new(axes, element, sample, options);
         if !survey.is_text() {
             let layout = survey.layout(shape)?;
             refuse_long_records(layout.record_length() * element.bytes)?;
             let (plan, roles) = symbols::settle(layout, element, sample, options)?;
-            let reader = Numbers::new(element, layout, roles);
-            return Ok((describe(&plan, layout.grids), Arc::new(reader)));
+            let reader = Arc::new(Numbers::new(element, layout, roles));
+            let tabular = Tabular::new(
+                storage(reader.record_bytes()),
+                &[],
+                &plan,
+                Arc::clone(&reader),
+            );
+            return Ok((describe(&plan, layout.grids, tabular), reader));
         }
         element = element.as_text();
     }
@@ -97,10 +105,32 @@ fn settle(
     let joining = Joining::new(axes, element, sample, options);
     refuse_long_records(joining.record_bytes())?;
     let plan = joining.plan(sample, options)?;
+    let tabular = Tabular::new(storage(joining.record_bytes()), &[], &plan, joining);
     Ok((
-        describe(&plan, joining.fields),
+        describe(&plan, joining.fields, tabular),
         Arc::new(Strings::new(joining, plan)),
     ))
+}
+
+fn storage(element: Element, dimensions: &[u64], record_bytes: usize) -> Storage {
+    // The whole array may be one record.
+    let (length, rest) = (
+        (record_bytes / element.bytes) as u64,
+        dimensions.get(1..).unwrap_or_default(),
+    );
+    let is_record = |axes: &&[u64]| {
+        axes.iter()
+            .try_fold(1, |all: u64, &axis| all.checked_mul(axis))
+            == Some(length)
+    };
+    Storage::Array(ArrayType {
+        dtype: element.name(),
+        shape: [rest, dimensions]
+            .into_iter()
+            .find(is_record)
+            .unwrap_or(&[length])
+            .to_vec(),
+    })
 }
 
 fn refuse_long_records(bytes: usize) -> io::Result<()> {
@@ -113,8 +143,12 @@ fn refuse_long_records(bytes: usize) -> io::Result<()> {
 }
 
 /// Records are written out as lines, or as CSV without a header.
-fn describe(plan: &Plan, fields: usize) -> Description {
-    let mut description = Description::new(InputFormat::Npy, plan);
+fn describe(plan: &Plan, fields: usize, tabular: Tabular) -> Description {
+    let mut description = Description {
+        tabular,
+        ..Description::new(InputFormat::Npy, plan)
+    };
+    description.tabular.widen(fields, plan);
     if fields > 1 {
         description.framing.form = format!("{} with {fields} columns", InputFormat::Npy);
     } else if plan.notation.alphabet.is_bytewise() {

@@ -17,6 +17,8 @@ use crate::input::limits::refusal;
 use crate::input::notation::{Defect, Notation, Parsed, Snippet};
 use crate::input::reader::{After, Cursor, Reader};
 use crate::input::record::Record;
+use crate::input::rows::Rows;
+use crate::input::tabular::{Raw, Tabulator};
 use crate::simd::{Scan, dispatch};
 
 /// Which grids of a record are checked, and in what symbols.
@@ -69,7 +71,7 @@ impl Numbers {
         self.layout.grid_length() * self.element.bytes
     }
 
-    fn record_bytes(&self) -> usize {
+    pub fn record_bytes(&self) -> usize {
         self.layout.record_length() * self.element.bytes
     }
 
@@ -138,30 +140,40 @@ impl Numbers {
         Ok(grid)
     }
 
-    /// The record as a line of text, with a comma between its grids. A malformed one keeps its
-    /// numbers, or has `?` for a cell that is not one-hot.
-    fn line<'a>(&self, stored: &[u8], cells: &[u8], arena: &'a Bump) -> &'a [u8] {
-        let (notation, mut line) = (&self.roles.notation, Vec::new());
-        for (number, own) in stored.chunks(self.grid_bytes()).enumerate() {
-            line.extend((number > 0).then_some(b','));
-            if let Ok(grid) = self.grid(number, stored, cells, arena) {
-                notation.alphabet.write(grid, &mut line);
-                continue;
+    /// A malformed grid keeps its numbers, or has `?` for a cell that is not one-hot.
+    fn faulty_line(&self, stored: &[u8]) -> String {
+        let notation = &self.roles.notation;
+        let name = |index| {
+            self.cell(stored, index, notation)
+                .map_or("?", |it| notation.alphabet.name(it))
+        };
+        let names: Vec<_> = match self.one_hot {
+            Some(_) => (0..self.layout.cell_count())
+                .map(|index| name(index).to_owned())
+                .collect(),
+            None => self
+                .element
+                .numbers(stored)
+                .map(|it| it.to_string())
+                .collect(),
+        };
+        names.join(" ")
+    }
+}
+
+/// Each grid is a line of text.
+impl Tabulator for Arc<Numbers> {
+    fn add<'a>(&self, record: Raw<'a>, rows: &mut Rows<'a>) {
+        let (arena, mut line) = (rows.arena, Vec::new());
+        let (cells, _) = self.cells(record.bytes, arena);
+        for (number, own) in record.bytes.chunks(self.grid_bytes()).enumerate() {
+            line.clear();
+            match self.grid(number, record.bytes, cells, arena) {
+                Ok(grid) => self.roles.notation.alphabet.write(grid, &mut line),
+                Err(_) => line = self.faulty_line(own).into(),
             }
-            let name = |index| {
-                self.cell(own, index, notation)
-                    .map_or("?", |it| notation.alphabet.name(it))
-            };
-            let names: Vec<_> = match self.one_hot {
-                Some(_) => (0..self.layout.cell_count())
-                    .map(|index| name(index).to_owned())
-                    .collect(),
-                None => self.element.numbers(own).map(|it| it.to_string()).collect(),
-            };
-            line.extend(names.join(" ").bytes());
+            rows.push_copy(number as u32, &line);
         }
-        line.push(b'\n');
-        arena.alloc_slice_copy(&line)
     }
 }
 
@@ -219,14 +231,9 @@ impl Reader for Numbers {
         }
         for (stored, cells) in run.chunks(self.record_bytes()).zip(cells.chunks(stride)) {
             let grid = |number| self.grid(number, stored, cells, arena);
-            let raw = if batch.spec.raw {
-                self.line(stored, cells, arena)
-            } else {
-                &[]
-            };
             batch.push(Record {
                 solution: roles.solution.map(grid),
-                ..Record::new(0, raw, grid(roles.puzzle))
+                ..Record::new(0, stored, grid(roles.puzzle))
             });
         }
         Ok(())

@@ -17,14 +17,18 @@ use super::layout::{Axes, Layout};
 use super::numbers::take_records;
 use crate::grid::square_side;
 use crate::input::batch::Batch;
+use crate::input::datum::Datum;
 use crate::input::limits::{MAX_NUMBER_LENGTH, SAMPLE_RECORDS, no_grids};
 use crate::input::notation::{Notation, Value};
 use crate::input::options::ReadOptions;
 use crate::input::reader::{Cursor, Reader};
+use crate::input::record::Record;
+use crate::input::rows::Rows;
 use crate::input::schema::{
     self, Field, Fields, Leftover, Outcome, Plan, is_cut_grid, judge, most,
 };
-use crate::input::text::{character_count, csv_line};
+use crate::input::tabular::{Raw, Tabulator};
+use crate::input::text::character_count;
 
 /// The most strings in a sample, however short they are.
 const MAX_SAMPLED: usize = 1 << 18;
@@ -159,6 +163,17 @@ impl Joining {
     }
 }
 
+impl Tabulator for Joining {
+    fn add<'a>(&self, record: Raw<'a>, rows: &mut Rows<'a>) {
+        for field in 0..self.fields {
+            rows.push(
+                field as u32,
+                Datum::Text(self.field(record.bytes, field, rows.arena)),
+            );
+        }
+    }
+}
+
 pub(super) struct Strings {
     joining: Joining,
     plan: Plan,
@@ -193,7 +208,7 @@ impl Reader for Strings {
         let (plan, arena, length) = (&self.plan, batch.arena, self.joining.record_bytes());
         for stored in take_records(cursor, length, batch.room())?.chunks(length) {
             let text = |field| self.joining.field(stored, field, arena);
-            let mut record = plan.record(|field| Value::Text(text(field)), arena);
+            let record = plan.record(|field| Value::Text(text(field)), arena);
             for &(field, min_length) in &self.watched {
                 if let Some(text) = Some(text(field)).filter(|text| text.len() >= min_length) {
                     plan.judge_value(
@@ -205,11 +220,10 @@ impl Reader for Strings {
                     );
                 }
             }
-            if batch.spec.raw {
-                let fields: Vec<_> = (0..self.joining.fields).map(text).collect();
-                record.raw = arena.alloc_slice_copy(&csv_line(&fields));
-            }
-            batch.push(record);
+            batch.push(Record {
+                raw: stored,
+                ..record
+            });
         }
         Ok(())
     }

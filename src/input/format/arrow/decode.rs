@@ -4,21 +4,23 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
+use arrow_array::temporal_conversions::timestamp_s_to_datetime;
 use arrow_array::types::{ByteArrayType, ByteViewType};
 use arrow_array::{
     Array, ArrayRef, ArrowPrimitiveType, FixedSizeBinaryArray, GenericByteArray, ListArray,
-    OffsetSizeTrait, PrimitiveArray, downcast_dictionary_array, downcast_integer_array,
-    downcast_temporal_array, make_array,
+    OffsetSizeTrait, PrimitiveArray, TimestampMicrosecondArray, downcast_dictionary_array,
+    downcast_integer_array, downcast_temporal_array, make_array,
 };
 use arrow_buffer::ArrowNativeType;
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
-use arrow_schema::{DataType, Field};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef};
 
 use super::value::{Value, Values};
 
 /// The extension types whose bytes are no text.
 pub(crate) const UUID: &str = "arrow.uuid";
 pub(crate) const INTERVAL: &str = "parquet.interval";
+pub(crate) const INT96: &str = "parquet.int96";
 
 type Column = Arc<dyn Values>;
 
@@ -36,6 +38,19 @@ impl Flatten {
             Self::All => Self::All,
             Self::OutsideLists | Self::None => Self::None,
         }
+    }
+}
+
+pub(crate) fn children(data_type: &DataType) -> Vec<&FieldRef> {
+    use DataType::*;
+
+    match data_type {
+        List(item) | LargeList(item) | FixedSizeList(item, _) | Map(item, _) => vec![item],
+        ListView(item) | LargeListView(item) => vec![item],
+        Struct(fields) => fields.iter().collect(),
+        Union(fields, _) => fields.iter().map(|(_, field)| field).collect(),
+        RunEndEncoded(ends, values) => vec![ends, values],
+        _ => Vec::new(),
     }
 }
 
@@ -118,6 +133,7 @@ fn scalars(array: &ArrayRef, extension: Option<&str>) -> Column {
             let read: fn(&[u8]) -> Value<'_> = match (extension, width) {
                 (Some(UUID), 16) => uuid,
                 (Some(INTERVAL), 12) => interval,
+                (Some(INT96), 12) => int96,
                 _ => return Arc::new(values),
             };
             column(array, values, move |values, row| read(values.value(row)))
@@ -306,4 +322,42 @@ fn interval(bytes: &[u8]) -> Value<'_> {
         [0, 1, 2].map(|word| u32::from_le_bytes(bytes.as_chunks().0[word]));
     let text = format!("P{months}M{days}DT{}.{:03}S", millis / 1000, millis % 1000);
     Value::Label(text)
+}
+
+/// Spark's timestamps: the nanoseconds of a day, and then its Julian number. No Arrow type holds
+/// both their range and their precision.
+fn int96_nanoseconds(bytes: &[u8]) -> i128 {
+    const EPOCH: i128 = 2_440_588;
+    let (time, day) = bytes.split_at(8);
+    let (time, day) = (
+        i64::from_le_bytes(time.as_chunks().0[0]),
+        i32::from_le_bytes(day.as_chunks().0[0]),
+    );
+    (i128::from(day) - EPOCH) * 86_400_000_000_000 + i128::from(time)
+}
+
+fn int96(bytes: &[u8]) -> Value<'_> {
+    const SECOND: i128 = 1_000_000_000;
+    let all = int96_nanoseconds(bytes);
+    let fraction = std::time::Duration::from_nanos(all.rem_euclid(SECOND) as u64);
+    let time = timestamp_s_to_datetime(all.div_euclid(SECOND) as i64);
+    Value::Label(time.map_or_else(
+        || (all / 1000).to_string(),
+        |time| format!("{:?}", time + fraction),
+    ))
+}
+
+pub(super) fn int96_as_microseconds(array: &FixedSizeBinaryArray) -> Result<ArrayRef, ArrowError> {
+    let convert = |bytes| {
+        let all = int96_nanoseconds(bytes);
+        let problem = || ArrowError::CastError("an INT96 timestamp is no whole microsecond".into());
+        i64::try_from(all / 1000)
+            .ok()
+            .filter(|_| all % 1000 == 0)
+            .ok_or_else(problem)
+    };
+    let times = array.iter().map(|bytes| bytes.map(convert).transpose());
+    Ok(Arc::new(
+        times.collect::<Result<TimestampMicrosecondArray, _>>()?,
+    ))
 }

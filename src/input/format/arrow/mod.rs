@@ -6,12 +6,17 @@
 //! decode    sees an Arrow array as columns of values
 //! sample    takes the first rows as text                          -> fields, for the schema
 //! reader    cuts the rows into pieces                             -> batches
+//! packed    gives a row bytes of its own, to be written out
+//! stored    keeps a column's type on that way
 //! ```
 
 #[cfg(feature = "parquet")]
 pub(super) mod decode;
+mod packed;
 mod reader;
 mod sample;
+#[cfg(feature = "parquet")]
+pub(crate) mod stored;
 pub(super) mod table;
 pub(super) mod value;
 
@@ -19,15 +24,18 @@ use std::io;
 use std::iter;
 use std::sync::Arc;
 
+use crate::input::column::{Column, Content};
 use crate::input::description::Description;
 use crate::input::limits::is_no_grids;
 use crate::input::notation::Notation;
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
 use crate::input::schema::{self, Field, Fields, Plan};
-use crate::input::text::csv_line;
+use crate::input::tabular::{Storage, Tabular};
 use crate::settings::InputFormat;
-use table::Table;
+use crate::support::csv_rows;
+use packed::Unpacker;
+use table::{Names, Table};
 
 /// So many of a table's first rows.
 pub(super) fn fields(table: &dyn Table, rows: usize) -> io::Result<Fields<'static>> {
@@ -66,13 +74,34 @@ pub(super) fn open_in_parts<'a>(
     let mut description = Description::new(format, &plan);
     description.size = (table.row_groups().iter())
         .try_fold(0, |size, group| Some(group.bytes?.saturating_add(size)));
+    description.tabular = tabular(table.names(), &plan, format);
     if format != InputFormat::Lines {
-        let names = &table.names().written;
-        description.framing.header = csv_line(names);
+        let flat_names = |column: &Column| column.content.flat_names(&column.name);
+        let names = Vec::from_iter(table.names().columns.iter().flat_map(flat_names));
+        description.framing.header = csv_rows::header(names.iter(), b',');
         description.framing.form = format!("{format} with the columns {names:?}");
     }
     Opened {
         description,
         pieces: reader::pieces(Arc::new(table), Box::new(rest), plan),
     }
+}
+
+fn tabular(names: &Names, plan: &Plan, format: InputFormat) -> Tabular {
+    let Some(&(puzzle, _)) = names.owners.get(plan.puzzle.fields.start) else {
+        return Tabular::of_texts(Arc::clone(&plan.notation));
+    };
+    let games = (format == InputFormat::Sqlite).then_some(puzzle as u32);
+    let mut tabular = Tabular::new(Storage::Packed, &[], plan, Unpacker { games });
+    tabular.regroup(names.columns.clone(), |leaf| names.owners[leaf]);
+    // As a list of strings from Python is.
+    if let [column] = &mut tabular.columns[..]
+        && column.name.is_empty()
+    {
+        column.name = "puzzle".to_owned();
+    }
+    tabular.has_late_columns =
+        (tabular.columns.iter()).any(|column| matches!(column.content, Content::Unknown));
+    tabular.metadata = names.metadata.clone();
+    tabular
 }

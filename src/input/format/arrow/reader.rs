@@ -9,14 +9,15 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
+use super::packed::Packer;
 use super::table::{Chunk, Chunks, Request, Table};
 use crate::input::batch::{Batch, BatchSpec};
+use crate::input::column::Column;
 use crate::input::decoded::Decoded;
 use crate::input::notation::Value;
 use crate::input::piece::{Extent, Piece, Pieces};
 use crate::input::record::Record;
 use crate::input::schema::{Leftovers, Plan, Watch};
-use crate::input::text::csv_line;
 use crate::simd::{Scan, dispatch};
 
 /// About the most bytes that are decoded at once. A job that asks for less is a slow one.
@@ -33,6 +34,7 @@ const MAX_WATCHED: usize = 32;
 
 struct Source {
     plan: Plan,
+    columns: Vec<Column>,
     /// The leaves without a role whose values are judged, with the length from which they are.
     watched: Vec<(usize, usize)>,
 }
@@ -125,7 +127,11 @@ pub(super) fn pieces<'a>(
     watched.truncate(MAX_WATCHED);
     Box::new(Cutter {
         row_groups: 0..table.row_groups().len(),
-        source: Arc::new(Source { plan, watched }),
+        source: Arc::new(Source {
+            columns: table.names().columns.clone(),
+            plan,
+            watched,
+        }),
         table: Some(table),
         rest,
         cursor: None,
@@ -304,12 +310,12 @@ impl Piece for Rows {
                     let next = rest.start..rest.end.min(rest.start + spec.capacity);
                     batch.upcoming = self.source.upcoming(chunk, next);
                 } else {
+                    let mut packer =
+                        Packer::new(&self.source.columns, &chunk.written, rows.clone())?;
                     for row in rows {
                         let mut record = self.source.record(chunk, row, arena, &mut leftovers);
                         if spec.raw {
-                            let texts = chunk.written.iter().map(|slice| slice.get(row).text());
-                            let fields: Vec<_> = texts.map(Option::unwrap_or_default).collect();
-                            record.raw = arena.alloc_slice_copy(&csv_line(&fields));
+                            record.raw = packer.pack(row, arena);
                         }
                         batch.push(record);
                     }

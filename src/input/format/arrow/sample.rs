@@ -181,7 +181,7 @@ mod tests {
         let lengths = [vec![3; 5000], vec![20_000; 20], vec![81]].concat();
         let names = Names {
             leaves: vec![String::new(); lengths.len()],
-            written: Vec::new(),
+            ..Names::default()
         };
         let samples = sample(&Lengths(names, lengths), 1000).unwrap();
         let weights = samples.iter().flatten().map(|text| weight(text.as_deref()));

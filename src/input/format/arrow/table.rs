@@ -1,10 +1,15 @@
 //! A table that is stored by column, and the rows that it decodes.
 
-use std::io;
 use std::ops::Range;
 use std::sync::Arc;
+use std::{io, iter};
 
+#[cfg(feature = "parquet")]
+use super::decode::{self, Flatten};
+#[cfg(feature = "parquet")]
+use super::stored::Stored;
 use super::value::{Value, Values};
+use crate::input::column::{Column, ColumnRole, Content};
 use crate::input::schema::Leftovers;
 
 pub(crate) trait Table: Send + Sync {
@@ -26,8 +31,34 @@ pub(crate) trait Table: Send + Sync {
 pub(crate) struct Names {
     /// The columns that can be given roles. A list of structs is a list for each field.
     pub leaves: Vec<String>,
-    /// The columns that rows are written out with. A list of structs is one.
-    pub written: Vec<String>,
+    /// The columns that rows are written out with. A struct is one.
+    pub columns: Vec<Column>,
+    /// For each leaf, that in which it lies, and whether it is all of it.
+    pub owners: Vec<(usize, bool)>,
+    /// What the file says of the table.
+    pub metadata: Vec<(String, String)>,
+}
+
+impl Names {
+    /// Adds a column whose values tell their own types.
+    pub fn push_untyped(&mut self, name: &str) {
+        self.push(name, Content::Unknown, vec![name.to_owned()], true);
+    }
+
+    #[cfg(feature = "parquet")]
+    pub fn push_stored(&mut self, name: &str, stored: Stored) {
+        let data_type = stored.decoded.data_type();
+        let leaves = decode::names(name, data_type, Flatten::All);
+        let is_whole = leaves == [name];
+        self.push(name, Content::Stored(stored.into()), leaves, is_whole);
+    }
+
+    fn push(&mut self, name: &str, content: Content, leaves: Vec<String>, is_whole: bool) {
+        (self.owners).extend(iter::repeat_n((self.columns.len(), is_whole), leaves.len()));
+        self.leaves.extend(leaves);
+        self.columns
+            .push(Column::new(name, content, ColumnRole::Other));
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -63,10 +94,20 @@ pub(crate) type Chunks = Box<dyn Iterator<Item = io::Result<Chunk>> + Send>;
 pub(crate) struct Chunk {
     pub rows: usize,
     leaves: Vec<Option<Slice>>,
-    pub written: Vec<Slice>,
+    /// For each of [`Names::columns`].
+    pub written: Vec<Written>,
+}
+
+/// A column's rows, as they are to be written out.
+#[derive(Clone)]
+pub(crate) enum Written {
+    Values(Slice),
+    #[cfg(feature = "parquet")]
+    Array(arrow_array::ArrayRef),
 }
 
 /// The values from `start` on.
+#[derive(Clone)]
 pub(crate) struct Slice {
     pub values: Arc<dyn Values>,
     pub start: usize,
@@ -84,7 +125,7 @@ impl Chunk {
     pub fn new(
         rows: usize,
         leaves: impl Iterator<Item = (usize, Slice)>,
-        written: Vec<Slice>,
+        written: Vec<Written>,
     ) -> Self {
         let mut by_index = Vec::new();
         for (leaf, slice) in leaves {

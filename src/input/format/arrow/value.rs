@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
+use crate::input::datum::Datum;
 use crate::input::notation;
 
 /// Consecutive values of a column.
@@ -56,12 +57,37 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The same for a file, in which JSON must be sound.
+    #[inline]
+    pub(super) fn into_datum(self, arena: &Bump) -> Datum<'_> {
+        let is_text = matches!(self, Self::Text(_) | Self::Label(_));
+        let Some(text) = self.text() else {
+            return Datum::Null;
+        };
+        if is_text {
+            return Datum::Text(arena.alloc_slice_copy(&text));
+        }
+        // Control characters can only be within its strings.
+        let mut json = Vec::with_capacity(text.len());
+        for &byte in text.iter() {
+            match byte {
+                ..b' ' => json.extend(format!("\\u{byte:04x}").bytes()),
+                _ => json.push(byte),
+            }
+        }
+        Datum::Json(arena.alloc_slice_copy(&json))
+    }
+
     /// Only quotes and backslashes are escaped, so that a line end in a grid stays one.
     pub(super) fn write_json(&self, json: &mut Vec<u8>) {
         match self {
             Self::Null => json.extend(b"null"),
             Self::Integer(digit @ 0..=9) => json.push(b'0' + *digit as u8),
             Self::Integer(number) => json.extend(number.to_string().bytes()),
+            // As Python writes it in JSON.
+            Self::Number(text) if text.ends_with("inf") => {
+                json.extend(text.replace("inf", "Infinity").bytes())
+            }
             Self::Number(text) => json.extend(text.bytes()),
             Self::Json(text) => json.extend(text),
             Self::Label(text) => Value::Text(text.as_bytes().into()).write_json(json),

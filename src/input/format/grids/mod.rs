@@ -1,5 +1,6 @@
 //! Multi-line grids.
 
+mod columns;
 mod headings;
 mod mixed;
 mod reader;
@@ -20,6 +21,7 @@ use crate::input::notation::tokens::{is_rule, split_row};
 use crate::input::reader::Reader;
 use crate::input::schema::{Census, Plan, Sketcher, commonest, most, order, refuse_candidates};
 use crate::input::serial::Serial;
+use crate::input::tabular::{Storage, Tabular};
 use crate::input::text::{before_remark, is_filler, lines, trim};
 use crate::settings::InputFormat;
 use headings::with_titles;
@@ -212,13 +214,14 @@ fn settle(sample: &Sample<'_>, order: usize) -> io::Result<Reading> {
             is_separated,
         ));
     }
-    let description = Description {
+    let plan = Plan::of_grids(Arc::clone(&reader.notation));
+    let mut description = Description {
         first_line: Some(1),
-        ..Description::new(
-            InputFormat::Grid,
-            &Plan::of_grids(Arc::clone(&reader.notation)),
-        )
+        tabular: Tabular::new(Storage::Grids, &[], &plan, reader.clone()),
+        ..Description::new(InputFormat::Grid, &plan)
     };
+    let has_titles = !grid.is_mixed && sample.lines.iter().any(|line| reader.is_title(line));
+    description.tabular.add_remarks("title", has_titles);
     let reader: Arc<dyn Reader> = match grid.is_mixed {
         true => Arc::new(MixedGrids {
             main: reader,

@@ -26,6 +26,7 @@ pub(super) enum EmptyRows {
     RowsAndSpacers,
 }
 
+#[derive(Clone)]
 pub(super) struct Grids {
     pub notation: Arc<Notation>,
     pub empty_rows: EmptyRows,

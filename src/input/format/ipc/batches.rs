@@ -13,7 +13,10 @@ use super::column::{self, Column, Columns, Dictionaries};
 use super::messages::{Message, Messages};
 use super::store::corrupt;
 use crate::input::format::arrow::decode::{self, Flatten};
-use crate::input::format::arrow::table::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
+use crate::input::format::arrow::stored::Stored;
+use crate::input::format::arrow::table::{
+    Chunk, Chunks, Names, Request, RowGroup, Slice, Table, Written,
+};
 use crate::input::schema::Leftovers;
 use crate::input::source;
 
@@ -63,14 +66,22 @@ pub(super) struct Batches<'a> {
 }
 
 impl<'a> Batches<'a> {
-    pub fn new(stored: Fields, messages: Messages<'a>) -> Self {
+    pub fn new(schema: arrow_schema::Schema, messages: Messages<'a>) -> Self {
+        let stored = schema.fields().clone();
         let decoded: Fields = stored.iter().map(|field| column::decoded(field)).collect();
         let (mut names, mut leaves) = (Names::default(), Vec::new());
-        for field in &decoded {
-            let names_with = |flatten| decode::names(field.name(), field.data_type(), flatten);
+        names.metadata = schema
+            .metadata()
+            .iter()
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect();
+        names.metadata.sort();
+        for (own, declared) in decoded.iter().zip(&stored) {
             let start = names.leaves.len();
-            names.leaves.extend(names_with(Flatten::All));
-            names.written.extend(names_with(Flatten::OutsideLists));
+            names.push_stored(
+                own.name(),
+                Stored::new(Arc::clone(own), Arc::clone(declared)),
+            );
             leaves.push(start..names.leaves.len());
         }
         let schema = Schema {
@@ -175,7 +186,7 @@ fn no_batch() -> io::Error {
 /// The field of a dictionary's values, if it is this field's or belongs to one within.
 fn values_of_dictionary(field: &Field, id: i64) -> Option<Field> {
     let DataType::Dictionary(_, values) = field.data_type() else {
-        let mut children = column::children(field.data_type()).into_iter();
+        let mut children = decode::children(field.data_type()).into_iter();
         return children.find_map(|child| values_of_dictionary(child, id));
     };
     let values = Field::new("", *values.clone(), true);
@@ -259,14 +270,10 @@ impl Decoder {
         for (field, column) in &mut self.columns {
             let array = column.plainest(rows.clone())?;
             let extension = self.schema.decoded[*field].extension_type_name();
-            let slices = |flatten| {
-                let columns = decode::columns(&array, extension, flatten).into_iter();
-                columns.map(|values| Slice { values, start: 0 })
-            };
-            leaves.extend(self.schema.leaves[*field].clone().zip(slices(Flatten::All)));
-            if is_written {
-                written.extend(slices(Flatten::OutsideLists));
-            }
+            let columns = decode::columns(&array, extension, Flatten::All).into_iter();
+            let slices = columns.map(|values| Slice { values, start: 0 });
+            leaves.extend(self.schema.leaves[*field].clone().zip(slices));
+            written.extend(is_written.then_some(Written::Array(array)));
         }
         Ok(Some(Chunk::new(count, leaves.into_iter(), written)))
     }

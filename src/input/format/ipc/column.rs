@@ -18,6 +18,7 @@ use arrow_select::interleave::interleave;
 use super::buffer::Stored;
 use super::store::{Store, corrupt, size};
 use super::texts::{self, Texts};
+use crate::input::format::arrow::decode::children;
 
 /// Nulls and runs take no room, so a few bytes could claim rows without end.
 const MAX_FREE_ROWS: usize = 1 << 22;
@@ -46,19 +47,6 @@ pub(super) fn decoded(field: &Field) -> FieldRef {
     };
     let plain = Field::new(field.name(), data_type, true);
     Arc::new(plain.with_metadata(field.metadata().clone()))
-}
-
-pub(super) fn children(data_type: &DataType) -> Vec<&FieldRef> {
-    use DataType::*;
-
-    match data_type {
-        List(item) | LargeList(item) | FixedSizeList(item, _) | Map(item, _) => vec![item],
-        ListView(item) | LargeListView(item) => vec![item],
-        Struct(fields) => fields.iter().collect(),
-        Union(fields, _) => fields.iter().map(|(_, field)| field).collect(),
-        RunEndEncoded(ends, values) => vec![ends, values],
-        _ => Vec::new(),
-    }
 }
 
 #[expect(deprecated, reason = "nothing else tells a field's dictionary")]

@@ -12,7 +12,7 @@ use std::vec;
 use arrow_buffer::Buffer;
 use arrow_ipc::convert::try_fb_to_schema;
 use arrow_ipc::{Block, Endianness, root_as_footer, root_as_message};
-use arrow_schema::Fields;
+use arrow_schema::{Fields, Schema};
 
 use super::store::{Store, corrupt, ends_early, size};
 use crate::input::limits::refusal;
@@ -99,15 +99,15 @@ pub(super) struct Messages<'a> {
 }
 
 impl<'a> Messages<'a> {
-    pub fn open(mut content: Content<'a>) -> io::Result<(Fields, Self)> {
+    pub fn open(mut content: Content<'a>) -> io::Result<(Schema, Self)> {
         let is_file = content.feed.window(MAGIC.len())?.bytes == MAGIC;
-        let (fields, framing) = match content.file {
+        let (schema, framing) = match content.file {
             _ if is_file => open_file(Store::of_content(content)?)?,
             Some(_) => open_stream(Input::Whole(Store::of_content(content)?))?,
             None => open_stream(Input::Piped(content.feed))?,
         };
         let is_closed = is_file;
-        Ok((fields, Self { framing, is_closed }))
+        Ok((schema, Self { framing, is_closed }))
     }
 
     pub fn next(&mut self) -> io::Result<Option<Message>> {
@@ -124,11 +124,11 @@ impl<'a> Messages<'a> {
                     let was_closed = std::mem::replace(&mut self.is_closed, message.is_none());
                     let Some(message) = message else { continue };
                     // `cat *.arrow` gives one stream after another.
-                    match message.header()?.header_as_schema().map(fields_of) {
+                    match message.header()?.header_as_schema().map(schema_of) {
                         None if was_closed => return Err(corrupt("a batch follows its end")),
                         None => return Ok(Some(message)),
                         Some(_) if !was_closed => return Err(corrupt("a stream has no end")),
-                        Some(Ok(next)) if next == *fields => {}
+                        Some(Ok(next)) if next.fields == *fields => {}
                         Some(_) => {
                             return Err(refusal(
                                 "a second Arrow stream follows, with other columns; give each as a file of its own",
@@ -142,15 +142,15 @@ impl<'a> Messages<'a> {
     }
 }
 
-fn open_stream(mut input: Input<'_>) -> io::Result<(Fields, Framing<'_>)> {
+fn open_stream(mut input: Input<'_>) -> io::Result<(Schema, Framing<'_>)> {
     let first = input.message()?;
     let header = first.as_ref().map(Message::header).transpose()?;
     let schema = header.and_then(|header| header.header_as_schema());
-    let fields = fields_of(schema.ok_or_else(|| corrupt("it starts with no schema"))?)?;
-    Ok((fields.clone(), Framing::Stream(input, fields)))
+    let schema = schema_of(schema.ok_or_else(|| corrupt("it starts with no schema"))?)?;
+    Ok((schema.clone(), Framing::Stream(input, schema.fields)))
 }
 
-fn open_file<'a>(file: Store) -> io::Result<(Fields, Framing<'a>)> {
+fn open_file<'a>(file: Store) -> io::Result<(Schema, Framing<'a>)> {
     let no_footer = || corrupt("it has no footer");
     let end = (file.len().checked_sub(4 + MAGIC.len())).ok_or_else(no_footer)?;
     let trailer = file.part(end..file.len())?.load()?;
@@ -160,7 +160,7 @@ fn open_file<'a>(file: Store) -> io::Result<(Fields, Framing<'a>)> {
         .ok_or_else(no_footer)?;
     let footer = file.part(start..end)?.load()?;
     let footer = root_as_footer(&footer).map_err(|_| no_footer())?;
-    let fields = fields_of(footer.schema().ok_or_else(no_footer)?)?;
+    let schema = schema_of(footer.schema().ok_or_else(no_footer)?)?;
     let blocks = [footer.dictionaries(), footer.recordBatches()];
     let blocks: Vec<_> = blocks.into_iter().flatten().flatten().copied().collect();
 
@@ -176,12 +176,12 @@ fn open_file<'a>(file: Store) -> io::Result<(Fields, Framing<'a>)> {
     {
         return Err(corrupt("its footer does not follow its last batch"));
     }
-    Ok((fields, Framing::File(file, blocks.into_iter())))
+    Ok((schema, Framing::File(file, blocks.into_iter())))
 }
 
-fn fields_of(schema: arrow_ipc::Schema<'_>) -> io::Result<Fields> {
+fn schema_of(schema: arrow_ipc::Schema<'_>) -> io::Result<Schema> {
     match schema.endianness() == Endianness::Little && cfg!(target_endian = "little") {
-        true => Ok(try_fb_to_schema(schema).map_err(corrupt)?.fields),
+        true => try_fb_to_schema(schema).map_err(corrupt),
         false => Err(refusal(
             "Arrow data is read only in little-endian order; write it as Parquet",
         )),

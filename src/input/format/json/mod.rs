@@ -9,9 +9,11 @@
 //! leaves, settle, selector    from records to fields and their roles
 //! lines, filler, document     the readers
 //! template                    their fast path
+//! columns                     a record that is written out
 //! ```
 
 mod cell_objects;
+mod columns;
 mod document;
 mod f_puzzles;
 mod filler;
@@ -48,6 +50,8 @@ use survey::{Kind, Place, Surveyor, TRIED_ITEMS};
 use syntax::{Fault, Scanner};
 use unfold::Unfolded;
 use walker::{Ahead, Layout, Visitor, Walker};
+
+pub(crate) use columns::{json_content, json_members};
 
 /// The lines that tell JSON Lines from other text.
 const TRIED_LINES: usize = 100;
@@ -144,7 +148,7 @@ pub(super) fn detect_lines(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
             return read_in_order(sample, layout, InputFormat::JsonLines).map(Some);
         }
     }
-    let (selector, description) = settle(sample, &records, InputFormat::JsonLines)?;
+    let (selector, description) = settle(sample, &records, InputFormat::JsonLines, false)?;
     Ok(Some(Reading::split(
         description,
         0,
@@ -239,7 +243,7 @@ fn read_in_order(
     if unfolds {
         records = unfolded.iter().map(|record| &record.text[..]).collect();
     }
-    let (selector, mut description) = settle(sample, &records, format)?;
+    let (selector, mut description) = settle(sample, &records, format, unfolds)?;
     description
         .notes
         .extend(match (walker.layout.is_flat, walker.first_path) {

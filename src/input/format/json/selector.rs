@@ -28,7 +28,7 @@ impl Step {
     }
 
     #[inline]
-    fn matches(&self, key: Key<'_>) -> bool {
+    pub fn matches(&self, key: Key<'_>) -> bool {
         match (self, key) {
             (Self::Name(wanted), Key::Name(name)) => {
                 name[1..name.len() - 1] == wanted[..]

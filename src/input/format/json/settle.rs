@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::columns::tabular;
 use super::leaves::{MAX_LEAVES, leaves};
 use super::selector::{Selector, Step, dotted};
 use super::syntax::content;
@@ -18,6 +19,7 @@ pub(super) fn settle(
     sample: &Sample<'_>,
     records: &[&[u8]],
     format: InputFormat,
+    are_unfolded: bool,
 ) -> io::Result<(Selector, Description)> {
     let (mut paths, mut fields) = (Vec::<Vec<Step>>::new(), Vec::<Field<'_>>::new());
     let (max_fields, mut next) = (MAX_LEAVES.min(MAX_VALUES / records.len().max(1)), 0);
@@ -101,6 +103,7 @@ pub(super) fn settle(
 
     let mut description = Description {
         first_line: Some(1),
+        tabular: tabular(&plan, &paths, are_unfolded),
         ..Description::new(format, &plan)
     };
     let in_use: Vec<_> = plan

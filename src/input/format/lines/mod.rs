@@ -1,8 +1,10 @@
 //! One grid a line.
 
+mod columns;
 mod reader;
 
 use std::io;
+use std::sync::Arc;
 
 use bumpalo::Bump;
 
@@ -14,11 +16,13 @@ use crate::input::description::Description;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES, MAX_TITLES, SAMPLE_RECORDS};
 use crate::input::notation::{Defect, Style, Wrapped, is_spreadsheet_number};
 use crate::input::schema::{self, Fields, names};
+use crate::input::tabular::{Storage, Tabular};
 use crate::input::text::{
-    before_comment, before_remark, character_count, is_digits_and_dots, is_filler,
+    bare_remark, before_comment, before_remark, character_count, is_digits_and_dots, is_filler,
     is_garbled_record, is_null_word, lines, trim, words,
 };
 use crate::settings::InputFormat;
+use crate::support::escape::text_of;
 use reader::Lines;
 
 /// The part of a line that holds its cells.
@@ -90,7 +94,7 @@ fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
     let mut description = Description::new(InputFormat::Lines, &plan);
     let counts_every_line = sample.options.purpose.counts_every_line();
     let reader = Lines {
-        notation: plan.notation,
+        notation: Arc::clone(&plan.notation),
         style: plan.puzzle.style,
         counts_every_line,
     };
@@ -131,9 +135,17 @@ fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
     if reader.style != Style::Plain {
         description.framing.form = format!("lines of {} cells", reader.style);
     }
-    if let Some(header) = preamble.last_title.filter(|line| is_header(line.content)) {
-        description.framing.header = header.raw.to_vec();
-    }
+    let header = preamble.last_title.filter(|line| is_header(line.content));
+    description.framing.header = header.map_or(Vec::new(), |line| line.raw.to_vec());
+    let name = Vec::from_iter(header.map(|line| text_of(trim(line.content))));
+    let are_plain = reader.style == Style::Plain;
+    description.tabular = Tabular::new(Storage::Lines { are_plain }, &name, &plan, reader.clone());
+    let has_remark = |line: &[u8]| {
+        !bare_remark(reader.remark_of(line, notation)).is_empty()
+            && reader.parse(line, &Bump::new()).is_ok()
+    };
+    let has_remarks = sample.lines.iter().any(|line| has_remark(trim(line)));
+    description.tabular.add_remarks("remark", has_remarks);
     let start = preamble.describe(&mut description);
     Ok(Reading::split(description, start, reader))
 }

@@ -26,6 +26,7 @@ use crate::simd::{ByteSet, Scan, dispatch};
 /// this is cells. That allows five in 81.
 const NEARLY_ALL: f32 = 0.93;
 
+#[derive(Clone)]
 pub(super) struct Lines {
     pub notation: Arc<Notation>,
     pub style: Style,
@@ -155,15 +156,8 @@ impl Lines {
         record.add_written_rules(cells, self.style, notation, batch.arena);
         let mut puzzle = record.puzzle;
         if let Ok(grid) = puzzle {
-            let is_plain = matches!(self.style, Style::Plain | Style::Marks)
-                || notation.is_plain(before_remark(text));
-            let remark = match self.wrapped(text) {
-                Some(wrapped) => wrapped.remark,
-                None if is_plain => &text[before_remark(text).len()..],
-                None => &text[before_comment(text).len()..],
-            };
             let remark = Leftover::Remark {
-                text: remark,
+                text: self.remark_of(text, notation),
                 checked: [grid, &[]],
             };
             cursor.leave(remark, record.line, notation);
@@ -174,6 +168,17 @@ impl Lines {
         batch.push(Record { puzzle, ..record });
         if matches!(self.style, Style::Separated | Style::Wrapped) {
             cursor.offer(&record, || self.learn(record, text));
+        }
+    }
+
+    /// What follows the cells of a trimmed line that is well-formed.
+    pub fn remark_of<'a>(&self, line: &'a [u8], notation: &Notation) -> &'a [u8] {
+        let word = before_remark(line);
+        let is_plain = matches!(self.style, Style::Plain | Style::Marks) || notation.is_plain(word);
+        match self.wrapped(line) {
+            Some(wrapped) => wrapped.remark,
+            None if is_plain => &line[word.len()..],
+            None => &line[before_comment(line).len()..],
         }
     }
 

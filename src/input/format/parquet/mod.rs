@@ -19,7 +19,7 @@ use parquet::file::reader::{ChunkReader, Length};
 
 use super::arrow;
 use super::arrow::decode::{Flatten, columns};
-use super::arrow::table::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
+use super::arrow::table::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table, Written};
 use crate::input::limits::{SAMPLE_RECORDS, refusal};
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
@@ -167,12 +167,10 @@ impl Table for ParquetFile {
 }
 
 fn chunk(batch: RecordBatch, leaves: &[usize], is_written: bool) -> Chunk {
+    let written = batch.columns().iter().filter(|_| is_written).cloned();
+    let written = written.map(Written::Array).collect();
     let array: ArrayRef = Arc::new(StructArray::from(batch));
-    let slices = |flatten| {
-        let columns = columns(&array, None, flatten).into_iter();
-        columns.map(|values| Slice { values, start: 0 })
-    };
-    let written = is_written.then(|| slices(Flatten::OutsideLists).collect());
-    let leaves = leaves.iter().copied().zip(slices(Flatten::All));
-    Chunk::new(array.len(), leaves, written.unwrap_or_default())
+    let columns = columns(&array, None, Flatten::All).into_iter();
+    let slices = columns.map(|values| Slice { values, start: 0 });
+    Chunk::new(array.len(), leaves.iter().copied().zip(slices), written)
 }

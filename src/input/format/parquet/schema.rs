@@ -3,16 +3,19 @@
 use std::slice;
 use std::sync::Arc;
 
+use arrow_cast::base64::{BASE64_STANDARD, Engine};
+use arrow_ipc::convert::try_schema_from_ipc_buffer;
 use arrow_schema::extension::EXTENSION_TYPE_NAME_KEY;
-use arrow_schema::{DataType, Field, FieldRef, Fields, Schema, TimeUnit};
+use arrow_schema::{DataType, Field, FieldRef, Fields, Schema};
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
-use parquet::arrow::parquet_to_arrow_schema;
+use parquet::arrow::{ARROW_SCHEMA_META_KEY, parquet_to_arrow_schema};
 use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
 use parquet::errors::Result;
 use parquet::file::metadata::{FileMetaData, ParquetMetaData};
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type, TypePtr};
 
-use crate::input::format::arrow::decode::{Flatten, INTERVAL, UUID, names};
+use crate::input::format::arrow::decode::{INT96, INTERVAL, UUID};
+use crate::input::format::arrow::stored::Stored;
 use crate::input::format::arrow::table::Names;
 
 /// The leaves are the file's own, in its order.
@@ -25,13 +28,7 @@ pub(super) fn settle(metadata: ParquetMetaData) -> Result<(ArrowReaderMetadata, 
         .map(|field| decoded(field, &mut leaves))
         .collect();
 
-    let root = DataType::Struct(fields.clone());
-    let leaves = names("", &root, Flatten::All).into_iter();
-    let leaves = leaves.zip(stored.columns());
-    let names = Names {
-        leaves: leaves.map(|(name, leaf)| stored_name(name, leaf)).collect(),
-        written: names("", &root, Flatten::OutsideLists),
-    };
+    let names = names(&fields, file);
     let file = FileMetaData::new(version, rows, None, None, plain, None);
     let metadata = ParquetMetaData::new(file, metadata.into_builder().take_row_groups());
     let options = ArrowReaderOptions::new().with_schema(Arc::new(Schema::new(fields)));
@@ -39,6 +36,40 @@ pub(super) fn settle(metadata: ParquetMetaData) -> Result<(ArrowReaderMetadata, 
         ArrowReaderMetadata::try_new(Arc::new(metadata), options)?,
         names,
     ))
+}
+
+fn names(fields: &Fields, file: &FileMetaData) -> Names {
+    let (stored, mut names) = (file.schema_descr(), Names::default());
+    let pairs = file.key_value_metadata().into_iter().flatten();
+    names.metadata = pairs
+        .map(|pair| (pair.key.clone(), pair.value.clone().unwrap_or_default()))
+        .collect();
+    let of_arrow = (names
+        .metadata
+        .extract_if(.., |(key, _)| key == ARROW_SCHEMA_META_KEY)
+        .last())
+    .and_then(|(_, text)| try_schema_from_ipc_buffer(&BASE64_STANDARD.decode(text).ok()?).ok())
+    .filter(|schema| {
+        (schema.fields().iter().map(|it| it.name())).eq(fields.iter().map(|it| it.name()))
+    });
+    let is_declared_by_arrow = of_arrow.is_some();
+    let declared = of_arrow.or_else(|| parquet_to_arrow_schema(stored, None).ok());
+    let declared = declared.as_ref().map_or(fields, Schema::fields);
+    for ((own, declared), parquet) in fields
+        .iter()
+        .zip(declared)
+        .zip(stored.root_schema().get_fields())
+    {
+        let mut column = Stored::new(Arc::clone(own), Arc::clone(declared));
+        (column.parquet, column.is_declared_by_arrow) =
+            (Some(Arc::clone(parquet)), is_declared_by_arrow);
+        names.push_stored(own.name(), column);
+    }
+    let leaves = std::mem::take(&mut names.leaves)
+        .into_iter()
+        .zip(stored.columns());
+    names.leaves = leaves.map(|(name, leaf)| stored_name(name, leaf)).collect();
+    names
 }
 
 /// A field of a struct within a list goes by its path, as other tools show it:
@@ -53,7 +84,7 @@ fn stored_name(name: String, leaf: &ColumnDescPtr) -> String {
 }
 
 /// Drops the annotations that get in the way. A string would have to be valid UTF-8, an interval
-/// would lose its months, and a map's keys could not be read without its values.
+/// would lose its months, a timestamp of INT96 its range or its nanoseconds, and a map's keys could not be read without its values.
 fn plain(stored: &TypePtr) -> Result<TypePtr> {
     let info = stored.get_basic_info();
     let repetition = info.has_repetition().then(|| info.repetition());
@@ -79,7 +110,13 @@ fn plain(stored: &TypePtr) -> Result<TypePtr> {
             type_length,
             ..
         } => {
+            // Its pages are those of twelve bytes.
+            let (physical_type, type_length) = match physical_type {
+                Physical::INT96 => (Physical::FIXED_LEN_BYTE_ARRAY, 12),
+                _ => (physical_type, type_length),
+            };
             let is_kept = match info.converted_type() {
+                _ if stored.get_physical_type() == Physical::INT96 => false,
                 ConvertedType::DECIMAL => true,
                 ConvertedType::INTERVAL => false,
                 _ if matches!(info.logical_type_ref(), Some(LogicalType::_Unknown { .. })) => false,
@@ -110,16 +147,14 @@ fn decoded(field: &Field, leaves: &mut slice::Iter<'_, ColumnDescPtr>) -> FieldR
             let extension = match (leaf.logical_type_ref(), leaf.converted_type()) {
                 (Some(LogicalType::Uuid), _) => Some(UUID),
                 (_, ConvertedType::INTERVAL) => Some(INTERVAL),
-                _ => None,
+                _ => (leaf.physical_type() == Physical::INT96).then_some(INT96),
             };
             if let Some(name) = extension {
                 field = field.with_metadata([(EXTENSION_TYPE_NAME_KEY, name)]);
             }
-            match leaf.physical_type() {
+            match data_type {
                 // Views point into the pages, so no string is copied.
-                _ if data_type == DataType::Binary => DataType::BinaryView,
-                // Nanoseconds would reach only from 1677 to 2262.
-                Physical::INT96 => DataType::Timestamp(TimeUnit::Microsecond, None),
+                DataType::Binary => DataType::BinaryView,
                 _ => data_type,
             }
         }

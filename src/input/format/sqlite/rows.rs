@@ -6,13 +6,16 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 
-use rusqlite::types::ValueRef;
+use rusqlite::types::{Type, ValueRef};
 
 use super::database::{Database, Layout, failure};
-use crate::input::format::arrow::table::{Chunk, Chunks, Names, Request, RowGroup, Slice, Table};
+use crate::input::format::arrow::table::{
+    Chunk, Chunks, Names, Request, RowGroup, Slice, Table, Written,
+};
 use crate::input::format::arrow::value::{Value, Values};
 use crate::input::format::saved_game;
 use crate::input::limits::{MAX_RECORD_BYTES, refusal};
+use crate::support::escape::text_of;
 
 /// The chunks that wait to be taken. They make about one piece.
 const CHUNKS_AHEAD: usize = 8;
@@ -26,13 +29,17 @@ pub(super) struct SqliteTable {
 impl SqliteTable {
     pub fn all(database: Database) -> io::Result<Vec<Self>> {
         let database = Arc::new(database);
-        let table = |layout: Layout| Self {
-            database: Arc::clone(&database),
-            names: Names {
-                leaves: layout.columns.clone(),
-                written: layout.columns.clone(),
-            },
-            layout,
+        let table = |layout: Layout| {
+            let mut names = Names::default();
+            layout
+                .columns
+                .iter()
+                .for_each(|name| names.push_untyped(name));
+            Self {
+                database: Arc::clone(&database),
+                names,
+                layout,
+            }
         };
         Ok((database.tables().map_err(failure)?.into_iter().map(table)).collect())
     }
@@ -113,7 +120,10 @@ impl Scan {
         let slice = |values| Slice { values, start: 0 };
         let columns: Vec<_> = columns.into_iter().map(Arc::new).collect();
         let grids = (columns.iter()).map(|texts| slice(Arc::new(Grids(Arc::clone(texts)))));
-        let written = columns.iter().map(|texts| slice(texts.clone())).collect();
+        let written = columns
+            .iter()
+            .map(|texts| Written::Values(slice(texts.clone())))
+            .collect();
         Chunk::new(rows, self.leaves.iter().copied().zip(grids), written)
     }
 }
@@ -156,7 +166,7 @@ struct Texts {
     bytes: Vec<u8>,
     /// Where each starts, and the last ends.
     bounds: Vec<usize>,
-    nulls: Vec<bool>,
+    types: Vec<Type>,
 }
 
 impl Texts {
@@ -166,7 +176,7 @@ impl Texts {
         Self {
             bytes: Vec::with_capacity(bytes),
             bounds,
-            nulls: Vec::with_capacity(rows),
+            types: Vec::with_capacity(rows),
         }
     }
 
@@ -185,7 +195,7 @@ impl Texts {
                 write!(self.bytes, "{number:?}").expect("memory takes any write")
             }
         }
-        self.nulls.push(matches!(value, ValueRef::Null));
+        self.types.push(value.data_type());
         self.bounds.push(self.bytes.len());
         self.bytes.len() - start
     }
@@ -198,21 +208,23 @@ impl Texts {
 
 impl Values for Texts {
     fn get(&self, row: usize) -> Value<'_> {
-        match self.nulls[row] {
-            true => Value::Null,
-            false => Value::Text(self.text(row).into()),
+        match self.types[row] {
+            Type::Null => Value::Null,
+            Type::Integer | Type::Real => Value::Number(text_of(self.text(row))),
+            Type::Text | Type::Blob => Value::Text(self.text(row).into()),
         }
     }
 }
 
-/// The same values as they are checked: a saved game is its puzzle.
+/// The same values as they are checked: all are text, and a saved game is its puzzle.
 struct Grids(Arc<Texts>);
 
 impl Values for Grids {
     fn get(&self, row: usize) -> Value<'_> {
         match saved_game::givens(self.0.text(row)) {
             Some(puzzle) => Value::Text(puzzle.into()),
-            None => self.0.get(row),
+            None if self.0.types[row] == Type::Null => Value::Null,
+            None => Value::Text(self.0.text(row).into()),
         }
     }
 

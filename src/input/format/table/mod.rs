@@ -1,5 +1,6 @@
 //! Tables with any separator.
 
+mod columns;
 mod dialect;
 mod fields;
 mod header;
@@ -15,9 +16,11 @@ use super::sample::{Reading, Sample};
 use crate::input::description::Description;
 use crate::input::limits::{MAX_TITLES, SAMPLE_RECORDS};
 use crate::input::schema::{self, Field, Fields, Leftover, Watch, commonest, names};
+use crate::input::tabular::{Storage, Tabular};
 use crate::input::text::{count_line_ends, first_line, trim};
 use crate::settings::InputFormat;
 use crate::support::escape::{excerpt, text_of};
+use columns::Columns;
 use fields::{filled_width, unescaped};
 use header::Top;
 use reader::Table;
@@ -97,6 +100,23 @@ fn settle(sample: &Sample<'_>, dialect: &Dialect) -> io::Result<Reading> {
         "{width} columns {names:?} separated by {}, with grids in {starts:?}",
         delimiter.name()
     );
+    // In `id, puzzle` the spaces are layout.
+    let is_padded = |row: &Row<'_>| {
+        row.raw
+            .windows(2)
+            .any(|pair| pair == [delimiter.0, b' '] || pair == [b' ', delimiter.0])
+    };
+    let columns = Columns {
+        delimiter,
+        width,
+        puzzle: plan.puzzle.fields.start,
+        keeps_spaces: delimiter.0 != b' ' && header.is_some_and(|row| !is_padded(row)),
+    };
+    let storage = Storage::Table {
+        delimiter: delimiter.0,
+    };
+    description.tabular = Tabular::new(storage, &names, &plan, columns);
+    description.tabular.widen(width, &plan);
     let watch = |index| plan.watches.get(index).copied().unwrap_or(Watch::Long);
     let table = Table {
         delimiter,
@@ -112,6 +132,9 @@ fn settle(sample: &Sample<'_>, dialect: &Dialect) -> io::Result<Reading> {
         counts_every_line: options.purpose.counts_every_line(),
         plan,
     };
+
+    let has_remarks = !table.is_width_fixed && filled_widths().any(|filled| filled > width);
+    description.tabular.add_remarks("remark", has_remarks);
 
     let start = header
         .or(data.first())

@@ -8,6 +8,7 @@
 //! reader    gives their values to the plan           -> pieces
 //! ```
 
+mod columns;
 mod element;
 mod filler;
 mod reader;
@@ -30,6 +31,7 @@ use crate::input::schema::names::is_among;
 use crate::input::schema::{self, Field, Fields, Leftover, Outcome, judge};
 use crate::input::scouts::Scouts;
 use crate::input::source::Feed;
+use crate::input::tabular::{Storage, Tabular};
 use crate::input::text::trim;
 use crate::settings::InputFormat;
 use element::Element;
@@ -82,6 +84,14 @@ pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
     let mut description = Description::new(InputFormat::Xml, &plan);
     description.first_line = Some(1);
     (description.notes).push(format!("records in the elements <{}>", pattern.stem));
+    let puzzle = plan.puzzle.fields.start;
+    description.tabular = Tabular::new(
+        Storage::Text,
+        &plan.labels,
+        &plan,
+        columns::Values { puzzle },
+    );
+    description.tabular.has_late_columns = true;
     let framing = &mut description.framing;
     framing.form = format!("XML with the elements <{}> in <{root}>", pattern.stem);
     if pattern.depth > 1 {

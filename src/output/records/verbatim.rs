@@ -1,0 +1,121 @@
+//! Writes records as their input has them: text byte for byte, and any other as CSV or lines.
+
+use std::io::{self, Write};
+
+use bumpalo::Bump;
+
+use super::losses::Refusal;
+use super::rows::Records;
+use super::sink::Sink;
+use super::text::write_csv;
+use crate::engine::Source;
+use crate::input::{ByteOrder, Datum, Framing, Storage};
+use crate::support::output_file::OutputFile;
+
+pub(super) struct Verbatim {
+    sink: Sink,
+    framing: Framing,
+    /// The last line so far has no end, which it gets if another follows.
+    has_open_line: bool,
+    /// The start of a character whose other bytes are still to come.
+    unfinished: Vec<u8>,
+}
+
+/// Inputs can share such a file when this is equal.
+pub(super) fn layout(source: &Source) -> String {
+    let (form, notation) = (
+        &source.description.framing.form,
+        &source.description.notation,
+    );
+    let own_blank = Some(notation.alphabet.name(0))
+        .filter(|&blank| blank != ".")
+        .map(|blank| format!(" and blank {blank}"));
+    let (shape, symbols) = (notation.shape, notation.alphabet.summary());
+    format!(
+        "{form} ({shape}, symbols {symbols}{})",
+        own_blank.unwrap_or_default()
+    )
+}
+
+/// Whether the records' bytes are the text to write.
+pub(super) fn is_own_text(source: &Source) -> bool {
+    let tabular = &source.description.tabular;
+    tabular.partner.is_none() && !matches!(tabular.storage, Storage::Packed | Storage::Array(_))
+}
+
+/// The text of records whose bytes are not that.
+pub(super) fn text(records: Records<'_>, out: &mut Vec<u8>) -> Result<(), Refusal> {
+    if !matches!(
+        records.tabular().storage,
+        Storage::Packed | Storage::Array(_)
+    ) {
+        // Only an input's last record can lack its line end.
+        records
+            .indices
+            .iter()
+            .for_each(|&index| out.extend_from_slice(records.own_bytes(index)));
+        return Ok(());
+    }
+    let arena = &Bump::new();
+    let rows = records.own_rows(arena);
+    let mut data = vec![vec![Datum::Null; rows.len()]; rows.columns.len()];
+    for row in 0..rows.len() {
+        rows.row(row)
+            .iter()
+            .for_each(|&(column, datum)| data[column as usize][row] = datum);
+    }
+    write_csv(&rows.columns, &data, (b',', true), arena, out)
+}
+
+impl Verbatim {
+    pub fn new(sink: Sink, framing: Framing) -> io::Result<Self> {
+        const BOM: &[u8] = "\u{FEFF}".as_bytes();
+        let lacks_bom = framing.utf16.is_some() && !framing.header.starts_with(BOM);
+        let header = [if lacks_bom { BOM } else { &[] }, &framing.header].concat();
+        let mut file = Self {
+            sink,
+            framing,
+            has_open_line: false,
+            unfinished: Vec::new(),
+        };
+        file.write(&header).map(|()| file)
+    }
+
+    pub fn append(&mut self, bytes: &[u8], starts_record: bool) -> io::Result<()> {
+        let needs_line_end = starts_record && self.has_open_line && !self.framing.is_packed;
+        for part in [if needs_line_end { &b"\n"[..] } else { &[] }, bytes] {
+            if let Some(last) = part.last() {
+                self.has_open_line = !matches!(last, b'\n' | b'\r');
+                self.write(part)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<OutputFile> {
+        let footer = std::mem::take(&mut self.framing.footer);
+        self.write(&footer)?;
+        self.sink.finish()
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let Some(order) = self.framing.utf16 else {
+            return self.sink.write_all(bytes);
+        };
+        self.unfinished.extend_from_slice(bytes);
+        let text = self
+            .unfinished
+            .utf8_chunks()
+            .next()
+            .map_or("", |chunk| chunk.valid());
+        let encode = if order == ByteOrder::Little {
+            u16::to_le_bytes
+        } else {
+            u16::to_be_bytes
+        };
+        self.sink
+            .write_all(&text.encode_utf16().flat_map(encode).collect::<Vec<_>>())?;
+        self.unfinished.drain(..text.len());
+        Ok(())
+    }
+}

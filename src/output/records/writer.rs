@@ -1,0 +1,124 @@
+//! Encodes records for a table's form, and puts them in a file of that form.
+
+use std::io::{self, Write};
+
+use bumpalo::Bump;
+
+#[cfg(feature = "parquet")]
+use super::batches::BatchWriter;
+use super::form::Form;
+use super::losses::{Losses, Refusal};
+use super::npy::NpyWriter;
+use super::rows::Records;
+use super::sink::Sink;
+use super::table::Table;
+use super::{lines, text};
+use crate::support::csv_rows;
+use crate::support::output_file::OutputFile;
+use crate::support::spares::{Buffer, Spares};
+
+/// Some records for one file.
+pub(super) enum Block {
+    Bytes {
+        bytes: Buffer,
+        records: usize,
+    },
+    #[cfg(feature = "parquet")]
+    Batch(arrow_array::RecordBatch),
+}
+
+impl Block {
+    pub fn new(
+        table: &Table,
+        records: Records<'_>,
+        spares: &Spares,
+        losses: &mut Losses,
+    ) -> Result<Self, Refusal> {
+        let (mut bytes, arena, count) = (spares.take(), &Bump::new(), records.indices.len());
+        bytes.clear();
+        if matches!(table.form, Form::Csv { delimiter } if text::copy_rows(records, table, delimiter, &mut bytes))
+        {
+            return Ok(Self::Bytes {
+                bytes,
+                records: count,
+            });
+        }
+        let rows = records.rows(table.form, arena)?;
+        losses.others.extend(rows.lost);
+        match (table.form, &table.array) {
+            (_, Some(array)) => array.encode(records, &rows, &mut bytes, losses)?,
+            (Form::Lines, _) => lines::write_lines(records, rows, table, &mut bytes, losses)?,
+            (Form::Csv { delimiter }, _) => {
+                text::write_csv(
+                    &table.columns,
+                    &table.fill(rows, losses)?,
+                    (delimiter, false),
+                    arena,
+                    &mut bytes,
+                )?;
+            }
+            #[cfg(feature = "parquet")]
+            (Form::Parquet | Form::Arrow, _) => {
+                return super::arrays::batch(table, &table.fill(rows, losses)?, losses)
+                    .map(Self::Batch);
+            }
+            _ => text::write_json_lines(rows, table, &mut bytes, losses)?,
+        }
+        Ok(Self::Bytes {
+            bytes,
+            records: count,
+        })
+    }
+}
+
+pub(super) enum Writer {
+    Text(Sink),
+    Npy(NpyWriter),
+    #[cfg(feature = "parquet")]
+    Batches(Box<BatchWriter>),
+}
+
+impl Writer {
+    /// The table is settled. It is that of so many files.
+    #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
+    pub fn new(mut sink: Sink, table: &Table, files: usize, threads: usize) -> io::Result<Self> {
+        Ok(match (table.form, &table.array) {
+            (_, Some(array)) => Self::Npy(NpyWriter::new(sink, array.clone())?),
+            #[cfg(feature = "parquet")]
+            (Form::Parquet | Form::Arrow, _) => {
+                Self::Batches(BatchWriter::new(sink, table, files, threads)?.into())
+            }
+            (Form::Csv { delimiter }, _) => {
+                let names = Vec::from_iter(
+                    table
+                        .columns
+                        .iter()
+                        .flat_map(|it| it.content.flat_names(&it.name)),
+                );
+                sink.write_all(&csv_rows::header(names.iter(), delimiter))?;
+                Self::Text(sink)
+            }
+            _ => Self::Text(sink),
+        })
+    }
+
+    pub fn write(&mut self, block: Block) -> io::Result<()> {
+        match (self, block) {
+            (Self::Text(sink), Block::Bytes { bytes, .. }) => sink.write_all(&bytes),
+            (Self::Npy(array), Block::Bytes { bytes, records }) => array.write(&bytes, records),
+            #[cfg(feature = "parquet")]
+            (Self::Batches(batches), Block::Batch(batch)) => batches.write(batch),
+            #[cfg(feature = "parquet")]
+            _ => unreachable!("a block and its writer follow from one table"),
+        }
+    }
+
+    pub fn finish(self) -> io::Result<OutputFile> {
+        match self {
+            Self::Text(sink) => sink.finish(),
+            Self::Npy(array) => array.finish(),
+            #[cfg(feature = "parquet")]
+            Self::Batches(batches) => batches.finish(),
+        }
+    }
+}
