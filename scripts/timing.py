@@ -40,9 +40,18 @@ def output_of(command: str, statuses: tuple[int, ...] = (0, 1)) -> tuple[float, 
         return seconds, output.read()
 
 
-def in_turn(commands: list[str], runs: int) -> list[Usage]:
-    """Each command's median time and highest peak. They take turns, after one untimed round."""
-    rounds = [[run(command) for command in commands] for _ in range(runs + 1)][1:]
+def in_turn(commands: list[str], runs: int, before: str = "") -> list[Usage]:
+    """Each command's median time and highest peak. They take turns, after one untimed round.
+
+    `before` is run ahead of each, and is not timed.
+    """
+
+    def timed(command: str) -> Usage:
+        if before:
+            run(before)
+        return run(command)
+
+    rounds = [[timed(command) for command in commands] for _ in range(runs + 1)][1:]
     return [
         Usage(statistics.median(one.seconds for one in each), max(one.peak_mib for one in each))
         for each in zip(*rounds, strict=True)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias, TypedDict
 
 StrPath: TypeAlias = str | os.PathLike[str]
-Match: TypeAlias = Literal["exact", "isomorphic", "solution"]
+Match: TypeAlias = Literal["exact", "isomorphic", "solution", "exact-solution"]
+Added: TypeAlias = Literal["clues", "codes", "solution", "solutions", "canonical", "rating"]
 
 
 class GridOptions(TypedDict, total=False):
@@ -56,19 +57,35 @@ class RecordOptions(SolveOptions, total=False):
     clues: int | str | range | tuple[int | None, int | None] | None
 
 
-class CheckOptions(RecordOptions, total=False):
+class ExportOptions(RecordOptions, total=False):
     solutions: Any
     duplicates: bool
     against: Any
     match: Match | None
     expect_records: int | None
+    fingerprint: bool
+    expect_fingerprint: str | None
     report: StrPath | Iterable[StrPath] | None
     max_findings: int | Literal["all"] | None
+    group_by: str | int | None
+    memory: str | int | None
+
+
+class CheckOptions(ExportOptions, total=False):
     keep: StrPath | None
     reject: StrPath | None
     fail_fast: bool
-    group_by: str | int | None
-    memory: str | int | None
+
+
+class SplitOptions(SolveOptions, total=False):
+    solution_column: str | int | None
+    solutions: Any
+    extract_pattern: str | None
+    solution_style: Literal["plain", "separated", "wrapped", "marks"] | None
+    match: Match | None
+    report: StrPath | Iterable[StrPath] | None
+    max_findings: int | Literal["all"] | None
+    reject: StrPath | None
 
 
 class ScoreOptions(ReadOptions, total=False):
@@ -101,6 +118,7 @@ SWITCHES = {
     "minimal",
     "rate",
     "duplicates",
+    "fingerprint",
     "strict",
     "fail_fast",
     "with_solutions",
@@ -113,4 +131,5 @@ REPEATABLE = {
     "against",
     "ignore",
     "report",
+    "add",
 }

@@ -294,7 +294,7 @@ impl Analyzer {
         }
         if let Some(level) = self.request.keys {
             let mut form = vec![0; selected.cell_count];
-            let identity = (self.request.seed).map(|seed| Identity::seeded(seed, &self.in_force));
+            let mut drawer = (self.request.seed).map(|seed| (Identity::new(&self.in_force), seed));
             let level = digest.map_or(level, |_| Match::Exact);
             results
                 .digests
@@ -310,8 +310,10 @@ impl Analyzer {
                     }
                     _ => grid,
                 };
-                match &identity {
-                    Some(identity) => results.draws.push(key.map(|key| identity.draw(key))),
+                match &mut drawer {
+                    Some((identity, seed)) => {
+                        (results.draws).push(key.map(|key| identity.draw(key, *seed)))
+                    }
                     None => results.keys.push(key),
                 }
             }

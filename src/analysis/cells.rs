@@ -37,10 +37,8 @@ impl Analyzer {
         let puzzles = (cells.chunks_exact(cell_count).zip(codes))
             .map(|(grid, codes)| (!codes.meets(Codes::MALFORMED)).then_some(grid));
         if self.request.hashes {
-            let identity = Identity::new(&self.in_force);
-            let hash =
-                |grid: Option<_>| grid.map_or_else(Identity::of_malformed, |it| identity.hash(it));
-            results.hashes.extend(puzzles.clone().map(hash));
+            let mut identity = Identity::new(&self.in_force);
+            (results.hashes).extend(puzzles.clone().map(|grid| identity.hash(grid)));
         }
         if !self.request.cells {
             return;

@@ -2,32 +2,42 @@
 //! defines.
 
 use sha2::{Digest, Sha256};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::grid::RuleSet;
 
 /// Hashes grids together with their rules.
-pub(super) struct Identity(Sha256);
+pub(super) struct Identity {
+    /// The rules, and then the last grid.
+    text: Vec<u8>,
+    grid_start: usize,
+}
 
 impl Identity {
     pub fn new(rules: &RuleSet) -> Self {
-        Self(Sha256::new_with_prefix(rules.spelled_out()))
-    }
-
-    pub fn seeded(seed: u64, rules: &RuleSet) -> Self {
-        Self(Sha256::new_with_prefix(format!("{seed}\n")).chain_update(rules.spelled_out()))
-    }
-
-    /// Such a record has no notation to see through, so all are alike.
-    pub fn of_malformed() -> [u8; 32] {
-        Sha256::digest("malformed\n").into()
+        let text = rules.spelled_out().into_bytes();
+        Self {
+            grid_start: text.len(),
+            text,
+        }
     }
 
     #[inline]
-    pub fn hash(&self, cells: &[u8]) -> [u8; 32] {
-        self.0.clone().chain_update(cells).finalize().into()
+    fn with(&mut self, cells: &[u8]) -> &[u8] {
+        self.text.truncate(self.grid_start);
+        self.text.extend_from_slice(cells);
+        &self.text
     }
 
-    pub fn draw(&self, key: &[u8]) -> u64 {
-        u64::from_be_bytes(self.hash(key).as_chunks().0[0])
+    /// A malformed record has no notation to see through, so all are alike.
+    #[inline]
+    pub fn hash(&mut self, cells: Option<&[u8]>) -> [u8; 32] {
+        Sha256::digest(cells.map_or(&b"malformed\n"[..], |cells| self.with(cells))).into()
+    }
+
+    /// Nobody gains by a collision here, so the hash can be a fast one.
+    #[inline]
+    pub fn draw(&mut self, key: &[u8], seed: u64) -> u64 {
+        xxh3_64_with_seed(self.with(key), seed)
     }
 }

@@ -240,25 +240,3 @@ impl Tabulator for Whole {
         rows.push(0, Datum::Text(without_line_end(record.bytes)));
     }
 }
-
-/// Whether CSV can have the line as it is: no field needs quotes, and there are this many.
-#[inline]
-pub(super) fn is_bare_row(line: &[u8], delimiter: u8, width: usize, allows_spaces: bool) -> bool {
-    let (mut delimiters, mut is_odd) = (0, false);
-    // Without an early exit, and with counts that fit a byte, this is a few vector steps.
-    for block in line.chunks(u8::MAX.into()) {
-        let (mut count, mut least) = (0_u8, u8::MAX);
-        for &byte in block {
-            count += u8::from(byte == delimiter);
-            least = least.min(if byte == delimiter || (allows_spaces && byte == b' ') {
-                u8::MAX
-            } else {
-                byte
-            });
-        }
-        // Line ends, spaces, quotes and the mark of a comment are all up to this.
-        is_odd |= least <= b'#';
-        delimiters += usize::from(count);
-    }
-    !is_odd && delimiters + 1 == width
-}

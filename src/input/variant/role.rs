@@ -68,7 +68,8 @@ impl Role {
             "@marks" => Self::Marks,
             "@unchecked" => Self::Unchecked,
             // A column store has a list for each field of a cage.
-            _ if is("cages", parent) => match step {
+            _ if is("extraregion", parent) && is(CELLS, step) => Self::Extras,
+            _ if is("cages killercage", parent) => match step {
                 _ if is(CELLS, step) => Self::Cages,
                 _ if is(SUMS, step) => Self::Sums,
                 _ if is(OPERATIONS, step) => Self::Unchecked,

@@ -186,11 +186,12 @@ impl<'p> Destinations<'p> {
                 .map(|file| usize::from(file.route) + 1)
                 .fold(0, usize::max)
         ];
-        for (index, &route) in routes.iter().enumerate() {
-            by_route
-                .get_mut(usize::from(route))
-                .into_iter()
-                .for_each(|indices| indices.push(index));
+        let mut start = 0;
+        for run in routes.chunk_by(u8::eq) {
+            if let Some(indices) = by_route.get_mut(usize::from(run[0])) {
+                indices.extend(start..start + run.len());
+            }
+            start += run.len();
         }
         self.files
             .iter()

@@ -300,7 +300,7 @@ impl<'p> RecordFiles<'p> {
                 block
             });
             match (open, block) {
-                (Open::Table(writer), Some(block)) => writer.write(block),
+                (Open::Table(writer), Some(block)) => writer.write(block, &piece.results),
                 (Open::Verbatim(open), Some(Block::Bytes { bytes, .. })) => {
                     open.append(&bytes, true)
                 }

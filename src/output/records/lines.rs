@@ -6,6 +6,18 @@ use super::table::Table;
 use crate::input::{Column, ColumnRole, Datum, REMARK_STARTS, Rows, Storage, without_line_end};
 use crate::settings::Added;
 
+/// Whether each record's bytes are its line already, with its end.
+pub(super) fn are_lines(records: Records<'_>, table: &Table) -> bool {
+    records.tabular().storage == Storage::Lines { are_plain: true }
+        && records.have_only_own_values()
+        && !table.has_solutions
+        && !records.notation().restores_zeros
+        && records
+            .indices
+            .iter()
+            .all(|&index| matches!(records.results.raw(index), [.., last, b'\n'] if *last != b'\r'))
+}
+
 /// `puzzle`, or `puzzle,solution`.
 pub(super) fn write_lines(
     records: Records<'_>,

@@ -8,17 +8,12 @@ use super::losses::{Losses, Refusal};
 use super::rows::{Records, text_of_datum};
 use super::table::Table;
 use super::types::by_field;
-use crate::input::{Column, ColumnRole, Content, Datum, Rows, without_line_end};
+use crate::input::{Column, ColumnRole, Content, Datum, Rows};
 use crate::support::csv_rows;
 use crate::support::escape::text_of;
 
-/// Copies the records' own lines, if each is its row already. Returns whether that was so.
-pub(super) fn copy_rows(
-    records: Records<'_>,
-    table: &Table,
-    delimiter: u8,
-    out: &mut Vec<u8>,
-) -> bool {
+/// Whether each record's bytes are its row already, with its line end.
+pub(super) fn are_rows(records: Records<'_>, table: &Table, delimiter: u8) -> bool {
     let (tabular, own) = (records.tabular(), &records.tabular().columns);
     let expected = own
         .iter()
@@ -28,20 +23,16 @@ pub(super) fn copy_rows(
     let has_same_columns = expected.clone().count() == table.columns.len()
         && own.len() == table.columns.len() + 1
         && expected.zip(&table.columns).all(is_same);
-    let copy = |&index: &usize| {
-        let line = without_line_end(records.results.raw(index));
-        out.extend_from_slice(line);
-        out.push(b'\n');
-        !records.is_malformed(index) && tabular.tabulator.is_row(line, delimiter)
+    let is_row = |&index: &usize| match records.results.raw(index) {
+        [line @ .., b'\n'] => {
+            !records.is_malformed(index) && tabular.tabulator.is_row(line, delimiter)
+        }
+        _ => false,
     };
-    let is_done = has_same_columns
+    has_same_columns
         && records.have_only_own_values()
         && !records.notation().restores_zeros
-        && records.indices.iter().all(copy);
-    if !is_done {
-        out.clear();
-    }
-    is_done
+        && records.indices.iter().all(is_row)
 }
 
 /// `keeps_bytes` is for records that stay as their input has them.

@@ -13,12 +13,15 @@ use super::rows::Records;
 use super::sink::Sink;
 use super::table::Table;
 use super::{lines, text};
+use crate::analysis::Results;
 use crate::support::csv_rows;
 use crate::support::output_file::OutputFile;
 use crate::support::spares::{Buffer, Spares};
 
 /// Some records for one file.
 pub(super) enum Block {
+    /// The piece's own bytes, all of them.
+    Own,
     Bytes {
         bytes: Buffer,
         records: usize,
@@ -36,8 +39,16 @@ impl Block {
     ) -> Result<Self, Refusal> {
         let (mut bytes, arena, count) = (spares.take(), &Bump::new(), records.indices.len());
         bytes.clear();
-        if matches!(table.form, Form::Csv { delimiter } if text::copy_rows(records, table, delimiter, &mut bytes))
-        {
+        let are_as_written = match table.form {
+            Form::Csv { delimiter } => text::are_rows(records, table, delimiter),
+            Form::Lines => lines::are_lines(records, table),
+            _ => false,
+        };
+        if are_as_written && count == records.results.len() {
+            return Ok(Self::Own);
+        } else if are_as_written {
+            (records.indices.iter())
+                .for_each(|&index| bytes.extend_from_slice(records.results.raw(index)));
             return Ok(Self::Bytes {
                 bytes,
                 records: count,
@@ -95,20 +106,20 @@ impl Writer {
                         .iter()
                         .flat_map(|it| it.content.flat_names(&it.name)),
                 );
-                sink.write_all(&csv_rows::header(names.iter(), delimiter))?;
+                sink.write_all(&csv_rows::header(&names, delimiter))?;
                 Self::Text(sink)
             }
             _ => Self::Text(sink),
         })
     }
 
-    pub fn write(&mut self, block: Block) -> io::Result<()> {
+    pub fn write(&mut self, block: Block, piece: &Results) -> io::Result<()> {
         match (self, block) {
+            (Self::Text(sink), Block::Own) => sink.write_all(&piece.raw),
             (Self::Text(sink), Block::Bytes { bytes, .. }) => sink.write_all(&bytes),
             (Self::Npy(array), Block::Bytes { bytes, records }) => array.write(&bytes, records),
             #[cfg(feature = "parquet")]
             (Self::Batches(batches), Block::Batch(batch)) => batches.write(batch),
-            #[cfg(feature = "parquet")]
             _ => unreachable!("a block and its writer follow from one table"),
         }
     }

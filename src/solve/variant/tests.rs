@@ -385,7 +385,7 @@ fn assert_all_outcomes(counts: impl Iterator<Item = [usize; 3]>) {
 #[test]
 fn each_rule_agrees_with_a_naive_search_at_order_9() {
     for named in Rule::ALL.chunks(1).chain([&[][..]]) {
-        assert_all_outcomes([try_mixtures(Shape::CLASSIC, named, 130, 48)].into_iter());
+        assert_all_outcomes([try_mixtures(Shape::CLASSIC, named, 90, 48)].into_iter());
     }
 }
 

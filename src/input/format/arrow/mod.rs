@@ -78,7 +78,7 @@ pub(super) fn open_in_parts<'a>(
     if format != InputFormat::Lines {
         let flat_names = |column: &Column| column.content.flat_names(&column.name);
         let names = Vec::from_iter(table.names().columns.iter().flat_map(flat_names));
-        description.framing.header = csv_rows::header(names.iter(), b',');
+        description.framing.header = csv_rows::header(&names, b',');
         description.framing.form = format!("{format} with the columns {names:?}");
     }
     Opened {

@@ -37,7 +37,7 @@ use std::io;
 use super::sample::{Reading, Sample};
 use crate::input::limits::{MAX_RECORD_BYTES, SAMPLE_BYTES, SAMPLE_RECORDS};
 use crate::input::notation::Defect;
-use crate::input::schema::{Leftover, most};
+use crate::input::schema::{Leftover, most, names};
 use crate::input::text::{self, trim};
 use crate::settings::InputFormat;
 use document::JsonDocument;
@@ -74,6 +74,12 @@ fn first_value(text: &[u8]) -> usize {
 }
 
 fn find_format(sample: &Sample<'_>) -> Option<InputFormat> {
+    // A header says that lists stand in a table of one column.
+    if content_lines(sample).next().is_some_and(|line| {
+        names::is_known(&String::from_utf8_lossy(line)) && line[0].is_ascii_alphabetic()
+    }) {
+        return None;
+    }
     let has_null = content_lines(sample).any(|line| line == b"null")
         && content_lines(sample).any(|line| line[0] == b'"');
     let is_value = |line: &[u8]| {

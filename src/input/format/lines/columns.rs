@@ -2,27 +2,44 @@
 
 use super::reader::Lines;
 use crate::input::datum::Datum;
+use crate::input::notation::Style;
 use crate::input::rows::Rows;
-use crate::input::tabular::{Raw, Tabulator, is_bare_row};
+use crate::input::tabular::{Raw, Tabulator};
 use crate::input::text::{bare_remark, trim, without_line_end};
 
-impl Tabulator for Lines {
+pub(super) struct Columns {
+    reader: Lines,
+    /// That of a line of cells alone, unless any of them may need quotes in CSV.
+    bare_length: Option<usize>,
+}
+
+impl Columns {
+    pub fn new(reader: Lines) -> Self {
+        let notation = &reader.notation;
+        let needs_quotes = b" \t,\"#".iter().any(|&byte| notation.marks.contains(byte));
+        let is_bare = reader.style == Style::Plain && !notation.is_mixed() && !needs_quotes;
+        Self {
+            bare_length: is_bare.then_some(notation.shape.cell_count()),
+            reader,
+        }
+    }
+}
+
+impl Tabulator for Columns {
     fn add<'a>(&self, record: Raw<'a>, rows: &mut Rows<'a>) {
-        let line = without_line_end(record.bytes);
-        if record.is_malformed || self.notation.is_plain(line) {
+        let (line, notation) = (without_line_end(record.bytes), &self.reader.notation);
+        if record.is_malformed || self.is_row(line, b',') || notation.is_plain(line) {
             return rows.push(0, Datum::Text(line));
         }
         let line = trim(line);
-        let remark = self.remark_of(line, &self.notation);
+        let remark = self.reader.remark_of(line, notation);
         rows.push(0, Datum::Text(trim(&line[..line.len() - remark.len()])));
         if let remark @ [_, ..] = bare_remark(remark) {
             rows.push(1, Datum::Text(remark));
         }
     }
 
-    fn is_row(&self, line: &[u8], delimiter: u8) -> bool {
-        line.len() == self.notation.shape.cell_count()
-            && !self.notation.is_mixed()
-            && is_bare_row(line, delimiter, 1, false)
+    fn is_row(&self, line: &[u8], _: u8) -> bool {
+        self.bare_length == Some(line.len())
     }
 }

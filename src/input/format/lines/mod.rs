@@ -23,6 +23,7 @@ use crate::input::text::{
 };
 use crate::settings::InputFormat;
 use crate::support::escape::text_of;
+use columns::Columns;
 use reader::Lines;
 
 /// The part of a line that holds its cells.
@@ -139,7 +140,12 @@ fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
     description.framing.header = header.map_or(Vec::new(), |line| line.raw.to_vec());
     let name = Vec::from_iter(header.map(|line| text_of(trim(line.content))));
     let are_plain = reader.style == Style::Plain;
-    description.tabular = Tabular::new(Storage::Lines { are_plain }, &name, &plan, reader.clone());
+    description.tabular = Tabular::new(
+        Storage::Lines { are_plain },
+        &name,
+        &plan,
+        Columns::new(reader.clone()),
+    );
     let has_remark = |line: &[u8]| {
         !bare_remark(reader.remark_of(line, notation)).is_empty()
             && reader.parse(line, &Bump::new()).is_ok()

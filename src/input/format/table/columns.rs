@@ -6,7 +6,7 @@ use super::fields::{filled_width, split_row, unescaped};
 use crate::input::datum::Datum;
 use crate::input::delimiter::Delimiter;
 use crate::input::rows::Rows;
-use crate::input::tabular::{Raw, Tabulator, is_bare_row};
+use crate::input::tabular::{Raw, Tabulator};
 use crate::input::template::range_in;
 use crate::input::text::{trim, without_line_end};
 
@@ -72,4 +72,26 @@ impl Tabulator for Columns {
             && delimiter != b' '
             && is_bare_row(line, delimiter, self.width, self.keeps_spaces)
     }
+}
+
+/// Whether CSV can have the line as it is: no field needs quotes, and there are this many.
+#[inline]
+fn is_bare_row(line: &[u8], delimiter: u8, width: usize, allows_spaces: bool) -> bool {
+    let (mut delimiters, mut is_odd) = (0, false);
+    // Without an early exit, and with counts that fit a byte, this is a few vector steps.
+    for block in line.chunks(u8::MAX.into()) {
+        let (mut count, mut least) = (0_u8, u8::MAX);
+        for &byte in block {
+            count += u8::from(byte == delimiter);
+            least = least.min(if byte == delimiter || (allows_spaces && byte == b' ') {
+                u8::MAX
+            } else {
+                byte
+            });
+        }
+        // Line ends, spaces, quotes and the mark of a comment are all up to this.
+        is_odd |= least <= b'#';
+        delimiters += usize::from(count);
+    }
+    !is_odd && delimiters + 1 == width
 }

@@ -101,7 +101,7 @@ fn try_delimiter(
             > rows.len()
     {
         return (
-            (usize::MAX, true),
+            (usize::MAX - 1, true),
             Dialect {
                 delimiter,
                 has_cell_columns: true,
@@ -197,17 +197,14 @@ fn try_delimiter(
     // Within prose or a list of answers, any separator cuts off a grid here and there. Only the header tells the right one.
     let has_prose = options.extractor.is_some()
         || (options.purpose.is_for_score() && options.answer_column().is_some());
+    let score = match delimiter.0 {
+        // Between tabs a list needs no quotes, and its commas would pass for a column a cell.
+        b'\t' if has_header && with_any > 0 && !has_prose => usize::MAX,
+        _ if has_prose && has_header => usize::MAX / 2 + first + others,
+        _ => first + others,
+    };
     (
-        (
-            first
-                + others
-                + if has_prose && has_header {
-                    usize::MAX / 2
-                } else {
-                    0
-                },
-            has_header,
-        ),
+        (score, has_header),
         Dialect {
             delimiter,
             has_cell_columns: false,
