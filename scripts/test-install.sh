@@ -62,6 +62,9 @@ repos:
     hooks: [{ id: sudokulint }]
 END
 try hook
+sed -i 's/id: sudokulint/id: sudokulint-all/' corpus/.pre-commit-config.yaml
+printf '[[corpus]]\npaths = ["puzzles.sdm"]\n' > corpus/sudokulint.toml
+try hook
 
 echo "== From the Python sdist"
 (cd repository && ../tools/bin/maturin sdist --out ../sdist)

@@ -112,10 +112,12 @@ def split(
     match: Match = "isomorphic",
     **options: Unpack[SolveOptions],
 ) -> DataFrame:
-    """Return the frame with the column `part`, as `sudokulint.split` gives it. Nothing is shuffled."""
+    """Return the frame with the column `part`, as `sudokulint.split` gives it."""
     refuse_unknown(options, SolveOptions)
     more = {"parts": parts, "seed": seed, "match": match, "allow_empty": True}
-    return _extend(frame, ["part"], _split_batch, {**options, "solution_column": "none"}, more).frame
+    return _extend(
+        frame, ["part"], _split_batch, {**options, "solution_column": "none"}, more
+    ).frame
 
 
 def _split_batch(batch: Any, **settled: Any) -> Any:

@@ -291,5 +291,9 @@ fn other_shapes_are_told_to_match_exactly() {
     let error = matcher
         .add(keys, Origin { id: 0, line: 0 }, false)
         .unwrap_err();
-    assert!(error.to_string().ends_with("give --match exact"));
+    assert!(
+        error
+            .to_string()
+            .ends_with("give --match exact or exact-solution")
+    );
 }

@@ -34,9 +34,13 @@ impl Definition {
         self.is_flag() && self.jobs.contains(&Check)
     }
 
-    /// The others say only how fast a run is, and where its results go.
+    /// The others say only how fast a run is, where its results go, and how many are listed.
     pub(super) fn decides_results(&self) -> bool {
-        self.heading != "Run" && !matches!(self.name, "report" | "keep" | "reject" | "output")
+        self.heading != "Run"
+            && !matches!(
+                self.name,
+                "max_findings" | "report" | "keep" | "reject" | "output"
+            )
     }
 }
 

@@ -32,12 +32,13 @@ impl Read for Trickle<'_> {
     }
 }
 
-/// The report, without the figures of the run.
+/// The report, without the settings and the figures of the run.
 fn outline(report: &Report) -> Value {
     let mut text = Vec::new();
     report.write(crate::Format::Json, &mut text).unwrap();
     let mut json: Value = serde_json::from_slice(&text).unwrap();
     json["run"].take();
+    json["settings"].take();
     json
 }
 
