@@ -17,22 +17,25 @@ from ._sources import corpus_of
 Job: TypeAlias = Callable[[Source, Source | None, list[tuple[str, str]]], _native.Checked]
 
 
-def check(source: Any, **options: Unpack[CheckOptions]) -> Report:
+def check(source: Any = None, **options: Unpack[CheckOptions]) -> Report:
     """Check a corpus, as `sudokulint check` does.
 
     `source` is a path or a list of them, a list of grids, an array, a dict of arrays, parsed
     JSON, a database's cursor, or a table or column of Arrow, pandas, Polars, DuckDB or `datasets`.
     The options are the command's, with underscores. `solutions` and `against` take what `source`
-    takes.
+    takes. Without a source, `all=True` or `config` checks the corpora of `sudokulint.toml`.
 
     Raises `Error` where the command would exit with 2.
     """
+    if source is None and (options.get("all") or options.get("config")):
+        source = Paths([])
     return run(_native.check, source, {**options}, CheckOptions)
 
 
 def run(job: Job, source: Any, options: dict[str, Any], known: type, **more: Any) -> Report:
     """Run a job that reports as `check` does. `more` are options besides the `known` keywords."""
-    corpus, given = corpus_of(source), options.pop("solutions", None)
+    corpus = source if isinstance(source, Paths) else corpus_of(source)
+    given = options.pop("solutions", None)
     solutions = None if given is None else corpus_of(given)
     with contextlib.ExitStack() as stack:
         if options.get("against") is not None:

@@ -75,6 +75,8 @@ class CheckOptions(ExportOptions, total=False):
     keep: StrPath | None
     reject: StrPath | None
     fail_fast: bool
+    all: bool
+    config: StrPath | None
 
 
 class SplitOptions(SolveOptions, total=False):
@@ -122,6 +124,7 @@ SWITCHES = {
     "strict",
     "fail_fast",
     "with_solutions",
+    "all",
     "no_mmap",
 }
 

@@ -157,3 +157,14 @@ def test_wrong_options_are_named(options, error, message):
 def test_a_range_of_clues_leaves_out_its_end_and_a_pair_does_not():
     assert sudokulint.check([GOOD], clues=(2, 6)).passed
     assert not sudokulint.check([GOOD], clues=range(2, 6)).passed
+
+
+def test_a_file_of_settings_gets_the_commands_report(tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text(f"{GOOD}\n{GOOD}\n")
+    (tmp_path / "sudokulint.toml").write_text("duplicates = true\n[[corpus]]\npaths = ['a.txt']\n")
+    monkeypatch.chdir(tmp_path)
+    expected = command_report("--all") | {"run": None}
+    assert expected["counts"] == {"duplicate": 1}
+    for options in ({"all": True}, {"config": "sudokulint.toml"}):
+        assert sudokulint.check(**options).to_dict() | {"run": None} == expected
+    assert sudokulint.check([GOOD] * 3, config="sudokulint.toml").counts == {"duplicate": 2}

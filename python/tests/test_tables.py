@@ -46,6 +46,7 @@ def typed_table():
         "half": pa.array(np.array([0.5, -0.0, 3], np.float16)),
         "score": [float("inf"), 0.1, None],
         "price": pa.array([decimal.Decimal("-1.50"), None, 3], pa.decimal128(22, 2)),
+        "cents": pa.array([None, decimal.Decimal("1.25"), None], pa.decimal64(12, 2)),
         "at": pa.array([moment, None, moment], pa.timestamp("us", "Europe/Paris")),
         "took": pa.array([1, None, 3], pa.duration("ms")),
         "day": [moment.date(), None, moment.date()],
@@ -101,7 +102,7 @@ def test_every_arrow_type_comes_through(origin, tmp_path):
     assert found.to_pylist() == table.to_pylist()
     assert found.schema.types == [pa.string(), *table.schema.types[1:]]
     assert 'the column "level"' in str(report)
-    assert origin == "memory" or found.schema.metadata == table.schema.metadata
+    assert found.schema.metadata == table.schema.metadata
 
 
 def test_typed_values_as_text(tmp_path):
@@ -121,6 +122,11 @@ def test_typed_values_as_text(tmp_path):
     assert list(row[["price", "meta.note", "meta.steps"]]) == ["-1.50", "a\nb", "[[1], []]"]
 
 
+def test_an_endless_time_is_named(tmp_path):
+    export(ROOT / "tests" / "fixtures" / "typed" / "infinity.parquet", tmp_path / "out.csv")
+    assert ",infinity\n" in (tmp_path / "out.csv").read_text()
+
+
 def test_the_timestamps_of_spark_stay_exact(tmp_path):
     moments = pa.array([1_700_000_000_123_456_789, None], pa.timestamp("ns"))
     table, source = pa.table({"puzzle": [GOOD, GOOD], "at": moments}), tmp_path / "in.parquet"
@@ -130,6 +136,39 @@ def test_the_timestamps_of_spark_stay_exact(tmp_path):
     assert pq.read_table(tmp_path / "out.parquet").equals(table)
     export(source, tmp_path / "out.csv")
     assert "2023-11-14T22:13:20.123456789\n" in (tmp_path / "out.csv").read_text()
+
+
+@pytest.mark.parametrize("origin", ["parquet", "feather", "memory"])
+def test_categories_keep_their_order_in_every_part(origin, tmp_path):
+    names = ["easy", "unused", *(f"level {number}" for number in range(300)), "hard"]
+    frame = pd.DataFrame({"puzzle": PUZZLES})
+    frame["level"] = pd.Categorical(["hard"] * 98 + [None, "easy"] * 51, names, ordered=True)
+    frame["source"] = pd.Categorical(["b", "a"] * 100)
+    source = frame if origin == "memory" else tmp_path / f"in.{origin}"
+    if origin != "memory":
+        getattr(frame, f"to_{origin}")(source)
+    for form, columns in {"parquet": ["level", "source"], "feather": ["level"]}.items():
+        parts = sudokulint.split(source, PARTS, output=tmp_path / f"{{part}}.{form}")
+        for part in PARTS:
+            found = getattr(pd, f"read_{form}")(tmp_path / f"{part}.{form}")
+            expected = frame[parts == part].reset_index(drop=True)
+            pd.testing.assert_frame_equal(found[columns], expected[columns])
+    levels = list(frame["level"][parts == "test"].astype(object).replace({np.nan: None}))
+    assert pl.read_parquet(tmp_path / "test.parquet")["level"].to_list() == levels
+    assert duckdb.read_parquet(str(tmp_path / "test.parquet")).pl()["level"].to_list() == levels
+
+
+def test_the_types_of_polars_come_back(tmp_path):
+    columns = {
+        "puzzle": [GOOD, GOOD],
+        "level": pl.Series(["hard", None], dtype=pl.Enum(["easy", "hard"])),
+        "source": pl.Series(["b", "a"], dtype=pl.Categorical),
+    }
+    for frame in (pl.DataFrame(columns), pl.DataFrame(columns).with_columns(n=pl.lit(2**100))):
+        frame.write_parquet(tmp_path / "in.parquet")
+        export(tmp_path / "in.parquet", tmp_path / "out.parquet")
+        found = pl.read_parquet(tmp_path / "out.parquet")
+        assert (found.schema, found.rows()) == (frame.schema, frame.rows())
 
 
 def test_a_decimal_in_more_bytes_than_it_needs(tmp_path):

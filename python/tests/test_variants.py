@@ -88,7 +88,7 @@ def test_the_key_of_a_variant_has_its_rules():
     clues = "1" + "." * 15
     table = pa.table({"puzzle": [clues] * 3, "variant": ["diagonal", "X", "classic"]})
     keys = sudokulint.check_batch(table, canonical=True, match="exact")["canonical"].to_pylist()
-    assert keys == [f"{clues}|c746fd2d61a152534f3c3b3bc3f93e3b"] * 2 + [clues]
+    assert keys == [f"{clues}|85e981f4cd20aeceaf336f4d8172f92a"] * 2 + [clues]
 
 
 @pytest.mark.spark

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
@@ -14,20 +13,8 @@ use crate::engine::Watcher;
 use crate::jobs::{Checked, Shown, check, check_all};
 use crate::output::Report;
 use crate::output::report::{self, Format, Style};
-use crate::settings::{Given, Job, Plan, Settings, SettingsFile};
+use crate::settings::{Checks, Given, Plan, Settings};
 use crate::support::error::Result;
-
-#[derive(Args)]
-pub(super) struct CheckArgs {
-    #[command(flatten)]
-    reported: Reported,
-    /// Check each corpus of sudokulint.toml, or of pyproject.toml, here or in a folder above
-    #[arg(long, conflicts_with = "paths")]
-    all: bool,
-    /// Take the settings from this file; without a PATH, it includes --all
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-}
 
 #[derive(Args)]
 pub(super) struct Reported {
@@ -142,22 +129,11 @@ impl Reported {
     }
 }
 
-pub(super) fn run(args: CheckArgs, given: &Given) -> Result<Status> {
-    let file = match &args.config {
-        Some(path) => SettingsFile::open(path)?,
-        None if args.all => SettingsFile::find()?,
-        None => {
-            return args
-                .reported
-                .run(&Settings::of(given)?.resolve(Job::Check)?);
-        }
-    };
-    let settings = file.settings(given)?;
-    if args.reported.paths.are_given() {
-        return args.reported.run(&settings.resolve(Job::Check)?);
+pub(super) fn run(args: &Reported, given: &Given) -> Result<Status> {
+    match Checks::new(given, args.paths.are_given())? {
+        Checks::One(plan) => args.run(&plan),
+        Checks::All(corpora) => args.report(&corpora.whole, |shown, watcher| {
+            check_all(&corpora, shown, watcher)
+        }),
     }
-    let corpora = file.corpora(given)?;
-    (args.reported).report(&settings, |shown, watcher| {
-        check_all(&settings, &corpora, shown, watcher)
-    })
 }

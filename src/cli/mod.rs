@@ -49,7 +49,7 @@ enum Command {
     /// with the puzzles are right. Only filled cells are judged: valid does not mean solvable,
     /// unless you add --solvable or --unique-solution. Format, order and symbols are detected.
     #[command(args = flags(Job::Check))]
-    Check(check::CheckArgs),
+    Check(check::Reported),
     /// Write every record in another form, with computed columns if you like
     ///
     /// The name of --output gives the form: txt, csv, tsv, jsonl, parquet, arrow or npy, also with
@@ -113,7 +113,7 @@ fn run(command: Command, matches: &ArgMatches) -> Result<Status> {
     let (_, matches) = matches.subcommand().expect("a command is required");
     let plan = |job| Settings::of(&args::given(job, matches))?.resolve(job);
     match command {
-        Command::Check(args) => check::run(args, &args::given(Job::Check, matches)),
+        Command::Check(args) => check::run(&args, &args::given(Job::Check, matches)),
         Command::Export(args) => args.run(&plan(Job::Export)?),
         Command::Split(args) => args.run(&plan(Job::Split)?),
         Command::Solve(args) => answers::solve(args, &plan(Job::Solve)?),

@@ -4,7 +4,7 @@ use super::{Caller, Options, Source, Warned};
 use crate::jobs;
 use crate::output::Report;
 use crate::output::report::{self, Format, Style};
-use crate::settings::{Job, Plan};
+use crate::settings::{Checks, Job, Plan};
 use crate::support::error::{Error, Result};
 
 /// A finished check. Its report is rendered on demand, which can take longer than the check did.
@@ -25,14 +25,20 @@ impl Checked {
 }
 
 /// Checks a corpus. `solutions` are paired with its records. An input that cannot be read is an
-/// error in the report.
+/// error in the report. Without any paths, a file of settings names the corpora.
 pub fn check<'a>(
     source: Source<'a>,
     solutions: Option<Source<'a>>,
     options: &Options,
     caller: Caller<'_>,
 ) -> Warned<Checked> {
-    run(options.plan(Job::Check)?, source, solutions, caller)
+    match Checks::new(&options.1, !matches!(source, Source::Paths([])))? {
+        Checks::One(plan) => run(*plan, source, solutions, caller),
+        Checks::All(_) if solutions.is_some() => Err(Error::invalid(
+            "--solutions belongs with its corpus, in the file of settings",
+        )),
+        Checks::All(corpora) => publish(jobs::check_all(&corpora, jobs::Shown::ANY_WAY, caller.0)?),
+    }
 }
 
 /// The same, and writes every record to the option `output`.
@@ -65,7 +71,16 @@ fn run<'a>(
 ) -> Warned<Checked> {
     let inputs = source.into_inputs(&plan);
     let solutions = solutions.map(|solutions| solutions.into_inputs(&plan));
-    let checked = jobs::check(&plan, inputs, solutions, jobs::Shown::ANY_WAY, caller.0)?;
+    publish(jobs::check(
+        &plan,
+        inputs,
+        solutions,
+        jobs::Shown::ANY_WAY,
+        caller.0,
+    )?)
+}
+
+fn publish(checked: jobs::Checked<'_>) -> Warned<Checked> {
     let report = checked.publish(|_| Ok(()));
     let warnings = report.warnings.clone();
     Ok((Checked(report), warnings))

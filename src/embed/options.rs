@@ -2,18 +2,23 @@
 
 use std::ffi::OsStr;
 
-use crate::settings::{Job, Plan, Settings};
+use crate::settings::{Definition, Given, Job, Plan, Settings};
 use crate::support::error::Result;
 
 /// The options of a job.
-pub struct Options(pub(super) Settings);
+pub struct Options(pub(super) Settings, pub(super) Given);
 
 impl Options {
     /// The command's defaults, changed by these options in turn. A switch is on if it is named.
     pub fn new<'a>(named: impl IntoIterator<Item = (&'a str, &'a OsStr)>) -> Result<Self> {
-        let mut settings = Settings::new();
-        (named.into_iter()).try_for_each(|(name, value)| settings.set(name, value))?;
-        Ok(Self(settings))
+        let mut given = Given::new();
+        for (name, value) in named {
+            given
+                .entry(Definition::named(name)?.name)
+                .or_default()
+                .push(value.into());
+        }
+        Ok(Self(Settings::of(&given)?, given))
     }
 
     pub(super) fn plan(&self, job: Job) -> Result<Plan> {

@@ -67,6 +67,22 @@ impl Column {
 }
 
 impl Content {
+    #[cfg(feature = "parquet")]
+    pub fn stored(&self) -> Option<&Stored> {
+        match self {
+            Self::Stored(stored) => Some(stored),
+            _ => None,
+        }
+    }
+
+    pub fn is_stored(&self) -> bool {
+        match self {
+            #[cfg(feature = "parquet")]
+            Self::Stored(_) => true,
+            _ => false,
+        }
+    }
+
     /// The columns that one of this name has in CSV: `meta.level` for a field of an object.
     pub fn flat_names(&self, name: &str) -> Vec<String> {
         match self {

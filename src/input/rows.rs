@@ -15,7 +15,7 @@ pub(crate) struct Rows<'a> {
     pub ends: Vec<usize>,
     /// Otherwise a board of an app's own making becomes a plain one, which any form's reader takes.
     pub keeps_boards: bool,
-    /// What some records had besides their values.
+    /// Says so if some records had more than their values.
     pub lost: Option<&'static str>,
     known: HashMap<Vec<u8>, u32>,
 }
@@ -44,11 +44,19 @@ impl<'a> Rows<'a> {
     /// If its name is taken, it gets a number: `clues_2`.
     pub fn add_column(&mut self, mut column: Column) -> u32 {
         let (stem, index) = (column.name.clone(), self.columns.len() as u32);
+        // SQL does not tell `Clues` from `clues`.
+        let is_added = matches!(column.role, ColumnRole::Added(_));
         for number in 2.. {
-            if self
-                .known
-                .try_insert(column.name.clone().into(), index)
-                .is_ok()
+            let is_taken = is_added
+                && self
+                    .columns
+                    .iter()
+                    .any(|other| other.name.eq_ignore_ascii_case(&column.name));
+            if !is_taken
+                && self
+                    .known
+                    .try_insert(column.name.clone().into(), index)
+                    .is_ok()
             {
                 break;
             }

@@ -9,7 +9,7 @@ use crate::finding::Place;
 use crate::input::Input;
 use crate::output::report::{Format, ReportFiles};
 use crate::output::{Destinations, Prepared, Report, ReportBuilder};
-use crate::settings::{Job, Plan, Settings};
+use crate::settings::{Corpora, Job, Plan};
 use crate::support::error::{Error, Result};
 use crate::support::output_file::{NewFolders, OutputFile, refuse_overwriting};
 
@@ -43,6 +43,7 @@ struct Planned<'a, 'p> {
     corpus: Corpus<'a, 'p>,
     /// As they were given.
     paths: Vec<PathBuf>,
+    solutions: Vec<PathBuf>,
     report_files: ReportFiles<'p>,
     destinations: Destinations<'p>,
     folders: NewFolders,
@@ -61,16 +62,14 @@ pub(crate) fn check<'a, 'p>(
     let planned = Planned::new(plan, inputs, solutions)?;
     refuse_overwriting(
         &Vec::from_iter(planned.outputs()),
-        &Vec::from_iter(planned.corpus.files()),
+        &Vec::from_iter(planned.corpus.files().chain(plan.config.as_deref())),
     )?;
     planned.run(Place::ALL_INPUTS, shown, None, watcher)
 }
 
-/// Several corpora, each with its own checks, into one report. Of `whole`, only what it says of
-/// that report counts.
+/// Several corpora, each with its own checks, into one report.
 pub(crate) fn check_all<'p>(
-    whole: &'p Settings,
-    corpora: &'p [(Vec<PathBuf>, Plan)],
+    Corpora { whole, each }: &'p Corpora,
     shown: Shown,
     watcher: Watcher<'_>,
 ) -> Result<Checked<'p>> {
@@ -82,11 +81,15 @@ pub(crate) fn check_all<'p>(
             None,
         )
     };
-    let all: Vec<_> = corpora.iter().map(plan).collect::<Result<_>>()?;
+    let all: Vec<_> = each.iter().map(plan).collect::<Result<_>>()?;
     let outputs = all.iter().flat_map(Planned::outputs);
     refuse_overwriting(
         &Vec::from_iter(outputs.chain(whole.report.iter().map(PathBuf::as_path))),
-        &Vec::from_iter(all.iter().flat_map(|planned| planned.corpus.files())),
+        &Vec::from_iter(
+            all.iter()
+                .flat_map(|planned| planned.corpus.files())
+                .chain(whole.config.as_deref()),
+        ),
     )?;
 
     let (mut reports, mut record_files) = (Vec::new(), Vec::new());
@@ -128,11 +131,8 @@ impl<'a, 'p> Planned<'a, 'p> {
         Ok(Self {
             folders,
             started: Instant::now(),
-            paths: inputs
-                .iter()
-                .flat_map(Input::files)
-                .map(Path::to_owned)
-                .collect(),
+            paths: paths_of(&inputs),
+            solutions: paths_of(solutions.as_deref().unwrap_or_default()),
             report_files: ReportFiles::new(plan)?,
             destinations,
             corpus: Corpus::new(plan, inputs, solutions)?,
@@ -189,7 +189,7 @@ impl<'a, 'p> Planned<'a, 'p> {
             return Err(Error::Interrupted);
         }
         let (mut report, record_files) = builder.finish(name, outcome);
-        report.add_paths(&self.paths);
+        report.add_paths(&self.paths, self.solutions.first());
         report.run.seconds = self.started.elapsed().as_secs_f64();
         Ok(Checked {
             report,
@@ -198,6 +198,14 @@ impl<'a, 'p> Planned<'a, 'p> {
             _folders: self.folders,
         })
     }
+}
+
+fn paths_of(inputs: &[Input<'_>]) -> Vec<PathBuf> {
+    inputs
+        .iter()
+        .flat_map(Input::files)
+        .map(Path::to_owned)
+        .collect()
 }
 
 impl Checked<'_> {

@@ -211,8 +211,10 @@ impl Report {
             .collect();
     }
 
-    /// Completes the settings.
-    pub(crate) fn add_paths(&mut self, paths: &[PathBuf]) {
+    /// Completes the settings with the files that came as inputs.
+    pub(crate) fn add_paths(&mut self, paths: &[PathBuf], solutions: Option<&PathBuf>) {
+        (self.settings)
+            .extend(solutions.map(|path| ("solutions".into(), path.to_string_lossy().into())));
         let names = paths.iter().map(|path| path.to_string_lossy());
         (self.settings).extend((!paths.is_empty()).then(|| ("paths".into(), names.collect())));
     }

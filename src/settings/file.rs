@@ -14,7 +14,7 @@ use std::{env, fs};
 
 use toml::{Table, Value};
 
-use super::{Arity, Definition, Given, Job, OPTIONS, Plan, Settings};
+use super::{Arity, Corpora, Definition, Given, Job, OPTIONS, Plan, Settings};
 use crate::support::error::{Error, Result};
 
 const NAME: &str = "sudokulint.toml";
@@ -22,14 +22,52 @@ const PYPROJECT: &str = "pyproject.toml";
 
 #[derive(Debug)]
 pub(crate) struct SettingsFile {
-    name: String,
+    path: PathBuf,
     shared: Given,
     corpora: Vec<(Vec<PathBuf>, Given)>,
 }
 
+/// What `check` is to do.
+pub(crate) enum Checks {
+    /// Check the inputs that the caller has.
+    One(Box<Plan>),
+    All(Box<Corpora>),
+}
+
+impl Checks {
+    /// Reads a file of settings if the options ask for one. They win over it.
+    pub fn new(given: &Given, has_inputs: bool) -> Result<Self> {
+        let own = Settings::of(given)?;
+        let file = match &own.config {
+            _ if own.all && has_inputs => {
+                return Err(Error::invalid(
+                    "--all takes its paths from the file of settings, so give none",
+                ));
+            }
+            Some(path) => SettingsFile::open(path)?,
+            None if own.all => SettingsFile::find()?,
+            None => return Ok(Self::One(own.resolve(Job::Check)?.into())),
+        };
+        let whole = Settings {
+            config: Some(file.path.clone()),
+            ..file.settings(given)?
+        };
+        Ok(match has_inputs {
+            true => Self::One(whole.resolve(Job::Check)?.into()),
+            false => Self::All(
+                Corpora {
+                    whole,
+                    each: file.corpora(given)?,
+                }
+                .into(),
+            ),
+        })
+    }
+}
+
 impl SettingsFile {
     /// The nearest one from the working folder upwards.
-    pub fn find() -> Result<Self> {
+    fn find() -> Result<Self> {
         let here = env::current_dir().map_err(|error| Error::input(".", error))?;
         // Relative, so that reports show short paths.
         let mut folder = PathBuf::new();
@@ -48,7 +86,7 @@ impl SettingsFile {
         )))
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
+    fn open(path: &Path) -> Result<Self> {
         let lacks_table = || Error::input(&path.to_string_lossy(), "it has no [tool.sudokulint]");
         Self::read(path)?.ok_or_else(lacks_table)
     }
@@ -83,7 +121,7 @@ impl SettingsFile {
             read_corpus(corpus, folder).map_err(|cause| format!("corpus {}: {cause}", index + 1))
         };
         Ok(Some(Self {
-            name: path.display().to_string(),
+            path: path.to_owned(),
             shared: read_options(table, folder)?,
             corpora: corpora
                 .into_iter()
@@ -94,7 +132,7 @@ impl SettingsFile {
     }
 
     /// Those outside any corpus, under those of the command line.
-    pub fn settings(&self, command_line: &Given) -> Result<Settings> {
+    fn settings(&self, command_line: &Given) -> Result<Settings> {
         let mut given = self.shared.clone();
         given.extend(command_line.clone());
         Settings::of(&given)
@@ -103,7 +141,10 @@ impl SettingsFile {
     /// Each corpus's paths and plan.
     pub fn corpora(&self, command_line: &Given) -> Result<Vec<(Vec<PathBuf>, Plan)>> {
         if self.corpora.is_empty() {
-            return Err(Error::input(&self.name, "it has no [[corpus]]"));
+            return Err(Error::input(
+                &self.path.to_string_lossy(),
+                "it has no [[corpus]]",
+            ));
         }
         let plan = |own: &Given| {
             let mut given = self.shared.clone();
@@ -119,7 +160,12 @@ impl SettingsFile {
             settings.resolve(Job::Check)
         };
         let corpus = |(index, (paths, own)): (usize, &(Vec<PathBuf>, Given))| {
-            let named = |error| Error::input(&self.name, format!("corpus {}: {error}", index + 1));
+            let named = |error| {
+                Error::input(
+                    &self.path.to_string_lossy(),
+                    format!("corpus {}: {error}", index + 1),
+                )
+            };
             Ok((paths.clone(), plan(own).map_err(named)?))
         };
         self.corpora.iter().enumerate().map(corpus).collect()

@@ -26,10 +26,12 @@ pub(crate) mod values;
 pub(crate) use checks::{Added, Computed, Ignored};
 pub use checks::{Match, Proof};
 #[cfg(feature = "cli")]
+pub(crate) use file::Checks;
+#[cfg(all(feature = "cli", fuzzing))]
 pub(crate) use file::SettingsFile;
 pub(crate) use options::{OPTIONS, Settings};
 pub(crate) use parts::{Parts, parse_share};
-pub(crate) use plan::{PART, Plan};
+pub(crate) use plan::{Corpora, PART, Plan};
 pub use reading::InputFormat;
 pub(crate) use reading::{ColumnChoice, Style};
 pub(crate) use table::{Arity, Definition, Given, Job};

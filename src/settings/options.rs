@@ -31,12 +31,13 @@ impl Definition {
 
     /// Whether a file of settings may have it.
     pub(super) fn is_key(&self) -> bool {
-        self.is_flag() && self.jobs.contains(&Check)
+        self.is_flag() && self.jobs.contains(&Check) && self.heading != "Settings"
     }
 
-    /// The others say only how fast a run is, where its results go, and how many are listed.
+    /// The others say only where settings come from, how fast a run is, and where and how fully its
+    /// results are written.
     pub(super) fn decides_results(&self) -> bool {
-        self.heading != "Run"
+        !matches!(self.heading, "Run" | "Settings")
             && !matches!(
                 self.name,
                 "max_findings" | "report" | "keep" | "reject" | "output"
@@ -168,6 +169,12 @@ options! {
         parts: Option<Parts>, "NAME=SHARE,..." => &[Split];
         /// Another seed gives another split
         seed: u64 = 0, "N" => &[Split];
+    }
+    "Settings" {
+        /// Check each corpus of sudokulint.toml, or of pyproject.toml, here or in a folder above
+        all: bool => &[Check];
+        /// Take the settings from this file; without a PATH, it includes --all
+        config: Option<PathBuf>, "FILE" => &[Check];
     }
     "Run" {
         /// Worker threads; 0, the default, is one for each core

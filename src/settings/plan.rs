@@ -1,7 +1,7 @@
 //! Settings that agree with each other.
 
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use regex::bytes::Regex;
 
@@ -28,6 +28,13 @@ pub(crate) struct Plan {
     pub lists_parts: bool,
     /// Lets tests fix the bytes in a piece, which must never change a result.
     pub piece_size: Option<usize>,
+}
+
+/// Several corpora for one report.
+pub(crate) struct Corpora {
+    /// Only what they say of that report counts.
+    pub whole: Settings,
+    pub each: Vec<(Vec<PathBuf>, Plan)>,
 }
 
 impl Deref for Plan {

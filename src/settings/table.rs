@@ -55,6 +55,11 @@ pub(crate) struct Definition {
 }
 
 impl Definition {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        (OPTIONS.iter().find(|option| option.name == name))
+            .ok_or_else(|| Error::invalid(format!("there is no option {name}")))
+    }
+
     /// The name on the command line, without the dashes in front.
     pub fn flag(&self) -> String {
         self.name.replace('_', "-")
@@ -118,8 +123,7 @@ impl Settings {
 
     /// Gives an option a value, as the command spells it. A switch takes any.
     pub fn set(&mut self, name: &str, value: &OsStr) -> Result<()> {
-        let option = (OPTIONS.iter().find(|option| option.name == name))
-            .ok_or_else(|| Error::invalid(format!("there is no option {name}")))?;
+        let option = Definition::named(name)?;
         (option.set)(self, value)
             .map_err(|error| Error::invalid(format!("--{}: {error}", option.flag())))
     }

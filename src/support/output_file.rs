@@ -240,3 +240,20 @@ pub(crate) fn refuse_overwriting(outputs: &[&Path], inputs: &[&Path]) -> Result<
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rename_that_fails_undoes_those_before() {
+        let folder = tempfile::tempdir().unwrap();
+        let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
+        fs::write(&old, "before").unwrap();
+        let files = [&old, &new, &blocked].map(|path| OutputFile::create(path).unwrap());
+        fs::create_dir(&blocked).unwrap();
+        assert!(OutputFile::commit_all(files.into()).is_err());
+        assert_eq!(fs::read_to_string(&old).unwrap(), "before");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}

@@ -11,8 +11,10 @@ mod classify;
 mod completions;
 mod construct;
 mod detection;
+mod export;
 #[cfg(unix)]
 mod faults;
+mod fingerprint;
 mod folders;
 mod generate;
 mod keep;
@@ -24,8 +26,10 @@ mod reports;
 mod round_trip;
 mod samples;
 mod score;
+mod settings;
 #[cfg(unix)]
 mod signals;
+mod split;
 mod stores;
 mod support;
 mod tables;

@@ -85,6 +85,10 @@ fn real_runs_fit_the_schema() {
         (". --max-findings all", "/errors/0"),
         ("empty.txt --allow-empty", "/passed"),
         (
+            "repeats.txt --fingerprint --duplicates --match exact-solution",
+            "/fingerprint",
+        ),
+        (
             "latin-from-zero.txt --kind latin --expect-records 99",
             "/counts/record-count",
         ),
@@ -109,6 +113,16 @@ fn real_runs_fit_the_schema() {
             "no {pointer} in {report}"
         );
         validate(&report).unwrap_or_else(|error| panic!("{arguments:?}: {error}"));
+    }
+    let settings = "[[corpus]]\npaths = 'in'\nfingerprint = true\nduplicates = true";
+    let folder =
+        crate::samples::Folder::with(&[("in", "{P}\n{C}\n"), ("sudokulint.toml", settings)]);
+    for arguments in [
+        "check --all",
+        "split in --parts a=1 --output {part}.csv",
+        "export in --output o.txt --add clues",
+    ] {
+        validate(&folder.run(&format!("{arguments} --format json")).json()).unwrap();
     }
 }
 

@@ -148,6 +148,7 @@ impl Frame {
             && name.is_empty()
         {
             let tables = Vec::from_iter(arrays.iter().map(|array| array.as_struct().flatten().1));
+            self.names.set_metadata(field.metadata().iter());
             for (index, field) in fields.iter().enumerate() {
                 let arrays = Vec::from_iter(tables.iter().map(|table| Arc::clone(&table[index])));
                 self.push_arrow(field.name(), field, &arrays);
@@ -157,8 +158,14 @@ impl Frame {
         let decode = |array| decode::columns(array, field.extension_type_name(), Flatten::All);
         let mut parts = Vec::from_iter(arrays.iter().map(|array| decode(array).into_iter()));
         let field = Arc::new(field.clone().with_nullable(true));
-        self.names
-            .push_stored(name, Stored::new(Arc::clone(&field), field));
+        let stored = Stored::new(Arc::clone(&field), field);
+        if let Some(first) = arrays
+            .first()
+            .and_then(|array| array.as_any_dictionary_opt())
+        {
+            stored.set_categories(first.values());
+        }
+        self.names.push_stored(name, stored);
         while self.leaves.len() < self.names.leaves.len() {
             self.leaves.push(Column {
                 parts: parts.iter_mut().filter_map(Iterator::next).collect(),

@@ -4,11 +4,11 @@ use std::io;
 use std::mem::take;
 
 use arrow_array::{Array, RecordBatch};
-use arrow_ipc::writer::FileWriter;
-use arrow_select::concat::concat_batches;
+use arrow_schema::ArrowError;
 
 use super::arrays;
 use super::form::Form;
+use super::ipc::IpcWriter;
 use super::parquet::ParquetWriter;
 use super::sink::Sink;
 use super::table::Table;
@@ -31,7 +31,7 @@ pub(super) struct BatchWriter {
 
 enum BatchFile {
     Parquet(ParquetWriter),
-    Arrow(FileWriter<Sink>),
+    Arrow(IpcWriter),
 }
 
 impl BatchWriter {
@@ -40,10 +40,7 @@ impl BatchWriter {
         let schema = arrays::schema(table).map_err(|refusal| io::Error::other(refusal.cause))?;
         let file = match table.form {
             Form::Parquet => BatchFile::Parquet(ParquetWriter::new(sink, table, schema, threads)?),
-            _ => {
-                let schema = schema.with_metadata(table.metadata_to_keep());
-                BatchFile::Arrow(FileWriter::try_new(sink, &schema).map_err(io::Error::other)?)
-            }
+            _ => BatchFile::Arrow(IpcWriter::new(sink, table, &schema).map_err(failure)?),
         };
         Ok(Self {
             file,
@@ -81,9 +78,7 @@ impl BatchWriter {
         match &mut self.file {
             _ if batches.is_empty() => Ok(()),
             BatchFile::Parquet(file) => file.write(batches),
-            BatchFile::Arrow(file) => concat_batches(file.schema(), &batches)
-                .and_then(|batch| file.write(&batch))
-                .map_err(io::Error::other),
+            BatchFile::Arrow(file) => file.write(&batches).map_err(failure),
         }
     }
 
@@ -91,8 +86,16 @@ impl BatchWriter {
         self.flush()?;
         match self.file {
             BatchFile::Parquet(file) => file.finish()?.finish(),
-            BatchFile::Arrow(file) => file.into_inner().map_err(io::Error::other)?.finish(),
+            BatchFile::Arrow(file) => file.finish().map_err(failure)?.finish(),
         }
+    }
+}
+
+/// The system's own error, if it is one.
+fn failure(error: ArrowError) -> io::Error {
+    match error {
+        ArrowError::IoError(_, own) => own,
+        other => io::Error::other(other),
     }
 }
 

@@ -10,15 +10,17 @@ use std::sync::Arc;
 use bumpalo::Bump;
 
 use super::destinations::{Blocks, Destination, Destinations, Encoded, is_unfinished};
+use super::form::Form;
 use super::losses::{self, Losses, Refusal};
 use super::rows::Records;
 use super::sink::Sink;
 use super::table::Table;
 use super::verbatim::{self, Verbatim};
 use super::writer::{Block, Writer};
-use crate::analysis::Results;
+use crate::analysis::{NO_CLUES, Results};
 use crate::engine::{Source, Span};
 use crate::finding::{Warning, WarningCode};
+use crate::input::Storage;
 use crate::support::error::{Error, Result};
 use crate::support::output_file::OutputFile;
 use crate::support::pool::Pool;
@@ -104,7 +106,11 @@ impl<'p> RecordFiles<'p> {
         };
         if results.len() > 0 {
             self.release()?;
+            let is_first = !self.has_records;
             self.accept(source)?;
+            if is_first {
+                self.doubt_first_line(source, &results, encoded.routes[0]);
+            }
             self.last_route = encoded.routes[results.len() - 1];
             let piece = Piece {
                 source: Arc::clone(source),
@@ -188,6 +194,25 @@ impl<'p> RecordFiles<'p> {
             }
         }
         Ok(())
+    }
+
+    /// The lines above a file's first grid are taken for titles, unless they look like cells.
+    fn doubt_first_line(&mut self, source: &Source, results: &Results, route: u8) {
+        let was_line = matches!(source.description.tabular.storage, Storage::Lines { .. });
+        for file in self
+            .destinations
+            .files
+            .iter()
+            .filter(|file| file.route == route)
+        {
+            if !was_line
+                && results.verdicts.clues[0] == NO_CLUES
+                && self.destinations.form_of(file, source) == Some(Form::Lines)
+            {
+                let message = "its first record is malformed, and may be read back as a title; .csv holds it safely";
+                self.losses[file.set].others.insert(message);
+            }
+        }
     }
 
     fn draft(&mut self) -> Result<()> {

@@ -38,6 +38,8 @@ pub(super) struct Losses {
     pub left_out: BTreeSet<String>,
     pub escaped: BTreeSet<String>,
     pub repeated: BTreeSet<String>,
+    pub unexpected: BTreeSet<String>,
+    /// Whole messages.
     pub others: BTreeSet<&'static str>,
 }
 
@@ -46,12 +48,18 @@ impl Losses {
         self.left_out.append(&mut more.left_out);
         self.escaped.append(&mut more.escaped);
         self.repeated.append(&mut more.repeated);
+        self.unexpected.append(&mut more.unexpected);
         self.others.append(&mut more.others);
     }
 
     pub fn messages(&self) -> impl Iterator<Item = String> {
         let by_column = [
             (&self.left_out, "it has no place for ", ""),
+            (
+                &self.unexpected,
+                "it lacks ",
+                ", which the first records do not have; .jsonl holds it",
+            ),
             (
                 &self.escaped,
                 "it has \\xNN for the bytes that are no UTF-8 in ",
@@ -66,11 +74,7 @@ impl Losses {
         let by_column = by_column.into_iter().filter_map(|(names, before, after)| {
             Some(format!("{before}{}{after}", columns(names.iter())?))
         });
-        by_column.chain(
-            self.others
-                .iter()
-                .map(|what| format!("it has no place for {what}")),
-        )
+        by_column.chain(self.others.iter().map(|&message| message.to_owned()))
     }
 }
 

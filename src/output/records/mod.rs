@@ -7,8 +7,8 @@
 //! table, types   settles the columns that a set of files shares
 //! text, lines,
 //! npy, arrays    encode rows, on any thread                         -> blocks
-//! writer, batches,
-//! parquet        put the blocks in a file, in order
+//! writer, batches, parquet, ipc,
+//! categories     put the blocks in a file, in order
 //! files          leads all that through a run
 //! ```
 
@@ -16,9 +16,13 @@
 mod arrays;
 #[cfg(feature = "parquet")]
 mod batches;
+#[cfg(feature = "parquet")]
+mod categories;
 mod destinations;
 mod files;
 mod form;
+#[cfg(feature = "parquet")]
+mod ipc;
 mod lines;
 mod losses;
 mod npy;

@@ -9,17 +9,20 @@ use std::thread::{self, JoinHandle};
 use arrow_array::RecordBatch;
 use arrow_schema::{Field, Schema, SchemaRef};
 use arrow_select::concat::concat_batches;
+use bytes::Bytes;
 use parquet::arrow::arrow_writer::{
     ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves,
 };
 use parquet::arrow::{ARROW_SCHEMA_META_KEY, ArrowSchemaConverter, encode_arrow_schema};
 use parquet::basic::{Compression, ConvertedType, Type as Physical, ZstdLevel};
+use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ColumnChunkMetaData, KeyValue};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type, TypePtr};
 
+use super::categories::Categories;
 use super::sink::Sink;
 use super::table::Table;
 use crate::input::{Column, ColumnRole, Content};
@@ -29,9 +32,16 @@ pub(super) struct ParquetWriter {
     file: SerializedFileWriter<Sink>,
     factory: ArrowRowGroupWriterFactory,
     schema: SchemaRef,
+    /// For each column.
+    categories: Arc<[Option<Categories>]>,
     threads: usize,
     /// The row groups that are being compressed, each on a thread of its own.
-    under_way: VecDeque<JoinHandle<Result<Vec<ArrowColumnChunk>>>>,
+    under_way: VecDeque<JoinHandle<Result<Vec<Chunk>>>>,
+}
+
+enum Chunk {
+    OfLibrary(ArrowColumnChunk),
+    Own(Bytes, ColumnCloseResult),
 }
 
 impl ParquetWriter {
@@ -64,6 +74,7 @@ impl ParquetWriter {
                 factory: ArrowRowGroupWriterFactory::try_new(&stand_in, Arc::clone(&schema))?,
                 file: SerializedFileWriter::new(sink, root, properties)?,
                 schema,
+                categories: table.columns.iter().map(Categories::of).collect(),
                 threads,
                 under_way: VecDeque::new(),
             })
@@ -83,12 +94,19 @@ impl ParquetWriter {
     pub fn write(&mut self, batches: Vec<RecordBatch>) -> io::Result<()> {
         self.wait(self.threads - 1).map_err(failure)?;
         let index = self.file.flushed_row_groups().len() + self.under_way.len();
-        let (writers, schema) = (
-            self.factory.create_column_writers(index).map_err(failure)?,
-            Arc::clone(&self.schema),
-        );
+        let writers = self.factory.create_column_writers(index).map_err(failure)?;
+        let (schema, categories) = (Arc::clone(&self.schema), Arc::clone(&self.categories));
+        let leaves = self.file.schema_descr().columns().to_vec();
+        let encode = move || {
+            encode(
+                &schema,
+                batches,
+                &categories,
+                writers.into_iter().zip(leaves),
+            )
+        };
         self.under_way
-            .push_back(thread::Builder::new().spawn(move || encode(&schema, batches, writers))?);
+            .push_back(thread::Builder::new().spawn(encode)?);
         if self.threads == 1 {
             self.wait(0).map_err(failure)?;
         }
@@ -102,13 +120,12 @@ impl ParquetWriter {
         {
             let chunks = (thread.join())
                 .map_err(|_| ParquetError::General("a column cannot be encoded".into()))??;
-            let leaves = self.file.schema_descr().columns().to_vec();
             let mut group = self.file.next_row_group()?;
-            for (mut chunk, leaf) in chunks.into_iter().zip(leaves) {
-                if leaf.physical_type() == Physical::INT96 {
-                    chunk.close_mut().metadata = relabelled(&chunk.close().metadata, leaf)?;
+            for chunk in chunks {
+                match chunk {
+                    Chunk::OfLibrary(chunk) => chunk.append_to_row_group(&mut group)?,
+                    Chunk::Own(bytes, close) => group.append_column(&bytes, close)?,
                 }
-                chunk.append_to_row_group(&mut group)?;
             }
             group.close()?;
         }
@@ -133,17 +150,32 @@ fn failure(error: ParquetError) -> io::Error {
 fn encode(
     schema: &SchemaRef,
     batches: Vec<RecordBatch>,
-    mut writers: Vec<ArrowColumnWriter>,
-) -> Result<Vec<ArrowColumnChunk>> {
-    let batch = concat_batches(schema, &batches)?;
+    categories: &[Option<Categories>],
+    mut leaves: impl Iterator<Item = (ArrowColumnWriter, ColumnDescPtr)>,
+) -> Result<Vec<Chunk>> {
+    let (batch, mut chunks) = (concat_batches(schema, &batches)?, Vec::new());
     drop(batches);
-    let mut each = writers.iter_mut();
-    for (field, array) in schema.fields().iter().zip(batch.columns()) {
-        for (leaf, writer) in compute_leaves(field, array)?.iter().zip(&mut each) {
-            writer.write(leaf)?;
+    for ((field, array), categories) in schema.fields().iter().zip(batch.columns()).zip(categories)
+    {
+        for (values, (mut writer, leaf)) in compute_leaves(field, array)?.iter().zip(&mut leaves) {
+            if let Some(categories) = categories {
+                let (bytes, close) = categories.clone().chunk(array, leaf, compression())?;
+                chunks.push(Chunk::Own(bytes, close));
+                continue;
+            }
+            writer.write(values)?;
+            let mut chunk = writer.close()?;
+            if leaf.physical_type() == Physical::INT96 {
+                chunk.close_mut().metadata = relabelled(&chunk.close().metadata, leaf)?;
+            }
+            chunks.push(Chunk::OfLibrary(chunk));
         }
     }
-    writers.into_iter().map(ArrowColumnWriter::close).collect()
+    Ok(chunks)
+}
+
+fn compression() -> Compression {
+    Compression::ZSTD(ZstdLevel::try_new(1).expect("zstd has that level"))
 }
 
 fn stored_type(column: &Column, field: &Field) -> Result<TypePtr> {
@@ -186,7 +218,7 @@ fn properties(
         pairs.push(KeyValue::new(ARROW_SCHEMA_META_KEY.into(), text));
     }
     let mut properties = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(ZstdLevel::try_new(1)?))
+        .set_compression(compression())
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true)
         .set_key_value_metadata(Some(pairs));

@@ -99,13 +99,27 @@ impl Table {
             if self.columns.len() > self.first_columns + MAX_LATE_COLUMNS {
                 return Err(format!("the records have more than {MAX_LATE_COLUMNS} different fields; .jsonl holds those").into());
             }
-            match &mut self.columns[place].content {
-                #[cfg(feature = "parquet")]
-                Content::Stored(_) => {}
-                content => content.widen(datum),
+            let content = &mut self.columns[place].content;
+            if !content.is_stored() {
+                content.widen(datum);
             }
         }
         Ok(())
+    }
+
+    /// The header in CSV. The field `a` of `m` and a field `m.a` get different names.
+    pub fn flat_names(&self) -> Vec<String> {
+        let names = self
+            .columns
+            .iter()
+            .flat_map(|column| column.content.flat_names(&column.name));
+        let columns =
+            Vec::from_iter(names.map(|name| Column::new(name, Content::Text, ColumnRole::Other)));
+        Rows::new(&columns, &Bump::new(), false)
+            .columns
+            .into_iter()
+            .map(|column| column.name)
+            .collect()
     }
 
     pub fn settle(&mut self) {
@@ -135,7 +149,7 @@ impl Table {
                         if std::mem::replace(&mut columns[place][row], datum) == Datum::Null => {}
                     Some(_) => _ = losses.repeated.insert(column.name.clone()),
                     None if column.role == ColumnRole::Unexpected => {
-                        _ = losses.left_out.insert(column.name.clone())
+                        _ = losses.unexpected.insert(column.name.clone())
                     }
                     None => {
                         return Err(format!(
@@ -173,7 +187,7 @@ impl Table {
                 (Content::Text, Some(Content::Stored(wanted))) if wanted.is_text() => continue,
                 (_, Some(Content::Stored(_))) => {
                     return Err(format!(
-                        "its column {:?} has another type than in {}; .jsonl holds both",
+                        "its column {:?} has another type than in {}; name the input with the right type first, or write .jsonl",
                         column.name, self.model
                     )
                     .into());
@@ -202,23 +216,26 @@ impl Table {
         Ok(())
     }
 
-    /// Spark and Avro would take the columns from theirs, and miss any that were added.
-    #[cfg(feature = "parquet")]
-    pub fn metadata_to_keep(&self) -> std::collections::BTreeMap<String, String> {
-        const SCHEMAS: [&str; 3] = [
+    /// Some keys have a whole schema, in which a reader would miss any column that was added.
+    pub fn is_kept(&self, key: &str) -> bool {
+        const OF_ARROW: &str = "ARROW:schema";
+        const SCHEMAS: [&str; 4] = [
+            OF_ARROW,
             "org.apache.spark.sql.parquet.row.metadata",
             "parquet.avro.schema",
             "avro.schema",
         ];
-        let are_own = self
-            .columns
+        let are_own = || self.columns.iter().all(|column| column.content.is_stored());
+        !SCHEMAS.contains(&key) || (self.form == Form::Parquet && are_own())
+    }
+
+    #[cfg(feature = "parquet")]
+    pub fn metadata_to_keep(&self) -> std::collections::BTreeMap<String, String> {
+        self.metadata
             .iter()
-            .all(|column| matches!(column.content, Content::Stored(_)));
-        let kept = self
-            .metadata
-            .iter()
-            .filter(|(key, _)| are_own || !SCHEMAS.contains(&&**key));
-        kept.cloned().collect()
+            .filter(|(key, _)| self.is_kept(key))
+            .cloned()
+            .collect()
     }
 
     /// What has changed about columns whose values are all there.
@@ -267,13 +284,28 @@ impl Table {
                     "bytes are in base64",
                 ),
                 note(
-                    &|it| self.form == Form::Arrow && has(it, is_dictionary),
+                    &|it| {
+                        self.form == Form::Arrow
+                            && has(it, is_dictionary)
+                            && super::categories::Categories::of_ordered(it).is_none()
+                    },
                     "a dictionary's values stand in its place",
                 ),
             ]);
         }
         let array_note = self.array.as_ref().and_then(ArrayForm::note);
-        notes.into_iter().flatten().chain(array_note).collect()
+        let dropped = self
+            .metadata
+            .iter()
+            .filter(|(key, _)| self.form.is_binary() && !self.is_kept(key));
+        let dropped =
+            dropped.map(|(key, _)| format!("the metadata {key} would not fit it, and is left out"));
+        notes
+            .into_iter()
+            .flatten()
+            .chain(array_note)
+            .chain(dropped)
+            .collect()
     }
 }
 

@@ -100,13 +100,7 @@ impl Writer {
                 Self::Batches(BatchWriter::new(sink, table, files, threads)?.into())
             }
             (Form::Csv { delimiter }, _) => {
-                let names = Vec::from_iter(
-                    table
-                        .columns
-                        .iter()
-                        .flat_map(|it| it.content.flat_names(&it.name)),
-                );
-                sink.write_all(&csv_rows::header(&names, delimiter))?;
+                sink.write_all(&csv_rows::header(&table.flat_names(), delimiter))?;
                 Self::Text(sink)
             }
             _ => Self::Text(sink),

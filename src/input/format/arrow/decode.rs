@@ -278,12 +278,18 @@ fn formatted(array: &ArrayRef) -> Column {
         let array: &dyn Array = array;
         let text = ArrayFormatter::try_new(array, &FormatOptions::new())
             .and_then(|formatter| formatter.value(row).try_to_string());
-        // A time beyond the calendar, such as DuckDB's `infinity`, stays the number that it is.
+        // A time beyond the calendar stays the number that it is, unless it is DuckDB's `infinity`.
         let text = text.unwrap_or_else(|_| {
-            downcast_temporal_array!(
+            let number = downcast_temporal_array!(
                 array => array.value(row).to_string(),
                 _ => format!("{:?}", array.slice(row, 1)),
-            )
+            );
+            match number.trim_start_matches('-') {
+                digits @ ("2147483647" | "9223372036854775807") => {
+                    number.replace(digits, "infinity")
+                }
+                _ => number,
+            }
         });
         match array.data_type() {
             DataType::Boolean => Value::Json(text.into()),
@@ -350,7 +356,11 @@ fn int96(bytes: &[u8]) -> Value<'_> {
 pub(super) fn int96_as_microseconds(array: &FixedSizeBinaryArray) -> Result<ArrayRef, ArrowError> {
     let convert = |bytes| {
         let all = int96_nanoseconds(bytes);
-        let problem = || ArrowError::CastError("an INT96 timestamp is no whole microsecond".into());
+        let problem = || {
+            ArrowError::CastError(
+                "an INT96 timestamp is no whole microsecond; .parquet holds it".into(),
+            )
+        };
         i64::try_from(all / 1000)
             .ok()
             .filter(|_| all % 1000 == 0)

@@ -90,7 +90,9 @@ impl Tabulator for Unpacker {
                 .then(|| saved_game::givens(datum.bytes()))
             {
                 Some(Some(puzzle)) => {
-                    rows.lost = Some("the player's entries");
+                    rows.lost = Some(
+                        "it has only the puzzles of the games; .jsonl holds the player's entries",
+                    );
                     rows.push_copy(column, &puzzle);
                 }
                 _ => rows.push(column, datum),

@@ -11,7 +11,8 @@ use std::sync::{Arc, OnceLock};
 
 use arrow_array::builder::BinaryBuilder;
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, BinaryArray, make_array, new_null_array};
+use arrow_array::types::Decimal128Type;
+use arrow_array::{Array, ArrayRef, BinaryArray, Decimal128Array, make_array, new_null_array};
 use arrow_cast::base64::{BASE64_STANDARD, b64_encode};
 use arrow_cast::{CastOptions, can_cast_types, cast_with_options};
 use arrow_row::{RowConverter, SortField};
@@ -26,6 +27,9 @@ use crate::input::datum::Datum;
 
 type Result<T> = std::result::Result<T, ArrowError>;
 
+/// A larger dictionary only saves room.
+const MAX_CATEGORIES: usize = 1 << 14;
+
 #[derive(Debug)]
 pub(crate) struct Stored {
     pub decoded: FieldRef,
@@ -33,6 +37,8 @@ pub(crate) struct Stored {
     /// Whether the file has Arrow's own word for that, rather than Parquet's alone.
     pub is_declared_by_arrow: bool,
     pub parquet: Option<TypePtr>,
+    /// The texts of its first dictionary, whose order may mean something: `easy`, `hard`, `evil`.
+    categories: OnceLock<Vec<Vec<u8>>>,
     converter: OnceLock<Result<RowConverter>>,
 }
 
@@ -53,7 +59,29 @@ impl Stored {
             declared,
             is_declared_by_arrow: true,
             parquet: None,
+            categories: OnceLock::new(),
             converter: OnceLock::new(),
+        }
+    }
+
+    /// Whether it is declared as a dictionary of texts.
+    pub fn has_categories(&self) -> bool {
+        self.is_text() && matches!(self.declared.data_type(), DataType::Dictionary(..))
+    }
+
+    pub fn categories(&self) -> Option<&[Vec<u8>]> {
+        self.categories.get().map(Vec::as_slice)
+    }
+
+    /// Only the first call counts.
+    pub(in crate::input) fn set_categories(&self, dictionary: &ArrayRef) {
+        if self.has_categories() && dictionary.len() <= MAX_CATEGORIES {
+            self.categories.get_or_init(|| {
+                let texts = decode::columns(dictionary, None, Flatten::None).remove(0);
+                (0..dictionary.len())
+                    .filter_map(|row| Some(texts.get(row).text()?.into_owned()))
+                    .collect()
+            });
         }
     }
 
@@ -233,7 +261,7 @@ fn cast(array: &ArrayRef, to: &DataType) -> Result<ArrayRef> {
     )
 }
 
-/// A dictionary stays its values, since each batch would have another.
+/// A dictionary stays its values, since only the file's writer can have one for all batches.
 fn restore(
     array: ArrayRef,
     decoded: &Field,
@@ -292,7 +320,7 @@ fn restore_leaf(
     wanted: &DataType,
     aim: Aim,
 ) -> Result<ArrayRef> {
-    use DataType::{Binary, Date32, Date64, Time32, Timestamp};
+    use DataType::{Binary, Date32, Date64, Duration, Time32, Timestamp};
 
     let wanted = match (extension, wanted, aim) {
         (Some(INT96), _, Aim::Arrow | Aim::Parquet) => {
@@ -305,7 +333,7 @@ fn restore_leaf(
                 cast(&array, &Binary)?.as_binary::<i32>(),
             )));
         }
-        (_, _, Aim::Text) => return Ok(array),
+        (_, _, Aim::Text) if !matches!(wanted, Duration(_)) => return Ok(array),
         (_, Timestamp(TimeUnit::Second, zone), Aim::Parquet) => {
             Timestamp(TimeUnit::Millisecond, zone.clone())
         }
@@ -313,6 +341,12 @@ fn restore_leaf(
         (_, Date64, Aim::Parquet) => Date32,
         _ => wanted.clone(),
     };
+    // The cast to a narrower decimal panics on what stands in the place of a null.
+    let without_rubbish = array.as_primitive_opt::<Decimal128Type>().map(|decimals| {
+        let zeroed: Decimal128Array = decimals.unary_opt(Some);
+        Arc::new(zeroed.with_data_type(decimals.data_type().clone())) as ArrayRef
+    });
+    let array = without_rubbish.unwrap_or(array);
     match can_cast_types(array.data_type(), &wanted) {
         true => cast(&array, &wanted),
         false => Ok(array),

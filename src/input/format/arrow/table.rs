@@ -40,6 +40,13 @@ pub(crate) struct Names {
 }
 
 impl Names {
+    #[cfg(feature = "parquet")]
+    pub fn set_metadata<'m>(&mut self, pairs: impl Iterator<Item = (&'m String, &'m String)>) {
+        self.metadata = pairs
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect();
+    }
+
     /// Adds a column whose values tell their own types.
     pub fn push_untyped(&mut self, name: &str) {
         self.push(name, Content::Unknown, vec![name.to_owned()], true);

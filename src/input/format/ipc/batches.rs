@@ -70,12 +70,7 @@ impl<'a> Batches<'a> {
         let stored = schema.fields().clone();
         let decoded: Fields = stored.iter().map(|field| column::decoded(field)).collect();
         let (mut names, mut leaves) = (Names::default(), Vec::new());
-        names.metadata = schema
-            .metadata()
-            .iter()
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect();
-        names.metadata.sort();
+        names.set_metadata(schema.metadata().iter());
         for (own, declared) in decoded.iter().zip(&stored) {
             let start = names.leaves.len();
             names.push_stored(
@@ -168,13 +163,21 @@ impl<'a> Batches<'a> {
         let values = Columns::new((data, version), &message.body, &self.dictionaries)
             .next(&field, &column::decoded(&field))?
             .array(0..column::row_count(data, &message.body)?)?;
+        let values = make_array(values);
+        for (field, own) in self.schema.stored.iter().zip(&self.schema.names.columns) {
+            let stored = own
+                .content
+                .stored()
+                .filter(|_| column::dictionary_id(field) == Some(header.id()));
+            stored.inspect(|stored| stored.set_categories(&values));
+        }
         let parts = Arc::make_mut(&mut self.dictionaries).entry(header.id());
         let parts = Arc::make_mut(parts.or_default());
         if !header.isDelta() {
             parts.clear();
         }
         let start = parts.last().map_or(0, |(start, last)| start + last.len());
-        parts.push((start, make_array(values)));
+        parts.push((start, values));
         Ok(())
     }
 }

@@ -57,13 +57,19 @@ pub(super) fn tabular(plan: &Plan, paths: &[Vec<Step>], unfolds: bool) -> Tabula
     let mut tabular = Tabular::new(Storage::Json, &[], plan, members);
     let column = |(index, step): (usize, Option<Step>)| {
         let field = owners.iter().position(|&owner| owner == index);
+        // A stray scalar in the sample is a broken record, and no column.
+        let role = if step.is_none() {
+            ColumnRole::Unexpected
+        } else {
+            ColumnRole::Other
+        };
         let name = match (step, field.and_then(|field| tabular.columns.get(field))) {
             (Some(Step::Name(name)), _) => text_of(&name),
             (_, Some(own)) if own.role != ColumnRole::Other => own.name.clone(),
             (Some(Step::Index(index)), _) => item_name(index),
             (None, _) => "value".to_owned(),
         };
-        Column::new(name, Content::Unknown, ColumnRole::Other)
+        Column::new(name, Content::Unknown, role)
     };
     let columns = steps.into_iter().enumerate().map(column).collect();
     tabular.regroup(columns, |field| (owners[field], paths[field].len() <= 1));
@@ -102,10 +108,9 @@ impl Tabulator for Members {
             return self.add_broken(trim(record.bytes), rows);
         } else if self.unfolds && !rows.keeps_boards {
             let unfolded = Unfolded::new(value);
-            let lost = unfolded
-                .leftovers()
-                .next()
-                .map(|_| "the cells' other fields");
+            let lost = unfolded.leftovers().next().map(
+                |_| "it has only the grids of the boards; .jsonl holds their cells' other fields",
+            );
             (value, rows.lost) = (
                 rows.arena.alloc_slice_copy(&unfolded.text),
                 lost.or(rows.lost),

@@ -8,14 +8,16 @@ use std::iter;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, RecordBatch, StructArray};
+use arrow_array::{ArrayRef, BinaryArray, RecordBatch, StructArray};
 use bytes::Bytes;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
+use parquet::column::page::{Page, PageReader};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::ParquetStatisticsPolicy::SkipAll;
 use parquet::file::metadata::{ParquetMetaDataOptions, ParquetMetaDataReader, RowGroupMetaData};
 use parquet::file::reader::{ChunkReader, Length};
+use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::arrow;
 use super::arrow::decode::{Flatten, columns};
@@ -108,6 +110,18 @@ impl ParquetFile {
                 "the Parquet file is corrupt: its row groups do not add up to its rows",
             ));
         }
+        for (leaf, &(column, _)) in names.owners.iter().enumerate() {
+            let stored = names.columns[column]
+                .content
+                .stored()
+                .filter(|it| it.has_categories());
+            // A fault shows again when the column is read.
+            if let (Some(stored), Some(group)) = (stored, groups.first())
+                && let Ok(Some(texts)) = guarded(|| dictionary(&storage, group, leaf))
+            {
+                stored.set_categories(&texts);
+            }
+        }
         let row_group = |group: &RowGroupMetaData| RowGroup {
             rows: group.num_rows() as usize,
             bytes: Some(group.total_byte_size().max(0) as u64),
@@ -119,6 +133,27 @@ impl ParquetFile {
             names,
         })
     }
+}
+
+/// That of a column of texts, if it has one.
+fn dictionary(
+    storage: &Storage,
+    group: &RowGroupMetaData,
+    leaf: usize,
+) -> Result<Option<ArrayRef>> {
+    let (storage, rows) = (Arc::new(storage.clone()), group.num_rows() as usize);
+    let mut pages = SerializedPageReader::new(storage, group.column(leaf), rows, None)?;
+    let Some(Page::DictionaryPage { buf, .. }) = pages.get_next_page()? else {
+        return Ok(None);
+    };
+    let mut rest = &buf[..];
+    let texts = iter::from_fn(|| {
+        let length = u32::from_le_bytes(*rest.split_off(..4)?.first_chunk()?);
+        rest.split_off(..length as usize)
+    });
+    Ok(Some(Arc::new(BinaryArray::from_iter_values(
+        Vec::from_iter(texts),
+    ))))
 }
 
 impl Table for ParquetFile {

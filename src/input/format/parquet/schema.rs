@@ -46,13 +46,15 @@ fn names(fields: &Fields, file: &FileMetaData) -> Names {
         .collect();
     let of_arrow = (names
         .metadata
-        .extract_if(.., |(key, _)| key == ARROW_SCHEMA_META_KEY)
-        .last())
+        .iter()
+        .find(|(key, _)| key == ARROW_SCHEMA_META_KEY))
     .and_then(|(_, text)| try_schema_from_ipc_buffer(&BASE64_STANDARD.decode(text).ok()?).ok())
     .filter(|schema| {
         (schema.fields().iter().map(|it| it.name())).eq(fields.iter().map(|it| it.name()))
     });
     let is_declared_by_arrow = of_arrow.is_some();
+    // One that cannot be read, as with the Int128 of Polars, can still be copied.
+    (names.metadata).retain(|(key, _)| key != ARROW_SCHEMA_META_KEY || !is_declared_by_arrow);
     let declared = of_arrow.or_else(|| parquet_to_arrow_schema(stored, None).ok());
     let declared = declared.as_ref().map_or(fields, Schema::fields);
     for ((own, declared), parquet) in fields
