@@ -16,6 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let expected = export(Checker::new());
     assert_eq!(export(Checker::new().piece_size(1)), expected);
     if let (Some((records, written)), "jsonl") = (expected, form) {
-        assert_eq!(written.iter().filter(|&&byte| byte == b'\n').count() as u64, records);
+        assert_eq!(
+            written.iter().filter(|&&byte| byte == b'\n').count() as u64,
+            records
+        );
     }
 });

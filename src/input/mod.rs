@@ -57,7 +57,7 @@ pub(crate) use datum::Datum;
 pub(crate) use description::{Description, Framing};
 pub(crate) use extract::Extractor;
 #[cfg(feature = "parquet")]
-pub(crate) use format::arrow::stored::{Aim, Stored};
+pub(crate) use format::arrow::stored::Aim;
 pub(crate) use format::json::{json_content, json_members};
 #[cfg(feature = "embed")]
 pub(crate) use format::memory;

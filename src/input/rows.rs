@@ -95,6 +95,19 @@ impl<'a> Rows<'a> {
         self.ends.push(self.data.len());
     }
 
+    /// All but the nulls, each with its row and its column.
+    #[inline]
+    pub fn values(&self) -> impl Iterator<Item = (usize, usize, Datum<'a>)> {
+        let of_row = |row| {
+            self.row(row)
+                .iter()
+                .map(move |&(column, datum)| (row, column as usize, datum))
+        };
+        (0..self.len())
+            .flat_map(of_row)
+            .filter(|&(.., datum)| datum != Datum::Null)
+    }
+
     #[inline]
     pub fn row(&self, index: usize) -> &[(u32, Datum<'a>)] {
         &self.data[index.checked_sub(1).map_or(0, |last| self.ends[last])..self.ends[index]]

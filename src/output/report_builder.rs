@@ -41,7 +41,7 @@ pub(crate) struct ReportBuilder<'p> {
     plan: &'p Plan,
     report: Report,
     max_findings: u64,
-    /// None once one of them has failed.
+    /// None too once one of them has failed.
     outputs: Option<RecordFiles<'p>>,
     hashes: Option<SortedHashes>,
     groups: Option<Groups<Tally>>,
@@ -64,7 +64,7 @@ impl<'p> ReportBuilder<'p> {
                 ..Report::new(plan, threads)
             },
             max_findings,
-            outputs: Some(RecordFiles::create(destinations, threads)?),
+            outputs: RecordFiles::create(destinations, threads)?,
             hashes: plan.fingerprint.then(SortedHashes::default),
             groups: plan.group_by.is_some().then(Groups::default),
             clues: ClueHistogram::default(),
@@ -282,10 +282,13 @@ impl<'p> ReportBuilder<'p> {
         report.errors.extend(outcome.err());
 
         let outputs = self.outputs.filter(|_| report.errors.is_empty());
-        let files = outputs.map(|outputs| outputs.finish(&mut report.notes, &mut report.warnings));
-        let files = files.and_then(|files| files.map_err(|error| report.errors.push(error)).ok());
+        let finished = outputs.map(RecordFiles::finish).transpose();
+        let finished = finished.map_err(|error| report.errors.push(error));
+        let (files, remarks) = finished.unwrap_or_default().unwrap_or_default();
+        report.notes.extend(remarks.notes);
+        report.warnings.extend(remarks.warnings);
         (report.errors).extend(self.plan.weigh(&mut report.warnings).err());
-        (report, files.unwrap_or_default())
+        (report, files)
     }
 }
 

@@ -130,7 +130,7 @@ fn parquet_values_of_any_type_are_written_as_their_text() {
         names.iter().zip(&rows[0]).skip(1).collect::<Vec<_>>(),
         [
             ("day", "2020-01-02"),
-            ("never", "2147483647"),
+            ("never", "infinity"),
             ("time", "01:02:03.004"),
             ("local", "1970-01-01T00:00:01.500"),
             ("instant", "1970-01-01T00:00:00.000000001Z"),

@@ -111,6 +111,15 @@ fn binary_formats_come_out_as_text_that_passes() {
     }
 }
 
+#[cfg(feature = "parquet")]
+#[test]
+fn a_null_of_parquet_has_quotes() {
+    let folder = Folder::with(&[("in", "{\"puzzle\": \"{P}\", \"note\": null}\n")]);
+    folder.run("export in --output in.parquet");
+    folder.run("check in.parquet --keep k");
+    assert_eq!(folder.read("k"), fill("puzzle,note\n{P},\"\"\n"));
+}
+
 #[test]
 fn several_inputs_share_one_header_or_fail() {
     let folder = Folder::with(&[

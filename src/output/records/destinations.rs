@@ -1,6 +1,8 @@
 //! Which file each record goes to, and the part of writing it that any thread can do.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -14,7 +16,7 @@ use crate::analysis::Results;
 use crate::engine::Source;
 use crate::output::{PartSize, PartSizes};
 use crate::settings::{Job, PART, Plan};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::spares::Spares;
 
 pub(crate) struct Destinations<'p> {
@@ -105,7 +107,7 @@ impl<'p> Destinations<'p> {
             .any(|file| self.may_convert(file) && file.name.form.is_some_and(Form::is_bare))
     }
 
-    /// Under any other name, `--keep` and `--reject` write what release 0.1.0 does.
+    /// Under any other name, `--keep` and `--reject` write records as their input has them.
     fn may_convert(&self, file: &Destination) -> bool {
         self.plan.job != Job::Check
             || file.name.compression.is_some()
@@ -122,6 +124,41 @@ impl<'p> Destinations<'p> {
                 source.partner.is_some(),
             ),
         }
+    }
+
+    /// Each set, with the name of its file or of all its files.
+    pub(super) fn sets(&self) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+        let firsts = (0..)
+            .zip(&self.files)
+            .filter(|(index, file)| file.set == *index);
+        firsts.map(|(set, file)| {
+            let is_shared = self.files[set + 1..].iter().any(|other| other.set == set);
+            let pattern = self.plan.output.as_ref().filter(|_| is_shared);
+            (set, pattern.unwrap_or(&file.path).to_string_lossy())
+        })
+    }
+
+    /// By set, as an input's sample has them.
+    pub(super) fn draft_tables(&self, source: &Source) -> Result<Vec<Option<Table>>> {
+        let (plan, results) = (self.plan, &Results::default());
+        let records = Records {
+            plan,
+            source,
+            results,
+            indices: &[],
+        };
+        let table = |(index, file): (usize, &Destination)| {
+            let form = self.form_of(file, source).filter(|_| file.set == index);
+            let table = form.map(|form| Table::new(form, records)).transpose();
+            table.map_err(|refusal| file.refused(refusal, source, 0))
+        };
+        self.files.iter().enumerate().map(table).collect()
+    }
+
+    pub(super) fn settled(&self) -> &[Option<Table>] {
+        self.tables
+            .get()
+            .expect("nothing is written before the tables are settled")
     }
 
     pub fn part_sizes(&self) -> Option<PartSizes> {
@@ -153,11 +190,10 @@ impl<'p> Destinations<'p> {
             return Encoded::default();
         }
         let routes = self.routes(results);
-        let tables = self
-            .tables
-            .get()
-            .filter(|_| !self.plan.fail_fast && !is_unfinished(results, source));
-        let blocks = tables.map(|tables| self.encode(tables, results, source, &routes));
+        // Otherwise the piece may still change.
+        let is_final = !self.plan.fail_fast && !is_unfinished(results, source);
+        let blocks = (is_final && self.tables.get().is_some())
+            .then(|| self.encode(results, source, &routes));
         Encoded { routes, blocks }
     }
 
@@ -199,13 +235,8 @@ impl<'p> Destinations<'p> {
             .collect()
     }
 
-    pub(super) fn encode(
-        &self,
-        tables: &[Option<Table>],
-        results: &Results,
-        source: &Source,
-        routes: &[u8],
-    ) -> Blocks {
+    pub(super) fn encode(&self, results: &Results, source: &Source, routes: &[u8]) -> Blocks {
+        let tables = self.settled();
         if verbatim::is_own_text(source) && tables.iter().all(Option::is_none) {
             return Blocks::new();
         }
@@ -237,6 +268,23 @@ impl<'p> Destinations<'p> {
             .zip(self.deal(routes))
             .map(block)
             .collect()
+    }
+}
+
+impl Destination {
+    pub fn error(&self, cause: io::Error) -> Error {
+        Error::write(self.path.display(), cause)
+    }
+
+    pub fn refused(&self, refusal: Refusal, source: &Source, records_before: u64) -> Error {
+        let number = refusal
+            .record
+            .map(|index| records_before + index as u64 + 1);
+        let record = number.map_or(String::new(), |number| format!("record {number} of "));
+        let (name, cause) = (&source.name, refusal.cause);
+        self.error(io::Error::other(format!(
+            "it cannot hold {record}{name}: {cause}"
+        )))
     }
 }
 

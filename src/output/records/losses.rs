@@ -36,6 +36,8 @@ impl From<String> for Refusal {
 pub(super) struct Losses {
     /// By column.
     pub left_out: BTreeSet<String>,
+    /// Those of a second file.
+    pub of_partner: BTreeSet<String>,
     pub escaped: BTreeSet<String>,
     pub repeated: BTreeSet<String>,
     pub unexpected: BTreeSet<String>,
@@ -46,6 +48,7 @@ pub(super) struct Losses {
 impl Losses {
     pub fn merge(&mut self, mut more: Self) {
         self.left_out.append(&mut more.left_out);
+        self.of_partner.append(&mut more.of_partner);
         self.escaped.append(&mut more.escaped);
         self.repeated.append(&mut more.repeated);
         self.unexpected.append(&mut more.unexpected);
@@ -55,6 +58,11 @@ impl Losses {
     pub fn messages(&self) -> impl Iterator<Item = String> {
         let by_column = [
             (&self.left_out, "it has no place for ", ""),
+            (
+                &self.of_partner,
+                "it has no place for ",
+                " of the solutions' file",
+            ),
             (
                 &self.unexpected,
                 "it lacks ",

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 
-use super::lines::{LeftOut, refuse_rules, solution_of};
+use super::bare::{LeftOut, refuse_rules, solution_of};
 use super::losses::{Losses, Refusal};
 use super::rows::Records;
 use super::sink::Sink;
@@ -64,62 +64,64 @@ impl ArrayForm {
         ))
     }
 
-    pub fn encode(
+    pub fn encode<'a>(
         &self,
-        records: Records<'_>,
-        rows: &Rows<'_>,
+        records: Records<'a>,
+        rows: &Rows<'a>,
         out: &mut Vec<u8>,
         losses: &mut Losses,
     ) -> Result<(), Refusal> {
-        let has_solutions = self.record.shape.len() == 3;
         if self.is_stored && Self::new(records, records.source.description.has_solutions) != *self {
             return Err("it is not an array of the first input's type and shape"
                 .to_owned()
                 .into());
         }
-        let cell_count = self.record.shape.last().map_or(0, |order| order * order) as usize;
-        for &index in records.indices {
-            let refuse = |cause| Refusal::of_record(index, cause);
-            if self.is_stored {
-                let (own, partner) = records.tabular().open(records.results.raw(index));
-                if records.tabular().partner.is_some() && partner.stored.is_empty() {
-                    return Err(refuse("it has no solution"));
-                }
-                out.extend_from_slice(own);
-                out.extend_from_slice(partner.stored);
-                continue;
-            }
-            let puzzle = records.results.cells.puzzles.get(index);
-            let puzzle = puzzle.ok_or_else(|| {
-                refuse("it is malformed; .csv, .jsonl and .parquet hold such records")
-            })?;
-            refuse_rules(records, index)?;
-            if puzzle.len() != cell_count {
-                return Err(refuse("it has another order than the array"));
-            }
-            out.extend_from_slice(puzzle);
-            match solution_of(records, index) {
-                _ if !has_solutions => {}
-                Some(solution) => out.extend_from_slice(solution),
-                None if records.source.description.has_solutions => {
-                    return Err(refuse(
-                        "its solution is malformed; .csv, .jsonl and .parquet hold such records",
-                    ));
-                }
-                None => out.resize(out.len() + cell_count, 0),
-            }
-        }
         let mut left_out = LeftOut::new(records, rows);
-        if !self.is_stored {
-            left_out.add(rows.data.iter());
-        } else {
-            left_out.add(
-                rows.data
-                    .iter()
-                    .filter(|(column, _)| *column as usize >= records.tabular().columns.len()),
-            );
+        for (row, &index) in records.indices.iter().enumerate() {
+            left_out.add(row, self.is_stored);
+            match self.is_stored {
+                true => write_stored(records, index, out)?,
+                false => self.write_cells(records, index, out)?,
+            }
         }
-        left_out.finish(rows, losses);
+        left_out.finish(losses);
+        Ok(())
+    }
+
+    fn write_cells(
+        &self,
+        records: Records<'_>,
+        index: usize,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Refusal> {
+        let malformed = |what| {
+            Refusal::of_record(
+                index,
+                &format!("{what} is malformed; .csv, .jsonl and .parquet hold such records"),
+            )
+        };
+        let puzzle = records
+            .results
+            .cells
+            .puzzles
+            .get(index)
+            .ok_or_else(|| malformed("it"))?;
+        refuse_rules(records, index)?;
+        if self.record.shape.last() != Some(&(puzzle.len().isqrt() as u64)) {
+            return Err(Refusal::of_record(
+                index,
+                "it has another order than the array",
+            ));
+        }
+        out.extend_from_slice(puzzle);
+        match solution_of(records, index) {
+            _ if self.record.shape.len() < 3 => {}
+            Some(solution) => out.extend_from_slice(solution),
+            None if records.source.description.has_solutions => {
+                return Err(malformed("its solution"));
+            }
+            None => out.resize(out.len() + puzzle.len(), 0),
+        }
         Ok(())
     }
 
@@ -136,6 +138,16 @@ impl ArrayForm {
         let text = format!("{:1$}\n", text(records), length - 1);
         [START, &(length as u16).to_le_bytes(), text.as_bytes()].concat()
     }
+}
+
+fn write_stored(records: Records<'_>, index: usize, out: &mut Vec<u8>) -> Result<(), Refusal> {
+    let (own, partner) = records.tabular().open(records.results.raw(index));
+    if records.tabular().partner.is_some() && partner.stored.is_empty() {
+        return Err(Refusal::of_record(index, "it has no solution"));
+    }
+    out.extend_from_slice(own);
+    out.extend_from_slice(partner.stored);
+    Ok(())
 }
 
 /// The header has the number of records, which is known last.

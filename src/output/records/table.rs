@@ -1,10 +1,12 @@
 //! The columns that a set of files shares, and the way of an input's rows into them.
 
+use std::mem::replace;
+
 use bumpalo::Bump;
 use hashbrown::HashMap;
 
 use super::form::Form;
-use super::losses::{self, Losses, Refusal};
+use super::losses::{Losses, Refusal};
 use super::npy::ArrayForm;
 use super::rows::Records;
 use crate::input::{Column, ColumnRole, Content, Datum, Rows};
@@ -18,7 +20,7 @@ pub(super) struct Table {
     pub form: Form,
     pub columns: Vec<Column>,
     /// The first input, which has settled all this.
-    pub model: String,
+    model: String,
     pub has_solutions: bool,
     pub array: Option<ArrayForm>,
     pub metadata: Vec<(String, String)>,
@@ -137,76 +139,59 @@ impl Table {
         let places = self.places(&rows.columns);
         self.unstore(&mut rows, &places)?;
         let mut columns = vec![vec![Datum::Null; rows.len()]; self.columns.len()];
-        for row in 0..rows.len() {
-            for &(own, datum) in rows
-                .row(row)
-                .iter()
-                .filter(|(_, datum)| *datum != Datum::Null)
-            {
-                let column = &rows.columns[own as usize];
-                match places[own as usize] {
-                    Some(place)
-                        if std::mem::replace(&mut columns[place][row], datum) == Datum::Null => {}
-                    Some(_) => _ = losses.repeated.insert(column.name.clone()),
-                    None if column.role == ColumnRole::Unexpected => {
-                        _ = losses.unexpected.insert(column.name.clone())
-                    }
-                    None => {
-                        return Err(format!(
-                            "its column {:?} is not among those of {}; name the input with the most columns first, or write .jsonl",
-                            column.name, self.model
-                        ).into());
-                    }
-                }
-            }
+        for (row, own, datum) in rows.values() {
+            let (name, role) = (&rows.columns[own].name, rows.columns[own].role);
+            let lost = match places[own] {
+                Some(place) if replace(&mut columns[place][row], datum) == Datum::Null => continue,
+                Some(_) => &mut losses.repeated,
+                None if role == ColumnRole::Unexpected => &mut losses.unexpected,
+                None => return Err(self.misfit(name, "is not among those of", "the most columns")),
+            };
+            lost.insert(name.clone());
         }
         Ok(columns)
+    }
+
+    fn misfit(&self, column: &str, problem: &str, better: &str) -> Refusal {
+        let model = &self.model;
+        format!("its column {column:?} {problem} {model}; name the input with {better} first, or write .jsonl").into()
     }
 
     /// Turns values of Arrow types into JSON, where the table's column has no such type.
     #[cfg(feature = "parquet")]
     pub fn unstore(&self, rows: &mut Rows<'_>, places: &[Option<usize>]) -> Result<(), Refusal> {
         for (own, (column, place)) in (0..).zip(rows.columns.iter().zip(places)) {
-            let wanted = place
-                .filter(|_| self.form.has_header())
-                .map(|place| &self.columns[place].content);
-            let stored = match (&column.content, wanted) {
-                (Content::Stored(stored), Some(Content::Stored(wanted)))
-                    if stored.is_like(wanted) =>
-                {
-                    continue;
-                }
-                (Content::Stored(stored), Some(Content::Stored(wanted))) if wanted.is_string() => {
-                    stored
-                }
-                (Content::Stored(stored), Some(Content::Stored(_)))
-                    if stored.decoded.data_type().is_null() =>
+            let place = place.filter(|_| self.form.has_header());
+            let wanted = place.and_then(|place| self.columns[place].content.stored());
+            let is_text = matches!(column.content, Content::Text);
+            let stored = match (column.content.stored(), wanted) {
+                (None, None) => continue,
+                (None, Some(wanted)) if is_text && wanted.is_text() => continue,
+                (Some(stored), Some(wanted)) if stored.is_like(wanted) => continue,
+                (Some(stored), None) if stored.is_string() => continue,
+                (Some(stored), None) => stored,
+                (Some(stored), Some(wanted))
+                    if wanted.is_string() || stored.decoded.data_type().is_null() =>
                 {
                     stored
                 }
-                (Content::Text, Some(Content::Stored(wanted))) if wanted.is_text() => continue,
-                (_, Some(Content::Stored(_))) => {
-                    return Err(format!(
-                        "its column {:?} has another type than in {}; name the input with the right type first, or write .jsonl",
-                        column.name, self.model
-                    )
-                    .into());
+                _ => {
+                    return Err(self.misfit(
+                        &column.name,
+                        "has another type than in",
+                        "the right type",
+                    ));
                 }
-                (Content::Stored(stored), _) => stored,
-                _ => continue,
             };
-            if stored.is_string() {
-                continue;
-            }
             let slots = Vec::from_iter(rows.data.iter_mut().filter(|(column, _)| *column == own));
             let data = Vec::from_iter(slots.iter().map(|(_, datum)| *datum));
-            let data = stored
-                .as_json(&data, column.holds_grids(), rows.arena)
-                .map_err(|error| column.failure(error))?;
-            slots
+            let data = stored.as_json(&data, column.holds_grids(), rows.arena);
+            for (slot, datum) in slots
                 .into_iter()
-                .zip(data)
-                .for_each(|(slot, datum)| slot.1 = datum);
+                .zip(data.map_err(|error| column.failure(error))?)
+            {
+                slot.1 = datum;
+            }
         }
         Ok(())
     }
@@ -237,76 +222,6 @@ impl Table {
             .cloned()
             .collect()
     }
-
-    /// What has changed about columns whose values are all there.
-    pub fn notes(&self) -> Vec<String> {
-        let note = |applies: &dyn Fn(&Column) -> bool, text: &str| {
-            let names = self
-                .columns
-                .iter()
-                .filter(|column| applies(column))
-                .map(|column| &column.name);
-            Some(format!("{text}: {}", losses::columns(names)?))
-        };
-        let is_csv = matches!(self.form, Form::Csv { .. });
-        let is_own = |column: &Column| !matches!(column.role, ColumnRole::Added(_));
-        let is_renamed = |column: &Column| matches!(column.role, ColumnRole::Added(added) if added.name() != column.name);
-        let is_mixed = |content: &Content| matches!(content, Content::Mixed);
-        #[cfg_attr(not(feature = "parquet"), expect(unused_mut))]
-        let mut notes = vec![
-            note(
-                &|column| !self.form.is_bare() && is_renamed(column),
-                "a computed column has a number, since its name was taken",
-            ),
-            note(
-                &|column| is_csv && is_own(column) && !column.is_text(),
-                "CSV has no types, and no nulls, so these values are text",
-            ),
-            note(
-                &|column| self.form.is_binary() && column.content.has(is_mixed),
-                "values that have no one type are text",
-            ),
-        ];
-        #[cfg(feature = "parquet")]
-        {
-            use arrow_schema::DataType;
-
-            let has = |column: &Column, is_kind| matches!(&column.content, Content::Stored(it) if it.has(is_kind));
-            let is_json = self.form == Form::JsonLines;
-            let is_dictionary = |it: &DataType| matches!(it, DataType::Dictionary(..));
-            notes.extend([
-                note(
-                    &|it| is_json && has(it, DataType::is_temporal),
-                    "JSON has no dates and times, so they are text",
-                ),
-                note(
-                    &|it| (is_csv || is_json) && it.has_base64(),
-                    "bytes are in base64",
-                ),
-                note(
-                    &|it| {
-                        self.form == Form::Arrow
-                            && has(it, is_dictionary)
-                            && super::categories::Categories::of_ordered(it).is_none()
-                    },
-                    "a dictionary's values stand in its place",
-                ),
-            ]);
-        }
-        let array_note = self.array.as_ref().and_then(ArrayForm::note);
-        let dropped = self
-            .metadata
-            .iter()
-            .filter(|(key, _)| self.form.is_binary() && !self.is_kept(key));
-        let dropped =
-            dropped.map(|(key, _)| format!("the metadata {key} would not fit it, and is left out"));
-        notes
-            .into_iter()
-            .flatten()
-            .chain(array_note)
-            .chain(dropped)
-            .collect()
-    }
 }
 
 impl Column {
@@ -316,22 +231,6 @@ impl Column {
             self.role,
             ColumnRole::Puzzle | ColumnRole::Solution | ColumnRole::Cell | ColumnRole::Holder
         )
-    }
-
-    fn is_text(&self) -> bool {
-        match &self.content {
-            #[cfg(feature = "parquet")]
-            Content::Stored(stored) => stored.is_text(),
-            content => matches!(content, Content::Unknown | Content::Text | Content::Bytes),
-        }
-    }
-
-    #[cfg(feature = "parquet")]
-    fn has_base64(&self) -> bool {
-        let has_bytes = |stored: &crate::input::Stored| {
-            stored.decoded.extension_type_name().is_none() && stored.has(|it| it.is_binary())
-        };
-        !self.holds_grids() && matches!(&self.content, Content::Stored(stored) if has_bytes(stored))
     }
 
     #[cfg(feature = "parquet")]

@@ -9,7 +9,7 @@ use super::rows::{Records, text_of_datum};
 use super::table::Table;
 use super::types::by_field;
 use crate::input::{Column, ColumnRole, Content, Datum, Rows};
-use crate::support::csv_rows;
+use crate::support::csv_rows::Csv;
 use crate::support::escape::text_of;
 
 /// Whether each record's bytes are its row already, with its line end.
@@ -35,11 +35,10 @@ pub(super) fn are_rows(records: Records<'_>, table: &Table, delimiter: u8) -> bo
         && records.indices.iter().all(is_row)
 }
 
-/// `keeps_bytes` is for records that stay as their input has them.
 pub(super) fn write_csv<'a>(
     columns: &[Column],
     data: &[Vec<Datum<'a>>],
-    (delimiter, keeps_bytes): (u8, bool),
+    csv: Csv,
     arena: &'a Bump,
     out: &mut Vec<u8>,
 ) -> Result<(), Refusal> {
@@ -48,15 +47,15 @@ pub(super) fn write_csv<'a>(
         match &column.content {
             #[cfg(feature = "parquet")]
             Content::Stored(stored) => {
-                let texts = stored.as_texts(data, keeps_bytes || column.holds_grids(), arena);
+                let texts = stored.as_texts(data, csv.is_as_kept || column.holds_grids(), arena);
                 flat.extend(texts.map_err(|error| column.failure(error))?);
             }
             content => flatten(content, data, arena, &mut flat),
         }
     }
-    let (flat, count) = (&flat, data.first().map_or(0, Vec::len));
-    let rows = (0..count).map(|row| flat.iter().map(move |texts| texts[row]));
-    csv_rows::write_rows(rows, delimiter, out);
+    for row in 0..data.first().map_or(0, Vec::len) {
+        csv.write_row(flat.iter().map(|texts| texts[row]), out);
+    }
     Ok(())
 }
 

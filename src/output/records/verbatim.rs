@@ -8,8 +8,10 @@ use super::losses::Refusal;
 use super::rows::Records;
 use super::sink::Sink;
 use super::text::write_csv;
+use crate::analysis::Results;
 use crate::engine::Source;
 use crate::input::{ByteOrder, Datum, Framing, Storage};
+use crate::support::csv_rows::Csv;
 use crate::support::output_file::OutputFile;
 
 pub(super) struct Verbatim {
@@ -19,22 +21,6 @@ pub(super) struct Verbatim {
     has_open_line: bool,
     /// The start of a character whose other bytes are still to come.
     unfinished: Vec<u8>,
-}
-
-/// Inputs can share such a file when this is equal.
-pub(super) fn layout(source: &Source) -> String {
-    let (form, notation) = (
-        &source.description.framing.form,
-        &source.description.notation,
-    );
-    let own_blank = Some(notation.alphabet.name(0))
-        .filter(|&blank| blank != ".")
-        .map(|blank| format!(" and blank {blank}"));
-    let (shape, symbols) = (notation.shape, notation.alphabet.summary());
-    format!(
-        "{form} ({shape}, symbols {symbols}{})",
-        own_blank.unwrap_or_default()
-    )
 }
 
 /// Whether the records' bytes are the text to write.
@@ -59,12 +45,9 @@ pub(super) fn text(records: Records<'_>, out: &mut Vec<u8>) -> Result<(), Refusa
     let arena = &Bump::new();
     let rows = records.own_rows(arena);
     let mut data = vec![vec![Datum::Null; rows.len()]; rows.columns.len()];
-    for row in 0..rows.len() {
-        rows.row(row)
-            .iter()
-            .for_each(|&(column, datum)| data[column as usize][row] = datum);
-    }
-    write_csv(&rows.columns, &data, (b',', true), arena, out)
+    rows.values()
+        .for_each(|(row, column, datum)| data[column][row] = datum);
+    write_csv(&rows.columns, &data, Csv::AS_KEPT, arena, out)
 }
 
 impl Verbatim {
@@ -88,6 +71,20 @@ impl Verbatim {
                 self.has_open_line = !matches!(last, b'\n' | b'\r');
                 self.write(part)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Writes the runs of records that take this route, from their own bytes.
+    pub fn copy(&mut self, results: &Results, routes: &[u8], route: u8) -> io::Result<()> {
+        let (mut count, mut start) = (0, 0);
+        for run in routes.chunk_by(u8::eq) {
+            count += run.len();
+            let end = results.raw_ends[count - 1] as usize;
+            if run[0] == route {
+                self.append(&results.raw[start..end], true)?;
+            }
+            start = end;
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use super::sink::Sink;
 use super::table::Table;
 use super::{lines, text};
 use crate::analysis::Results;
-use crate::support::csv_rows;
+use crate::support::csv_rows::Csv;
 use crate::support::output_file::OutputFile;
 use crate::support::spares::{Buffer, Spares};
 
@@ -63,7 +63,7 @@ impl Block {
                 text::write_csv(
                     &table.columns,
                     &table.fill(rows, losses)?,
-                    (delimiter, false),
+                    Csv::new(delimiter),
                     arena,
                     &mut bytes,
                 )?;
@@ -100,7 +100,7 @@ impl Writer {
                 Self::Batches(BatchWriter::new(sink, table, files, threads)?.into())
             }
             (Form::Csv { delimiter }, _) => {
-                sink.write_all(&csv_rows::header(&table.flat_names(), delimiter))?;
+                sink.write_all(&Csv::new(delimiter).header(&table.flat_names()))?;
                 Self::Text(sink)
             }
             _ => Self::Text(sink),

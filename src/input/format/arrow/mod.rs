@@ -33,7 +33,7 @@ use crate::input::piece::Opened;
 use crate::input::schema::{self, Field, Fields, Plan};
 use crate::input::tabular::{Storage, Tabular};
 use crate::settings::InputFormat;
-use crate::support::csv_rows;
+use crate::support::csv_rows::Csv;
 use packed::Unpacker;
 use table::{Names, Table};
 
@@ -78,7 +78,7 @@ pub(super) fn open_in_parts<'a>(
     if format != InputFormat::Lines {
         let flat_names = |column: &Column| column.content.flat_names(&column.name);
         let names = Vec::from_iter(table.names().columns.iter().flat_map(flat_names));
-        description.framing.header = csv_rows::header(&names, b',');
+        description.framing.header = Csv::AS_KEPT.header(&names);
         description.framing.form = format!("{format} with the columns {names:?}");
     }
     Opened {

@@ -1,0 +1,91 @@
+//! JSON tells its columns and their types only at its end, so its pieces wait in a spool until then.
+
+use std::iter;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+
+use super::destinations::Destinations;
+use super::rows::Records;
+use super::table::Table;
+use crate::analysis::Results;
+use crate::engine::Source;
+use crate::support::error::Result;
+use crate::support::spool::{self, Spool, next_frame};
+
+const MEMORY: usize = 4 << 20;
+
+pub(super) struct Piece {
+    pub source: Arc<Source>,
+    pub results: Results,
+    pub records_before: u64,
+}
+
+pub(super) struct Waiting {
+    /// By set.
+    pub tables: Vec<Option<Table>>,
+    sources: Vec<Arc<Source>>,
+    spool: Spool,
+}
+
+impl Waiting {
+    pub fn new(tables: Vec<Option<Table>>) -> Self {
+        Self {
+            tables,
+            sources: Vec::new(),
+            spool: Spool::new(MEMORY),
+        }
+    }
+
+    /// Makes room for the piece in the tables, and keeps it.
+    pub fn add(&mut self, piece: &Piece, destinations: &Destinations<'_>) -> Result<()> {
+        let (plan, source, results) = (destinations.plan, &piece.source, &piece.results);
+        let dealt = destinations.deal(&destinations.routes(results));
+        for (file, indices) in destinations.files.iter().zip(&dealt) {
+            if let Some(table) = &mut self.tables[file.set]
+                && !table.is_settled
+            {
+                let (records, arena) = (
+                    Records {
+                        plan,
+                        source,
+                        results,
+                        indices,
+                    },
+                    Bump::new(),
+                );
+                let surveyed = records
+                    .rows(table.form, &arena)
+                    .and_then(|rows| table.survey(rows));
+                surveyed.map_err(|refusal| file.refused(refusal, source, piece.records_before))?;
+            }
+        }
+        if !self
+            .sources
+            .last()
+            .is_some_and(|last| Arc::ptr_eq(last, source))
+        {
+            self.sources.push(Arc::clone(source));
+        }
+        let place = (self.sources.len() - 1, piece.records_before);
+        self.spool.push(&spool::encode(&place)?)?;
+        results.store(&mut self.spool)
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = Result<Piece>> + Send {
+        let mut frames = self.spool.frames().peekable();
+        iter::from_fn(move || {
+            frames.peek()?;
+            Some(self.load(&mut frames))
+        })
+    }
+
+    fn load(&self, frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<Piece> {
+        let (source, records_before): (usize, _) = spool::decode(&next_frame(frames)?)?;
+        Ok(Piece {
+            source: Arc::clone(&self.sources[source]),
+            results: Results::load(frames)?,
+            records_before,
+        })
+    }
+}
