@@ -75,7 +75,8 @@ def main() -> None:
             continue
         path = str(files[name])
         commands = [f"{program} {arguments} --threads 2 {path}", command.replace("{}", path)]
-        ours, theirs = in_turn(commands, options.runs, before=f"rm -rf {out}; mkdir {out}")
+        before = f"rm -rf {out}; mkdir {out}; sync"
+        ours, theirs = in_turn(commands, options.runs, before=before)
         times = f"{ours.seconds:.2f}", peer, f"{theirs.seconds:.2f}"
         print_row(name, job, *times, f"{ours.seconds / theirs.seconds:.2f}", f"{ours.peak_mib:.0f}")
 

@@ -26,21 +26,22 @@ impl Spool {
     }
 
     pub fn push(&mut self, frame: &[u8]) -> Result<()> {
-        if self.recent.len() + frame.len() > self.memory {
-            self.spill().map_err(Error::temporary)?;
-        }
         self.recent.extend((frame.len() as u64).to_le_bytes());
-        self.recent.extend(frame);
+        match self.recent.len() + frame.len() > self.memory {
+            true => self.spill(frame).map_err(Error::temporary)?,
+            false => self.recent.extend(frame),
+        }
         self.frame_count += 1;
         Ok(())
     }
 
-    fn spill(&mut self) -> io::Result<()> {
+    fn spill(&mut self, last_frame: &[u8]) -> io::Result<()> {
         let file = match &mut self.spilled {
             Some(file) => file,
             none => none.insert(SharedFile::new(tempfile::tempfile()?)),
         };
         file.append(&self.recent)?;
+        file.append(last_frame)?;
         self.recent.clear();
         Ok(())
     }

@@ -159,7 +159,7 @@ impl<'p> RecordFiles<'p> {
         if tables.iter().flatten().all(|table| table.is_settled) {
             return self.start(tables);
         }
-        self.waiting = Some(Waiting::new(tables));
+        self.waiting = Some(Waiting::new(tables, self.threads));
         Ok(())
     }
 

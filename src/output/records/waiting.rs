@@ -1,7 +1,8 @@
 //! JSON tells its columns and their types only at its end, so its pieces wait in a spool until then.
 
-use std::iter;
+use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::{iter, thread};
 
 use bumpalo::Bump;
 
@@ -14,6 +15,8 @@ use crate::support::error::Result;
 use crate::support::spool::{self, Spool, next_frame};
 
 const MEMORY: usize = 4 << 20;
+/// A piece of this many bytes is worth starting a thread for.
+const LARGE: usize = 256 << 10;
 
 pub(super) struct Piece {
     pub source: Arc<Source>,
@@ -26,50 +29,40 @@ pub(super) struct Waiting {
     pub tables: Vec<Option<Table>>,
     sources: Vec<Arc<Source>>,
     spool: Spool,
+    threads: usize,
 }
 
 impl Waiting {
-    pub fn new(tables: Vec<Option<Table>>) -> Self {
+    pub fn new(tables: Vec<Option<Table>>, threads: usize) -> Self {
         Self {
             tables,
             sources: Vec::new(),
             spool: Spool::new(MEMORY),
+            threads,
         }
     }
 
     /// Makes room for the piece in the tables, and keeps it.
     pub fn add(&mut self, piece: &Piece, destinations: &Destinations<'_>) -> Result<()> {
-        let (plan, source, results) = (destinations.plan, &piece.source, &piece.results);
-        let dealt = destinations.deal(&destinations.routes(results));
-        for (file, indices) in destinations.files.iter().zip(&dealt) {
-            if let Some(table) = &mut self.tables[file.set]
-                && !table.is_settled
-            {
-                let (records, arena) = (
-                    Records {
-                        plan,
-                        source,
-                        results,
-                        indices,
-                    },
-                    Bump::new(),
-                );
-                let surveyed = records
-                    .rows(table.form, &arena)
-                    .and_then(|rows| table.survey(rows));
-                surveyed.map_err(|refusal| file.refused(refusal, source, piece.records_before))?;
-            }
-        }
-        if !self
-            .sources
-            .last()
-            .is_some_and(|last| Arc::ptr_eq(last, source))
-        {
-            self.sources.push(Arc::clone(source));
+        let last = self.sources.last();
+        if !last.is_some_and(|last| Arc::ptr_eq(last, &piece.source)) {
+            self.sources.push(Arc::clone(&piece.source));
         }
         let place = (self.sources.len() - 1, piece.records_before);
         self.spool.push(&spool::encode(&place)?)?;
-        results.store(&mut self.spool)
+        let mut survey = || survey(&mut self.tables, piece, destinations);
+        if self.threads == 1 || piece.results.raw.len() < LARGE {
+            return survey().and_then(|()| piece.results.store(&mut self.spool));
+        }
+        // Both must go in the pieces' order, and the workers would wait for them.
+        thread::scope(|scope| {
+            let surveyed = scope.spawn(survey);
+            let stored = piece.results.store(&mut self.spool);
+            surveyed
+                .join()
+                .unwrap_or_else(|panic| resume_unwind(panic))
+                .and(stored)
+        })
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = Result<Piece>> + Send {
@@ -88,4 +81,31 @@ impl Waiting {
             records_before,
         })
     }
+}
+
+fn survey(
+    tables: &mut [Option<Table>],
+    piece: &Piece,
+    destinations: &Destinations<'_>,
+) -> Result<()> {
+    let (plan, source, results) = (destinations.plan, &piece.source, &piece.results);
+    let dealt = destinations.deal(&destinations.routes(results));
+    for (file, indices) in destinations.files.iter().zip(&dealt) {
+        if let Some(table) = &mut tables[file.set]
+            && !table.is_settled
+        {
+            let records = Records {
+                plan,
+                source,
+                results,
+                indices,
+            };
+            let arena = Bump::new();
+            let surveyed = records
+                .rows(table.form, &arena)
+                .and_then(|rows| table.survey(rows));
+            surveyed.map_err(|refusal| file.refused(refusal, source, piece.records_before))?;
+        }
+    }
+    Ok(())
 }
