@@ -141,7 +141,10 @@ fn values_of_any_type_are_judged_and_written_out() {
     ));
     let report = folder.run("check db --format json --keep kept").json();
     assert_eq!(report["counts"], json!({"bad-record": 1, "bad-length": 1}));
-    assert_eq!(folder.read("kept"), fill("puzzle,rating\n{P},1.5\n{O},\n"));
+    assert_eq!(
+        folder.read("kept"),
+        fill("puzzle,rating\n{P},1.5\n{O},\"\"\n")
+    );
 }
 
 #[test]
