@@ -1,6 +1,5 @@
 """`export` and `split`: a corpus to other files."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
@@ -48,10 +47,5 @@ def split(
         parts = ",".join(f"{name}={share}" for name, share in parts.items())
     more = {"parts": parts, "seed": whole_number("seed", seed), "output": output}
     report = run(_native.split, source, {**options}, SplitOptions, **more)
-    fields = report._figures
-    is_told = fields["unmatched"] == 0 or options.get("reject") is not None
-    if output is not None and not is_told:
-        message = f"{fields['unmatched']} of the records cannot be matched, and are in no part"
-        warnings.warn(f"{message}; `reject` takes them", stacklevel=2)
-    names = np.array([*(part["name"] for part in fields["parts"]), None], object)
+    names = np.array([*(part["name"] for part in report._figures["parts"]), None], object)
     return names[np.frombuffer(report._checked.parts(), np.uint8)]

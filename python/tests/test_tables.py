@@ -283,7 +283,7 @@ def test_parts_are_as_the_manual_defines_them():
 def test_split_writes_the_parts_that_it_returns(tmp_path):
     frame = pd.DataFrame({"puzzle": [*PUZZLES, *map(transposed, PUZZLES), "12"]})
     frame["id"] = range(len(frame))
-    with pytest.warns(UserWarning, match="1 of the records cannot be matched"):
+    with pytest.warns(sudokulint.InputWarning, match="1 of the records cannot be matched"):
         parts = sudokulint.split(frame, PARTS, output=tmp_path / "out" / "{part}.parquet")
     assert list(parts) == [*parts[:200], *parts[:200], None]
     for name in PARTS:

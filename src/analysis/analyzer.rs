@@ -299,7 +299,10 @@ impl Analyzer {
             results
                 .digests
                 .extend(std::iter::repeat_n(digest, batch.len()));
-            for rank in selected.ranks(batch.len()) {
+            for (rank, codes) in selected
+                .ranks(batch.len())
+                .zip(&results.verdicts.codes[start..])
+            {
                 let grid = rank.map(|rank| {
                     (selected.matched_solution(rank, level)).unwrap_or(selected.puzzle(rank))
                 });
@@ -312,6 +315,8 @@ impl Analyzer {
                 };
                 match &mut drawer {
                     Some((identity, seed)) => {
+                        // Its solution may be that of a record in any part.
+                        let key = key.filter(|_| !codes.has(Code::Undecided));
                         (results.draws).push(key.map(|key| identity.draw(key, *seed)))
                     }
                     None => results.keys.push(key),

@@ -12,7 +12,7 @@ use super::{FileReport, Report, Tally};
 use crate::analysis::Results;
 use crate::dedup::SortedHashes;
 use crate::engine::{Ending, Event, Flow, Remarks, Source, Span};
-use crate::finding::{Code, Entry, WarningCode};
+use crate::finding::{Code, Entry, Warning, WarningCode};
 use crate::rules::Verdicts;
 use crate::settings::Plan;
 use crate::support::error::Result;
@@ -195,6 +195,7 @@ impl<'p> ReportBuilder<'p> {
             format: description.format.name(),
             shape: (tally.totals.records > 0).then_some(description.notation.shape),
             has_regions: description.has_regions || self.plan.regions.is_some(),
+            is_cut_short: false,
             tally,
             notes: [
                 description.notes.clone(),
@@ -277,6 +278,9 @@ impl<'p> ReportBuilder<'p> {
             outcome = self.check_whole(name);
         }
         let mut report = self.report;
+        if let Some(last) = report.files.last_mut() {
+            last.is_cut_short = report.stopped_early;
+        }
         report.clues = self.clues.to_map();
         report.groups = self.groups.map(Groups::into_report);
         report.errors.extend(outcome.err());
@@ -287,6 +291,7 @@ impl<'p> ReportBuilder<'p> {
         let (files, remarks) = finished.unwrap_or_default().unwrap_or_default();
         report.notes.extend(remarks.notes);
         report.warnings.extend(remarks.warnings);
+        report.warnings.extend(left_out(self.plan, &report));
         (report.errors).extend(self.plan.weigh(&mut report.warnings).err());
         (report, files)
     }
@@ -319,5 +324,18 @@ fn suggest_rules(flags: &str, tally: &Tally) -> Option<String> {
     let (several, records) = (tally.count(Code::MultipleSolutions), tally.totals.records);
     (several > 0 && several * 4 >= records).then(|| {
         format!("{several} of {records} records have several solutions, and {flags} went unused; if they are variants, give --rules or --rules-column")
+    })
+}
+
+/// Python's `split` returns the parts in place of the report, where such records are findings.
+fn left_out(plan: &Plan, report: &Report) -> Option<Warning> {
+    let (output, unmatched) = (plan.output.as_ref()?, report.parts.as_ref()?.unmatched);
+    (plan.lists_parts && plan.reject.is_none() && unmatched > 0).then(|| Warning {
+        path: output.display().to_string().into(),
+        line: None,
+        code: WarningCode::LostValues,
+        message: format!(
+            "{unmatched} of the records cannot be matched, and are in no part; --reject takes them"
+        ),
     })
 }

@@ -56,6 +56,8 @@ pub(crate) struct FileReport {
     pub shape: Option<Shape>,
     /// Whether regions take the place of the boxes.
     pub has_regions: bool,
+    /// The run, or its corpus, stopped within it.
+    pub is_cut_short: bool,
     pub tally: Tally,
     /// What was detected, and what was read as something other than a record.
     pub notes: Vec<String>,

@@ -104,7 +104,7 @@ impl SettingsFile {
             let line = 1 + memchr::memchr_iter(b'\n', before).count();
             format!("line {line}: {}", error.message())
         })?;
-        if path.ends_with(PYPROJECT) || table.contains_key("tool") {
+        if path.ends_with(PYPROJECT) || (!path.ends_with(NAME) && table.contains_key("tool")) {
             match table.get("tool").and_then(|tools| tools.get("sudokulint")) {
                 Some(Value::Table(own)) => table = own.clone(),
                 Some(_) => return Err("tool.sudokulint must be a table".into()),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use regex::bytes::Regex;
 
-use super::{ColumnChoice, Computed, Job, Match, Proof, Settings, Size};
+use super::{Added, ColumnChoice, Computed, Job, Match, Proof, Settings, Size};
 use crate::finding::Warning;
 use crate::grid::{CommonRules, GridOptions};
 use crate::rate::Ratings;
@@ -87,6 +87,11 @@ impl Settings {
         }
         if is_matching || job == Job::Split {
             self.match_level.get_or_insert_default();
+        }
+        if self.add.contains(&Added::Canonical) && !grid.rules.is_empty() {
+            return Err(Error::invalid(
+                "variants have no canonical form; leave that column out",
+            ));
         }
         self.settle_fingerprint()?;
         self.settle_records(job)?;

@@ -115,7 +115,7 @@ impl Field for Ignored {
     const ARITY: Arity = Arity::Many;
 
     fn set(&mut self, text: &OsStr) -> Result<()> {
-        for name in utf8(text)?.split(',') {
+        for name in utf8(text)?.split(',').map(str::trim) {
             match (name.parse::<Code>(), name.parse()) {
                 (Ok(code), _) => self.findings |= code.into(),
                 (_, Ok(code)) => self.warnings.push(code),

@@ -383,3 +383,11 @@ fn a_first_line_that_may_pass_for_a_title_earns_a_warning() {
         "{report}"
     );
 }
+
+#[test]
+fn variants_have_no_canonical_column() {
+    let line = "export in --output out.csv --add canonical --rules diagonal";
+    Folder::with(&[("in", "{P}\n")])
+        .run(line)
+        .assert_error("no canonical form");
+}

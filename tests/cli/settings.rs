@@ -228,3 +228,21 @@ fn the_settings_of_a_report_repeat_its_run() {
     }
     assert_eq!(again, first);
 }
+
+#[test]
+fn a_stop_in_one_corpus_leaves_the_next_passed() {
+    let corpora =
+        "[[corpus]]\npaths = 'hard.txt'\nfail-fast = true\n[[corpus]]\npaths = 'more.txt'\n";
+    let report = project(corpora).run("check --all --format markdown").stdout;
+    let row = report
+        .lines()
+        .rfind(|line| line.contains("more.txt"))
+        .unwrap();
+    assert!(row.to_lowercase().contains("passed"), "{report}");
+}
+
+#[test]
+fn only_another_file_has_its_settings_under_tool() {
+    let folder = project("[[corpus]]\npaths = 'more.txt'\n[tool.other]\n");
+    folder.run("check --all").assert_error("tool");
+}

@@ -19,6 +19,7 @@ pub fn file(path: &str, shape: Option<Shape>, valid: u64, notes: &[&str]) -> Fil
     let notes = notes.iter().map(|&note| note.into()).collect();
     FileReport {
         has_regions: false,
+        is_cut_short: false,
         path: path.into(),
         format: "lines",
         shape,

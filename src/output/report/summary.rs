@@ -166,18 +166,16 @@ pub(super) fn file_rows(report: &Report) -> Vec<Row> {
         .iter()
         .filter_map(|error| error_parts(error).0);
     let unfinished: HashSet<_> = paths.collect();
-    let row = |(index, file): (usize, &FileReport)| Row {
+    let row = |file: &FileReport| Row {
         name: file.path.to_string(),
         tally: file.tally.clone(),
         outcome: match Outcome::of_tally(&file.tally) {
             _ if unfinished.contains(&*file.path) => Outcome::Error,
-            Outcome::Passed if report.stopped_early && index + 1 == report.files.len() => {
-                Outcome::Error
-            }
+            Outcome::Passed if file.is_cut_short => Outcome::Error,
             outcome => outcome,
         },
     };
-    report.files.iter().enumerate().map(row).collect()
+    report.files.iter().map(row).collect()
 }
 
 /// The tables of files and of groups that have rows, each with the noun for a row.

@@ -125,6 +125,7 @@ fn no_format_makes_a_failure_look_like_a_pass() {
     samples::add(&mut reports[0], 0, Entry::new(Code::BadLength, "80 cells"));
     reports[1].errors.push(Error::Interrupted);
     reports[2].stopped_early = true;
+    reports[2].files.last_mut().unwrap().is_cut_short = true;
     let signs = [
         (
             Format::Text,
