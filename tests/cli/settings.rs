@@ -234,11 +234,7 @@ fn a_stop_in_one_corpus_leaves_the_next_passed() {
     let corpora =
         "[[corpus]]\npaths = 'hard.txt'\nfail-fast = true\n[[corpus]]\npaths = 'more.txt'\n";
     let report = project(corpora).run("check --all --format markdown").stdout;
-    let row = report
-        .lines()
-        .rfind(|line| line.contains("more.txt"))
-        .unwrap();
-    assert!(row.to_lowercase().contains("passed"), "{report}");
+    assert!(report.contains("| more.txt | passed |"), "{report}");
 }
 
 #[test]

@@ -229,11 +229,11 @@ fn exact_solution_matches_equal_solutions_at_any_order() {
 #[test]
 fn a_record_whose_solution_is_undecided_is_in_no_part() {
     let folder = Folder::with(&[("in", &format!("{{P}}\n{}\n", ".".repeat(81)))]);
-    let line = "split in --parts a=0.5,b=0.5 --output {part} --match solution --reject left";
+    let line = "split in --parts a=0.5,b=0.5 --output {part}.txt --match solution --reject left";
     let report = folder
         .run(&format!("{line} --budget 1 --format json"))
         .json();
     assert_eq!(report["counts"], json!({"undecided": 1}));
     assert_eq!(folder.read("left"), ".".repeat(81) + "\n");
-    assert_eq!(folder.read("a") + &folder.read("b"), fill("{P}\n"));
+    assert_eq!(folder.read("a.txt") + &folder.read("b.txt"), fill("{P}\n"));
 }

@@ -208,7 +208,7 @@ impl<'p> Destinations<'p> {
                 .verdicts
                 .codes
                 .iter()
-                .map(|codes| codes.meets(failing).into())
+                .map(|codes| u8::from(codes.meets(failing)))
                 .collect(),
         }
     }
