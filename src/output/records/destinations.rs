@@ -197,7 +197,7 @@ impl<'p> Destinations<'p> {
         Encoded { routes, blocks }
     }
 
-    pub(super) fn routes(&self, results: &Results) -> Vec<u8> {
+    fn routes(&self, results: &Results) -> Vec<u8> {
         let failing = !self.plan.ignore.findings;
         match &self.plan.parts {
             Some(parts) => (results.draws.iter())

@@ -4,7 +4,7 @@ use std::iter;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::destinations::{Blocks, Destination, Destinations, Encoded, is_unfinished};
+use super::destinations::{Destination, Destinations, Encoded, is_unfinished};
 use super::form::Form;
 use super::layout::require_alike;
 use super::losses::Losses;
@@ -40,7 +40,7 @@ pub(crate) struct RecordFiles<'p> {
     /// The last input with records, and the route of its last, to which any overflow belongs.
     last: Option<(Arc<Source>, u8)>,
     /// Its last record is unfinished.
-    held: Option<Piece>,
+    held: Option<(Piece, Encoded)>,
     waiting: Option<Waiting>,
     /// By set.
     losses: Vec<Losses>,
@@ -80,12 +80,13 @@ impl<'p> RecordFiles<'p> {
         &mut self,
         source: &Arc<Source>,
         results: Results,
-        encoded: Encoded,
+        mut encoded: Encoded,
         span: &Span,
     ) -> Result<()> {
         // `--fail-fast` may have dropped the record that the overflow belongs to.
         let is_whole = results.len() == encoded.routes.len();
-        if let routes @ [first, ..] = &encoded.routes[..results.len()] {
+        encoded.routes.truncate(results.len());
+        if let routes @ [first, ..] = &encoded.routes[..] {
             self.release()?;
             match self
                 .last
@@ -107,8 +108,8 @@ impl<'p> RecordFiles<'p> {
                 records_before: span.records_before,
             };
             match must_wait {
-                true => self.held = Some(piece),
-                false => self.add(&piece, encoded.blocks)?,
+                true => self.held = Some((piece, encoded)),
+                false => self.add(&piece, encoded)?,
             }
         }
         match is_whole {
@@ -118,7 +119,7 @@ impl<'p> RecordFiles<'p> {
     }
 
     fn add_overflow(&mut self, overflow: &[u8]) -> Result<()> {
-        if let Some(piece) = &mut self.held {
+        if let Some((piece, _)) = &mut self.held {
             return extend_last_record(piece, overflow);
         }
         let route = self.last.as_ref().map(|&(_, route)| route);
@@ -136,7 +137,7 @@ impl<'p> RecordFiles<'p> {
     fn release(&mut self) -> Result<()> {
         self.held
             .take()
-            .map_or(Ok(()), |piece| self.add(&piece, None))
+            .map_or(Ok(()), |(piece, encoded)| self.add(&piece, encoded))
     }
 
     /// The lines above a file's first grid are taken for titles, unless they look like cells.
@@ -184,12 +185,11 @@ impl<'p> RecordFiles<'p> {
     }
 
     /// `blocks` are there if a worker could make them.
-    fn add(&mut self, piece: &Piece, blocks: Option<Blocks>) -> Result<()> {
+    fn add(&mut self, piece: &Piece, Encoded { routes, blocks }: Encoded) -> Result<()> {
         if let Some(waiting) = &mut self.waiting {
-            return waiting.add(piece, self.destinations);
+            return waiting.add(piece, &routes, self.destinations);
         }
         let (destinations, results) = (self.destinations, &piece.results);
-        let routes = destinations.routes(results);
         let blocks = blocks.unwrap_or_else(|| destinations.encode(results, &piece.source, &routes));
         let blocks = blocks.into_iter().chain(iter::repeat_with(|| None));
         for ((file, open), block) in destinations.files.iter().zip(&mut self.open).zip(blocks) {
@@ -216,7 +216,7 @@ impl<'p> RecordFiles<'p> {
             piece.map(|piece| (destinations.prepare(&piece.results, &piece.source), piece))
         };
         Pool::new(self.threads)?.try_map_in_order(waiting.pieces(), encode, |encoded| {
-            encoded.and_then(|(encoded, piece)| self.add(&piece, encoded.blocks))
+            encoded.and_then(|(encoded, piece)| self.add(&piece, encoded))
         })
     }
 

@@ -43,14 +43,19 @@ impl Waiting {
     }
 
     /// Makes room for the piece in the tables, and keeps it.
-    pub fn add(&mut self, piece: &Piece, destinations: &Destinations<'_>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        piece: &Piece,
+        routes: &[u8],
+        destinations: &Destinations<'_>,
+    ) -> Result<()> {
         let last = self.sources.last();
         if !last.is_some_and(|last| Arc::ptr_eq(last, &piece.source)) {
             self.sources.push(Arc::clone(&piece.source));
         }
         let place = (self.sources.len() - 1, piece.records_before);
         self.spool.push(&spool::encode(&place)?)?;
-        let mut survey = || survey(&mut self.tables, piece, destinations);
+        let mut survey = || survey(&mut self.tables, piece, routes, destinations);
         if self.threads == 1 || piece.results.raw.len() < LARGE {
             return survey().and_then(|()| piece.results.store(&mut self.spool));
         }
@@ -86,10 +91,11 @@ impl Waiting {
 fn survey(
     tables: &mut [Option<Table>],
     piece: &Piece,
+    routes: &[u8],
     destinations: &Destinations<'_>,
 ) -> Result<()> {
     let (plan, source, results) = (destinations.plan, &piece.source, &piece.results);
-    let dealt = destinations.deal(&destinations.routes(results));
+    let dealt = destinations.deal(routes);
     for (file, indices) in destinations.files.iter().zip(&dealt) {
         if let Some(table) = &mut tables[file.set]
             && !table.is_settled
