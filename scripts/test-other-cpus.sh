@@ -15,7 +15,7 @@ readonly targets=("$arm" "${other_systems[@]}")
 readonly toolchain=${CROSS_TOOLCHAIN:-${XDG_CACHE_HOME:-$HOME/.cache}/sudokulint/rust-cross}
 # These enter each piece of code that is compiled for a back end.
 readonly each_kernel=(simd:: agree_with_the_naive_check every_engine_agrees small_orders_equal isomorphs_share known_puzzles
-    the_definitions_give no_answer_depends_on_the_rules)
+    counts_intercalates the_definitions_give no_answer_depends_on_the_rules)
 
 install_debian qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 

@@ -40,7 +40,8 @@ def check_batch(
     """Return an Arrow record batch or table with the columns `valid` and `codes` added.
 
     With `canonical`, a column of that name holds a key that two records share exactly when they
-    `match`; by default that is the minlex form. It is null for a malformed record or a conflict.
+    `match`; by default that is the canonical form. It is null for a malformed record, a conflict
+    or a form that ran out of `budget`.
     A variant's key is its cells, and a digest of its rules after a `|`.
     With `rate=True`, a column `rating` holds what `sudokulint.rate` gives, with null for NaN.
     For many batches of one corpus, pass the options that `settle` gives.
@@ -55,7 +56,7 @@ def check_batch(
     source = Table([("", _native.Chunks(batch))])
     packed, (keys, lengths, _), ratings = _native.judge(source, named)
 
-    bits = np.frombuffer(packed, np.uint32)
+    bits = np.frombuffer(packed, np.uint64)
     batch = batch.append_column("valid", pyarrow.array(bits == 0))
     batch = batch.append_column("codes", _code_lists(bits))
     if options.get("rate"):

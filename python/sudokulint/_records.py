@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._forms import Array
-from ._keywords import ReadOptions, RecordOptions, SolveOptions
+from ._keywords import Match, RecordOptions, SolveOptions
 from ._options import encode, whole_number
 from ._sources import records_of
 
@@ -76,13 +76,17 @@ def rate(
     return ratings if full else ratings[:, 0].copy()
 
 
-def canonical(boards: Any, **options: Unpack[ReadOptions]) -> list[str | None]:
-    """Return each record's minlex form, or None where it is malformed or has a conflict.
+def canonical(
+    boards: Any, *, match: Match = "isomorphic", **options: Unpack[SolveOptions]
+) -> list[str | None]:
+    """Return each record's canonical form, which for a 9x9 Sudoku is its minlex form.
 
-    Two grids are isomorphic exactly when their forms are equal. A form is written with `1-9` and
-    `.`, whatever the input's type and symbols.
+    Two grids are isomorphic or isotopic exactly when their forms are equal; with
+    `match="main-class"`, two Latin squares are then of one main class. A form is written in the
+    default symbols and `.`, whatever the input's type and symbols. It is None for a record that is
+    malformed, has a conflict or ran out of `budget`.
     """
-    named = encode(options, ReadOptions)
+    named = encode(options, SolveOptions, match=match)
     text, lengths, _ = _native.canonical(records_of(boards, options), named)
     return _lines(text, lengths)
 

@@ -207,5 +207,9 @@ def _with_keys(frame: DataFrame, match: Match, options: Mapping[str, Any]) -> _C
 
 
 def _keyed(checked: _Checked) -> DataFrame:
-    """Return the rows that have a key, with it."""
-    return checked.frame.drop("valid", "codes").where(sql.col("canonical").isNotNull())
+    """Return the rows that have a key, with it. One that ran out of budget fails the job."""
+    key = sql.col("canonical")
+    failure = sql.raise_error(sql.lit("a row is undecided; raise `budget`, or ignore that code"))
+    is_undecided = key.isNull() & sql.array_contains("codes", "undecided")
+    has_key = sql.when(is_undecided, failure).otherwise(key.isNotNull())
+    return checked.frame.where(has_key).drop("valid", "codes")

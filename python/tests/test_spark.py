@@ -93,10 +93,18 @@ def test_lists_nulls_and_other_columns_pass_through(spark):
     assert [row[:3] for row in rows] == [row[:] for row in frame.collect()]
 
 
+def test_latin_squares_match_or_fail_for_their_budget(spark):
+    squares = ["1234214334124321", "1234234134124123", "2143123434124321"]
+    frame = spark.createDataFrame(pa.table({"puzzle": squares, "record": [1, 2, 3]}))
+    assert records(sudokulint.spark.duplicates(frame, kind="latin", match="main-class")) == [3]
+    with pytest.raises(Exception, match="a row is undecided"):
+        sudokulint.spark.duplicates(frame, kind="latin", budget=1).collect()
+
+
 def test_mistakes_fail_on_the_driver(frame):
     with pytest.raises(sudokulint.Error, match="no such column"):
         sudokulint.spark.check(frame, column="absent")
-    with pytest.raises(sudokulint.Error, match="minlex"):
-        sudokulint.spark.duplicates(frame, kind="latin")
+    with pytest.raises(sudokulint.Error, match="no canonical form"):
+        sudokulint.spark.duplicates(frame, kind="row-latin")
     with pytest.raises(TypeError, match="for Spark"):
         sudokulint.check(frame)

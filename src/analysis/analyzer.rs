@@ -2,12 +2,10 @@
 
 use super::cells::Decoder;
 use super::grade::right_blanks;
-use super::identity::Identity;
 use super::selected::Selected;
 use super::symmetry::Symmetries;
 use super::{Explained, Grade, NO_CLUES, Request, Results};
-use crate::canon::Canonicaliser;
-use crate::dedup::Keys;
+use crate::dedup::Equivalence;
 use crate::finding::{Code, Codes};
 use crate::grid::{Alphabet, CommonRules, PartKind, RuleSet};
 use crate::input::{Batch, Defect, Notation};
@@ -25,7 +23,9 @@ pub(crate) struct Analyzer {
     pub(super) solver: Option<Solver>,
     pub(super) rater: Option<Rater>,
     pub(super) symmetries: Option<Symmetries>,
-    canonicaliser: Option<Canonicaliser>,
+    /// For the level of matching, and for that of the keys.
+    pub(super) matched_by: Option<Box<dyn Equivalence>>,
+    pub(super) keyed_by: Option<Box<dyn Equivalence>>,
     rules: Rules,
     /// Those of all records, and those of the run at hand.
     common: RuleSet,
@@ -45,17 +45,14 @@ impl Analyzer {
         }
         let mut levels = request.keys.into_iter().chain(request.matching);
         if !common.is_standard() && levels.any(|level| level != Match::Exact) {
-            return Err(Error::invalid(match request.needs_minlex {
-                true => "variants have no minlex form; leave out --rules and --regions",
+            return Err(Error::invalid(match request.needs_form {
+                true => "variants have no canonical form; leave out --rules and --regions",
                 false => "variants match only with --match exact",
             }));
         }
-        if let Some(level) = request.matching.or(request.seed.and(request.keys)) {
-            level.accept(shape)?;
-        }
-        let canonicaliser = (request.keys.filter(|level| level.is_by_minlex()))
-            .map(|_| Canonicaliser::new(shape, backend))
-            .transpose()?;
+        let [matched_by, keyed_by] = [request.matching, request.keys]
+            .map(|level| level.map(|level| level.equivalence(shape, backend, request.budget)));
+        let (matched_by, keyed_by) = (matched_by.transpose()?, keyed_by.transpose()?);
         let rater = (request
             .rates()
             .then(|| Rater::new(shape, backend, request.budget)))
@@ -72,7 +69,8 @@ impl Analyzer {
             request,
             alphabet: notation.alphabet.dotted(),
             solver: solver.map(|solver| solver.under(&common)),
-            canonicaliser,
+            matched_by,
+            keyed_by,
             rules: Rules::new(&common, &notation.coding, backend),
             in_force: common.clone(),
             common,
@@ -102,6 +100,7 @@ impl Analyzer {
             self.add_solver_columns(batch, results);
             self.add_difficulties(start, results);
             self.add_keys(batch, start, results);
+            self.add_to_match(batch, start, results);
         }
         if self.request.hashes || self.request.cells {
             self.add_cells(batch, start, results);
@@ -160,7 +159,7 @@ impl Analyzer {
             false => self.rules.check(grids, verdicts),
         }
         let (codes, clues) = (&mut verdicts.codes[start..], &mut verdicts.clues[start..]);
-        let is_classic_only = self.request.difficulties.is_some() || self.request.needs_minlex;
+        let is_classic_only = self.request.difficulties.is_some() || self.request.needs_form;
         if self.in_force.has(PartKind::Unchecked)
             || (is_classic_only && !self.in_force.is_standard())
         {
@@ -264,63 +263,6 @@ impl Analyzer {
             for rank in selected.ranks(batch.len()) {
                 let solved = rank.filter(|&rank| selected.count(rank) > 0);
                 (results.solutions).push(solved.map(|rank| selected.solution(rank)));
-            }
-        }
-    }
-
-    fn add_keys(&mut self, batch: &Batch<'_>, start: usize, results: &mut Results) {
-        let (selected, notation) = (&self.selected, batch.notation);
-        let digest =
-            (self.request.matching.or(self.request.keys)).and_then(|_| self.in_force.digest());
-        if let Some(level) = self.request.matching {
-            let (all, is_variant) = (&mut results.to_match, digest.is_some());
-            let is_alike =
-                |keys: &Keys| keys.shape() == notation.shape && keys.are_variants() == is_variant;
-            let index = all.iter().position(is_alike).unwrap_or(all.len());
-            all.extend((index == all.len()).then(|| match is_variant {
-                true => Keys::of_variants(notation.shape),
-                false => Keys::new(level, notation.shape, notation.backend),
-            }));
-            let keys = &mut all[index];
-            keys.reserve(selected.indices.len());
-            let puzzles = selected.cells.chunks_exact(selected.cell_count);
-            for (rank, (&index, cells)) in selected.indices.iter().zip(puzzles).enumerate() {
-                let (record, line) = ((start + index) as u32, batch.lines[index]);
-                match digest {
-                    Some(digest) => keys.push_variant(record, line, cells, digest),
-                    None => keys.push(record, line, cells, selected.matched_solution(rank, level)),
-                }
-            }
-        }
-        if let Some(level) = self.request.keys {
-            let mut form = vec![0; selected.cell_count];
-            let mut drawer = (self.request.seed).map(|seed| (Identity::new(&self.in_force), seed));
-            let level = digest.map_or(level, |_| Match::Exact);
-            results
-                .digests
-                .extend(std::iter::repeat_n(digest, batch.len()));
-            for (rank, codes) in selected
-                .ranks(batch.len())
-                .zip(&results.verdicts.codes[start..])
-            {
-                let grid = rank.map(|rank| {
-                    (selected.matched_solution(rank, level)).unwrap_or(selected.puzzle(rank))
-                });
-                let key = match (grid, &mut self.canonicaliser) {
-                    (Some(grid), Some(canonicaliser)) if digest.is_none() => {
-                        canonicaliser.minlex(grid, &mut form);
-                        Some(&form[..])
-                    }
-                    _ => grid,
-                };
-                match &mut drawer {
-                    Some((identity, seed)) => {
-                        // Its solution may be that of a record in any part.
-                        let key = key.filter(|_| !codes.has(Code::Undecided));
-                        (results.draws).push(key.map(|key| identity.draw(key, *seed)))
-                    }
-                    None => results.keys.push(key),
-                }
             }
         }
     }

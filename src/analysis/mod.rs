@@ -19,6 +19,7 @@ mod explain_variant;
 mod grade;
 mod identity;
 mod journal;
+mod keys;
 mod rating;
 mod request;
 mod results;

@@ -36,8 +36,8 @@ pub(crate) struct Request {
     pub solutions: bool,
     /// A grid that two records share exactly when they match at this level.
     pub keys: Option<Match>,
-    /// Whether those must be minlex forms, which a variant has not.
-    pub needs_minlex: bool,
+    /// Whether those must be canonical forms, which a variant has not.
+    pub needs_form: bool,
     /// The codes of matches at this level, which the engine adds once it has seen all records.
     pub matching: Option<Match>,
     /// How good the given solutions are, as answers.
@@ -107,21 +107,21 @@ impl Request {
         }
     }
 
-    pub fn minlex_forms(settings: &Settings) -> Self {
+    pub fn forms(settings: &Settings) -> Self {
         Self {
-            keys: Some(Match::Isomorphic),
-            needs_minlex: true,
+            keys: Some(settings.form_level()),
+            needs_form: true,
             ..Self::checks(settings)
         }
     }
 
     /// Asks for what a column of `export` is made from.
-    pub fn add(&mut self, column: Added) {
+    pub fn add(&mut self, column: Added, settings: &Settings) {
         match column {
             Added::Clues | Added::Codes => {}
             Added::Solution => self.solutions = true,
             Added::Solutions => self.counts = Some(2),
-            Added::Canonical => self.keys = Some(Match::Isomorphic),
+            Added::Canonical => self.keys = Some(settings.form_level()),
             Added::Rating => self.ratings = true,
         }
     }

@@ -79,7 +79,7 @@ fn a_column_is_the_same_alone_and_among_others() {
     assert_eq!(second_batch(&together.solutions)[..3], solutions[..3]);
     assert_eq!(together.verdicts.codes[7], Codes::from(Code::NoSolution));
 
-    let forms = second_batch(&analyze(Request::minlex_forms(settings), None).keys);
+    let forms = second_batch(&analyze(Request::forms(settings), None).keys);
     let form = UNIQUE.parse::<Grid>().unwrap().canonical().unwrap();
     assert_eq!(forms[..2], [Some(form.cells().to_vec()), None]);
     assert_eq!(second_batch(&together.keys), forms);

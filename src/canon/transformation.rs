@@ -1,84 +1,109 @@
-//! How one grid turns into an isomorphic one.
+//! How one grid turns into an equivalent one.
+//!
+//! A grid is a set of *entries* `[row, column, symbol]`, one for each clue, all counted from 0.
+//! Those three are the *axes*.
 
-/// A transposition, an order of rows, an order of columns and a relabelling, in that order:
-///
-/// ```text
-/// source = if transposed { transpose(from) } else { from }
-/// to[r][c] = symbols[source[rows[r]][columns[c]]]
-/// ```
+use std::array::from_fn;
+
+/// An exchange of the axes. For each axis of the result, the one that it comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Conjugate(pub [usize; 3]);
+
+impl Conjugate {
+    pub const IDENTITY: Self = Self([0, 1, 2]);
+    pub const TRANSPOSE: Self = Self([1, 0, 2]);
+    pub const ALL: [Self; 6] = [
+        Self::IDENTITY,
+        Self::TRANSPOSE,
+        Self([0, 2, 1]),
+        Self([2, 1, 0]),
+        Self([1, 2, 0]),
+        Self([2, 0, 1]),
+    ];
+
+    pub fn transposing(is_transposed: bool) -> Self {
+        Self::ALL[usize::from(is_transposed)]
+    }
+
+    /// Whether cells stay cells, so that the exchange is at most a transposition.
+    pub fn keeps_symbols(self) -> bool {
+        self.0[2] == 2
+    }
+}
+
+/// An exchange of the axes, and then a reordering of each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Transformation {
-    pub transposed: bool,
-    /// For each row of the result, the row that it comes from, counting from 0.
-    pub rows: Vec<u8>,
-    /// For each column of the result, the column that it comes from, counting from 0.
-    pub columns: Vec<u8>,
-    /// What each cell value becomes. It starts with 0, for the blank, so its length is order + 1.
-    pub symbols: Vec<u8>,
+    pub conjugate: Conjugate,
+    /// For each row, column and symbol of the result, the one of the conjugate that it comes from.
+    pub sources: [Vec<u8>; 3],
 }
 
 impl Transformation {
-    /// The index of the cell that a cell of the result comes from.
+    pub fn identity(order: usize) -> Self {
+        Self {
+            conjugate: Conjugate::IDENTITY,
+            sources: from_fn(|_| (0..order as u8).collect()),
+        }
+    }
+
+    /// What each row, column or symbol of the conjugate becomes.
+    pub fn images(&self, axis: usize) -> Vec<u8> {
+        invert(&self.sources[axis])
+    }
+
+    /// The index of the cell that a cell of the result comes from, if cells stay cells.
     pub fn source(&self, row: usize, column: usize) -> usize {
-        let (row, column) = (
-            usize::from(self.rows[row]),
-            usize::from(self.columns[column]),
-        );
-        match self.transposed {
-            true => column * self.rows.len() + row,
-            false => row * self.rows.len() + column,
+        let [rows, columns, _] = &self.sources;
+        let (row, column) = (usize::from(rows[row]), usize::from(columns[column]));
+        match self.conjugate {
+            Conjugate::TRANSPOSE => column * rows.len() + row,
+            _ => row * rows.len() + column,
         }
     }
 
     #[cfg(test)]
     pub fn apply(&self, cells: &[u8]) -> Vec<u8> {
-        let order = self.rows.len();
-        let value =
-            |cell| self.symbols[usize::from(cells[self.source(cell / order, cell % order)])];
-        (0..cells.len()).map(value).collect()
+        let (order, mut result) = (cells.len().isqrt(), vec![0; cells.len()]);
+        let images: [_; 3] = from_fn(|axis| self.images(axis));
+        for (index, &value) in cells.iter().enumerate().filter(|cell| *cell.1 != 0) {
+            let entry = [index / order, index % order, usize::from(value - 1)];
+            let [row, column, symbol] = from_fn(|axis| images[axis][entry[self.conjugate.0[axis]]]);
+            result[usize::from(row) * order + usize::from(column)] = symbol + 1;
+        }
+        result
     }
 
-    pub(super) fn inverse(&self) -> Self {
-        let (rows, columns) = self.axes(self.transposed);
+    pub fn inverse(&self) -> Self {
+        let mut axes = [0; 3];
+        (0..3).for_each(|axis| axes[self.conjugate.0[axis]] = axis);
         Self {
-            transposed: self.transposed,
-            rows: invert(rows),
-            columns: invert(columns),
-            symbols: invert(&self.symbols),
+            conjugate: Conjugate(axes),
+            sources: axes.map(|axis| self.images(axis)),
         }
     }
 
     /// This transformation, followed by `next`.
-    pub(super) fn then(&self, next: &Self) -> Self {
-        let (rows, columns) = self.axes(next.transposed);
+    pub fn then(&self, next: &Self) -> Self {
+        let sources = |axis: usize| {
+            let earlier = &self.sources[next.conjugate.0[axis]];
+            Vec::from_iter(
+                next.sources[axis]
+                    .iter()
+                    .map(|&at| earlier[usize::from(at)]),
+            )
+        };
         Self {
-            transposed: self.transposed != next.transposed,
-            rows: look_up(rows, &next.rows),
-            columns: look_up(columns, &next.columns),
-            symbols: look_up(&next.symbols, &self.symbols),
-        }
-    }
-
-    fn axes(&self, exchanged: bool) -> (&[u8], &[u8]) {
-        if exchanged {
-            (&self.columns, &self.rows)
-        } else {
-            (&self.rows, &self.columns)
+            conjugate: Conjugate(next.conjugate.0.map(|axis| self.conjugate.0[axis])),
+            sources: from_fn(sources),
         }
     }
 }
 
-fn invert(permutation: &[u8]) -> Vec<u8> {
+pub(super) fn invert(permutation: &[u8]) -> Vec<u8> {
     let mut inverse = vec![0; permutation.len()];
     for (index, &value) in permutation.iter().enumerate() {
         inverse[usize::from(value)] = index as u8;
     }
     inverse
-}
-
-fn look_up(table: &[u8], indices: &[u8]) -> Vec<u8> {
-    indices
-        .iter()
-        .map(|&index| table[usize::from(index)])
-        .collect()
 }

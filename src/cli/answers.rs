@@ -53,7 +53,7 @@ pub(super) fn rate(args: RateArgs, plan: &Plan) -> Result<Status> {
 }
 
 pub(super) fn canon(paths: Paths, plan: &Plan) -> Result<Status> {
-    run(&paths, plan, &Request::minlex_forms(plan))
+    run(&paths, plan, &Request::forms(plan))
 }
 
 fn run(paths: &Paths, plan: &Plan, request: &Request) -> Result<Status> {

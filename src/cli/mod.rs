@@ -76,10 +76,11 @@ enum Command {
     /// solution prints its finding's code. Only 9×9 Sudoku is rated.
     #[command(args = flags(Job::Solve))]
     Rate(answers::RateArgs),
-    /// Print the minlex form of each record
+    /// Print the canonical form of each record
     ///
-    /// One line a record, in order. Two grids are isomorphic exactly when their forms are equal.
-    /// A record that is malformed or has a conflict prints its finding's code.
+    /// One line a record, in order. Two grids match exactly when their forms are equal: as isomorphs
+    /// or isotopes, or with --match main-class as Latin squares of one main class. For Sudoku of
+    /// orders 4, 6 and 9 it is the minlex form. A record that is malformed or has a conflict prints its finding's code.
     #[command(args = flags(Job::Canon))]
     Canon(args::Paths),
     /// Grade a solver's or a model's answers
@@ -90,7 +91,7 @@ enum Command {
     /// Measure this machine on a collection
     ///
     /// Gives the rate of a bare read, which only cuts the input into records, of the rule check on
-    /// each back end, of the uniqueness check and of the minlex form.
+    /// each back end, of the uniqueness check and of the canonical form.
     #[command(args = flags(Job::Bench))]
     Bench(bench::BenchArgs),
     #[command(args = flags(Job::Generate))]

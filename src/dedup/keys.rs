@@ -2,10 +2,9 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::equivalence::Equivalence;
 use super::{Match, Origin};
-use crate::canon::Invariants;
 use crate::grid::Shape;
-use crate::simd::Backend;
 
 /// How records of one shape are packed.
 ///
@@ -88,35 +87,12 @@ pub(super) fn split_record(record: &[u8], base: Origin) -> (Origin, &[u8]) {
     (origin, grids)
 }
 
-/// Hashes grids so that those which match share a hash.
-pub(super) enum Hasher {
-    Cells(Vec<u64>),
-    Invariants(Box<Invariants>),
-}
-
-impl Hasher {
-    fn new(invariant: bool, shape: Shape, backend: Backend) -> Self {
-        // `Matcher::add` reports a shape that has no invariants.
-        match invariant.then(|| Invariants::new(shape, backend)) {
-            Some(Ok(invariants)) => Self::Invariants(Box::new(invariants)),
-            _ => Self::Cells(Vec::new()),
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, cells: &[u8]) {
-        match self {
-            Self::Cells(hashes) => hashes.push(xxh3_64(cells)),
-            Self::Invariants(invariants) => invariants.push(cells),
-        }
-    }
-
-    pub fn finish(self) -> Vec<u64> {
-        match self {
-            Self::Cells(hashes) => hashes,
-            Self::Invariants(invariants) => invariants.finish(),
-        }
-    }
+/// A record that is to be matched. Its index and line count from its chunk's base.
+pub(crate) struct Keyed<'a> {
+    pub index: u32,
+    pub line: u32,
+    /// At a level of solutions, that of a puzzle with exactly one.
+    pub solution: Option<&'a [u8]>,
 }
 
 /// The keys of one chunk of input. Workers make these in parallel.
@@ -124,45 +100,30 @@ pub(crate) struct Keys {
     pub(super) packing: Packing,
     pub(super) records: Vec<u8>,
     /// Hashed at level `Solution` too, since of two isomorphs one may have been left undecided.
-    pub(super) puzzles: Hasher,
-    pub(super) solutions: Hasher,
+    pub(super) puzzle_hashes: Vec<u64>,
+    pub(super) solution_hashes: Vec<u64>,
     /// The records that have a solution, counted from 0.
     pub(super) solved: Vec<u64>,
 }
 
 impl Keys {
-    pub fn new(level: Match, shape: Shape, backend: Backend) -> Self {
+    /// Variants match only if their cells and their rules are the same.
+    pub fn new(level: Match, shape: Shape, is_variant: bool) -> Self {
         Self {
             packing: Packing {
-                level,
+                level: if is_variant { Match::Exact } else { level },
                 shape,
-                is_variant: false,
+                is_variant,
             },
             records: Vec::new(),
-            puzzles: Hasher::new(level.is_by_minlex(), shape, backend),
-            solutions: Hasher::new(level == Match::Solution, shape, backend),
+            puzzle_hashes: Vec::new(),
+            solution_hashes: Vec::new(),
             solved: Vec::new(),
         }
     }
 
-    /// Variants match only if their cells and their rules are the same.
-    pub fn of_variants(shape: Shape) -> Self {
-        let mut keys = Self::new(Match::Exact, shape, Backend::SCALAR);
-        keys.packing.is_variant = true;
-        keys
-    }
-
     pub fn are_variants(&self) -> bool {
         self.packing.is_variant
-    }
-
-    pub fn push_variant(&mut self, index: u32, line: u32, cells: &[u8], digest: u128) {
-        self.records
-            .extend_from_slice(bytemuck::bytes_of(&[index, line]));
-        let start = self.records.len();
-        self.packing.pack(cells, &mut self.records);
-        self.records.extend(digest.to_le_bytes());
-        self.puzzles.push(&self.records[start..]);
     }
 
     pub fn shape(&self) -> Shape {
@@ -170,32 +131,54 @@ impl Keys {
     }
 
     pub fn len(&self) -> usize {
-        self.records.len() / self.packing.record()
+        self.puzzle_hashes.len()
     }
 
-    /// Makes room for this many more records, which saves copying as they come.
-    pub fn reserve(&mut self, records: usize) {
-        self.records.reserve(records * self.packing.record());
-    }
-
-    /// Adds a record. `index` and `line` count from the chunk's base. At a level of solutions, a puzzle
-    /// with exactly one solution comes with it.
-    pub fn push(&mut self, index: u32, line: u32, cells: &[u8], solution: Option<&[u8]>) {
-        self.records
-            .extend_from_slice(bytemuck::bytes_of(&[index, line]));
-        self.packing.pack(cells, &mut self.records);
-        self.puzzles.push(cells);
-        match (self.packing.level.is_by_solution(), solution) {
-            (true, Some(solution)) => {
-                self.solved.push(self.len() as u64);
-                self.packing.pack(solution, &mut self.records);
-                self.solutions.push(solution);
+    /// Adds records, whose puzzles lie back to back. The equivalence is that of the level.
+    pub fn extend<'a>(
+        &mut self,
+        records: impl Iterator<Item = Keyed<'a>>,
+        puzzles: &[u8],
+        equivalence: &mut dyn Equivalence,
+    ) {
+        let (packing, cell_count) = (self.packing, self.packing.shape.cell_count());
+        let puzzles = puzzles.chunks_exact(cell_count);
+        self.records.reserve(puzzles.len() * packing.record());
+        for ((number, record), cells) in (self.len() as u64..).zip(records).zip(puzzles.clone()) {
+            self.push(&record, cells);
+            match record.solution {
+                _ if !packing.level.is_by_solution() => {}
+                Some(solution) => {
+                    self.solved.push(number);
+                    packing.pack(solution, &mut self.records);
+                    equivalence
+                        .invariants(solution.chunks_exact(cell_count), &mut self.solution_hashes);
+                }
+                None => self.records.resize(self.records.len() + packing.grid(), 0),
             }
-            (true, None) => {
-                self.records
-                    .resize(self.records.len() + self.packing.grid(), 0);
-            }
-            _ => {}
         }
+        equivalence.invariants(puzzles, &mut self.puzzle_hashes);
+    }
+
+    /// Adds variants, whose rules all have this digest.
+    pub fn extend_variants<'a>(
+        &mut self,
+        records: impl Iterator<Item = Keyed<'a>>,
+        puzzles: &[u8],
+        digest: u128,
+    ) {
+        for (record, cells) in records.zip(puzzles.chunks_exact(self.packing.shape.cell_count())) {
+            let start = self.records.len() + HEADER;
+            self.push(&record, cells);
+            self.records.extend(digest.to_le_bytes());
+            self.puzzle_hashes.push(xxh3_64(&self.records[start..]));
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, record: &Keyed<'_>, cells: &[u8]) {
+        let header = [record.index, record.line];
+        self.records.extend_from_slice(bytemuck::bytes_of(&header));
+        self.packing.pack(cells, &mut self.records);
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Found {
     pub level: Match,
     /// Whether the other is a reference record.
     pub overlap: bool,
+    /// Whether it is unknown if there is a match at this level. The other is then the record itself.
+    pub is_undecided: bool,
     /// Where the journal has this record and the other.
     pub(super) positions: [u64; 2],
 }
@@ -37,7 +39,7 @@ pub(crate) struct Evidence {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Link {
-    /// `position << 3 | overlap << 2 | level`, which is the order of the output.
+    /// `position << 5 | overlap << 4 | is_undecided << 3 | level`, which is the order of the output.
     key: u64,
     id: u64,
     other_position: u64,
@@ -49,7 +51,10 @@ impl From<Found> for Link {
     #[inline(always)]
     fn from(found: Found) -> Self {
         Self {
-            key: found.positions[0] << 3 | u64::from(found.overlap) << 2 | found.level as u64,
+            key: found.positions[0] << 5
+                | u64::from(found.overlap) << 4
+                | u64::from(found.is_undecided) << 3
+                | found.level as u64,
             id: found.id,
             other_position: found.positions[1],
             other_id: found.other.id,
@@ -67,9 +72,10 @@ impl From<Link> for Found {
                 id: link.other_id,
                 line: link.other_line,
             },
-            level: Match::ALL[link.key as usize & 3],
-            overlap: link.key & 4 != 0,
-            positions: [link.key >> 3, link.other_position],
+            level: Match::ALL[link.key as usize & 7],
+            overlap: link.key & 16 != 0,
+            is_undecided: link.key & 8 != 0,
+            positions: [link.key >> 5, link.other_position],
         }
     }
 }
@@ -210,7 +216,7 @@ impl Matches {
         // A position has at most one match and one overlap, so each link has a slot of its own.
         self.order.resize(slots as usize, 0);
         for (link, number) in self.links.iter().zip(1..) {
-            self.order[(2 * positions.end - 1 - (link.key >> 2)) as usize] = number;
+            self.order[(2 * positions.end - 1 - (link.key >> 4)) as usize] = number;
         }
         self.order.retain(|&number| number != 0);
         Ok(())

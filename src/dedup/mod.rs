@@ -8,16 +8,20 @@
 //! ```
 //!
 //! Every record is hashed so that records which match share a hash. The sieve picks the few whose
-//! hash is shared. Only those are read back and grouped by their cells, then by their minlex form,
-//! then by their solution, or its form. All that grows with the input lies in [`store`] pages, which go
+//! hash is shared. Only those are read back and grouped by their cells, then by their canonical form,
+//! then by their main class, their solution or its form. An [`Equivalence`] gives the hashes and the
+//! forms. All that grows with the input lies in [`store`] pages, which go
 //! to temporary files once the memory for them is spent.
 
 mod buckets;
+mod equivalence;
 mod groups;
 mod journal;
 mod keys;
 mod matches;
+mod promoter;
 mod prover;
+mod public;
 mod resources;
 mod sieve;
 mod sorted;
@@ -25,16 +29,16 @@ mod stage;
 mod store;
 #[cfg(test)]
 mod tests;
+mod undecided;
 mod worker;
 
-use crate::canon;
-use crate::grid::Shape;
 use crate::settings::Match;
 use crate::simd::Backend;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 
+pub(crate) use equivalence::Equivalence;
 use journal::Journal;
-pub(crate) use keys::Keys;
+pub(crate) use keys::{Keyed, Keys};
 pub(crate) use matches::{Evidence, Found, Matches};
 use prover::Prover;
 use resources::{Memory, Workers};
@@ -43,18 +47,6 @@ pub(crate) use sorted::SortedHashes;
 
 /// With less, pages would be so small that their index outgrew what they saved.
 const MIN_MEMORY: usize = 1 << 20;
-
-impl Match {
-    /// Fails if grids of this shape cannot be matched at this level.
-    pub(crate) fn accept(self, shape: Shape) -> Result<()> {
-        if self.is_by_minlex() && !canon::supports(shape) {
-            return Err(Error::invalid(format!(
-                "--match {self} needs a Sudoku of order 4, 6 or 9; for a {shape}, give --match exact or exact-solution"
-            )));
-        }
-        Ok(())
-    }
-}
 
 /// Where a record came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,20 +83,19 @@ impl Matcher {
 
     /// Takes the next chunk in input order. Its indices and lines count from `base`.
     pub fn add(&mut self, keys: Keys, base: Origin, reference: bool) -> Result<()> {
-        keys.packing.level.accept(keys.packing.shape)?;
         let first = self.journal.len();
         self.sieve
-            .add((first..).zip(keys.puzzles.finish()), reference)?;
+            .add((first..).zip(keys.puzzle_hashes), reference)?;
         // Inverted, so that a full grid is no suspect for being its own solution.
-        let solutions = keys.solved.into_iter().zip(keys.solutions.finish());
+        let solutions = keys.solved.into_iter().zip(keys.solution_hashes);
         self.sieve
             .add(solutions.map(|(at, hash)| (first + at, !hash)), reference)?;
         self.journal
             .add(keys.packing, &keys.records, base, reference)
     }
 
-    /// Finds the matches on the current rayon pool, polling `stop`.
-    pub fn finish(self, stop: &(dyn Fn() -> bool + Sync)) -> Result<Matches> {
+    /// Finds the matches on the current rayon pool, polling `stop`. The budget is for each form.
+    pub fn finish(self, budget: u64, stop: &(dyn Fn() -> bool + Sync)) -> Result<Matches> {
         let workers = Workers::new(&self.memory, stop);
         let suspects = self
             .sieve
@@ -114,6 +105,7 @@ impl Matcher {
             suspects: &suspects,
             within: self.within,
             backend: self.backend,
+            budget,
             workers: &workers,
         };
         Ok(Matches::new(prover.prove()?, self.journal, &self.memory))

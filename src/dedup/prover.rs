@@ -2,12 +2,14 @@
 //! into buckets by a hash of their key, and each bucket is grouped by the key itself.
 
 use super::buckets::Bucket;
+use super::equivalence::Equivalence;
 use super::groups::Member;
 use super::journal::{Chunk, Journal};
 use super::matches::Ranges;
 use super::resources::Workers;
 use super::sieve::Suspects;
 use super::stage::Stage;
+use super::undecided::Undecided;
 use super::worker::Worker;
 use crate::simd::Backend;
 use crate::support::error::Result;
@@ -20,6 +22,7 @@ pub(super) struct Prover<'a> {
     pub suspects: &'a Suspects,
     pub within: bool,
     pub backend: Backend,
+    pub budget: u64,
     pub workers: &'a Workers<'a>,
 }
 
@@ -40,6 +43,7 @@ impl Prover<'_> {
                     packing,
                     entries,
                     store: self.workers.memory.store(),
+                    undecided: Undecided::default(),
                 })
                 .peekable();
             let Some(first) = stages.peek() else { continue };
@@ -51,13 +55,20 @@ impl Prover<'_> {
                     .share(std::mem::take(&mut buckets).into_iter(), |jobs| {
                         Worker::new(self, &stage, next, &match_store)?.run(jobs)
                     })?;
-                for (found, passed_on) in results {
+                for (found, (passed_on, undecided)) in results {
                     matches.merge(found);
                     Bucket::merge(&mut buckets, passed_on);
+                    if let Some(next) = stages.peek_mut() {
+                        next.undecided.merge(undecided);
+                    }
                 }
             }
         }
         Ok(matches)
+    }
+
+    pub fn equivalence(&self, stage: &Stage) -> Result<Box<dyn Equivalence>> {
+        (stage.level).equivalence(stage.packing.shape, self.backend, self.budget)
     }
 
     /// Deals the suspects of these chunks by their cells.

@@ -2,8 +2,9 @@
 //!
 //! ```text
 //! Exact           | member | cells              | solution |
-//! Isomorphic      | member | minlex of cells    | solution |
-//! Solution        | member | minlex of solution |
+//! Isomorphic      | member | form of cells      | solution |
+//! MainClass       | member | form of cells      |
+//! Solution        | member | form of solution   |
 //! ExactSolution   | member | solution           |
 //! ```
 
@@ -15,6 +16,7 @@ use super::groups::Member;
 use super::keys::Packing;
 use super::resources::Workers;
 use super::store::Store;
+use super::undecided::Undecided;
 use crate::support::error::Result;
 
 const MEMBER: usize = size_of::<Member>();
@@ -28,6 +30,8 @@ pub(super) struct Stage {
     pub store: Store,
     /// A bound on the number of entries.
     pub entries: u64,
+    /// Filled by the stage before.
+    pub undecided: Undecided,
 }
 
 impl Stage {

@@ -4,8 +4,12 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
-use crate::canon::tests::{blanked, minlex, random_grid, random_transformation, shapes};
+use crate::canon::samples::{
+    blanked, group_table, minlex_shapes, random_conjugate, random_grid, random_transformation,
+};
 use crate::grid::{Kind, Shape};
+use crate::solve::DEFAULT_BUDGET;
+use crate::support::error::Error;
 use crate::support::random::Random;
 
 #[derive(Clone)]
@@ -21,6 +25,37 @@ type Summary = (u64, bool, Match, u64);
 /// Ids have gaps, as they do where records are malformed.
 fn id_of(index: usize) -> u64 {
     3 * index as u64 + 1
+}
+
+fn equivalence(level: Match, shape: Shape) -> Box<dyn Equivalence> {
+    (level.equivalence(shape, Backend::default(), DEFAULT_BUDGET)).unwrap()
+}
+
+fn form(level: Match, shape: Shape, cells: &[u8]) -> Vec<u8> {
+    let mut form = cells.to_vec();
+    assert!(equivalence(level, shape).form(cells, &mut form));
+    form
+}
+
+fn unsolved(shape: Shape, cells: Vec<u8>) -> Record {
+    Record {
+        shape,
+        cells,
+        solution: None,
+    }
+}
+
+fn keys(chunk: &[Record], level: Match) -> Keys {
+    let shape = chunk[0].shape;
+    let records = (0..).step_by(3).zip(chunk).map(|(index, record)| Keyed {
+        index,
+        line: index,
+        solution: record.solution.as_deref(),
+    });
+    let puzzles = Vec::from_iter(chunk.iter().flat_map(|record| record.cells.clone()));
+    let mut keys = Keys::new(level, shape, false);
+    keys.extend(records, &puzzles, &mut *equivalence(level, shape));
+    keys
 }
 
 fn matcher(
@@ -40,10 +75,7 @@ fn matcher(
             .chunk_by(|a, b| a.shape == b.shape)
             .flat_map(|run| run.chunks(97))
         {
-            let mut keys = Keys::new(level, chunk[0].shape, Backend::default());
-            for (index, record) in (0..).step_by(3).zip(chunk) {
-                keys.push(index, index, &record.cells, record.solution.as_deref());
-            }
+            let keys = keys(chunk, level);
             let base = Origin {
                 id: id_of(start),
                 line: id_of(start) + 7,
@@ -61,7 +93,9 @@ fn run(matcher: Matcher, records: &[Record], threads: usize) -> Vec<Summary> {
         .num_threads(threads)
         .build()
         .unwrap();
-    let mut matches = pool.install(|| matcher.finish(&|| false)).unwrap();
+    let mut matches = pool
+        .install(|| matcher.finish(DEFAULT_BUDGET, &|| false))
+        .unwrap();
     let mut summaries = Vec::new();
     while let Some(found) = matches.next().transpose().unwrap() {
         assert_eq!(found.other.line, found.other.id + 7);
@@ -82,11 +116,9 @@ fn run(matcher: Matcher, records: &[Record], threads: usize) -> Vec<Summary> {
 fn model(records: &[Record], references: usize, level: Match, within: bool) -> Vec<Summary> {
     let (mut firsts, mut summaries) = (HashMap::new(), Vec::new());
     for (index, record) in records.iter().enumerate() {
-        let key = |level| match level {
-            Match::Exact => Some(record.cells.clone()),
-            Match::Isomorphic => Some(minlex(record.shape, &record.cells)),
-            Match::Solution => Some(minlex(record.shape, record.solution.as_ref()?)),
-            Match::ExactSolution => record.solution.clone(),
+        let key = |level: Match| match level.is_by_solution() {
+            true => Some(form(level, record.shape, record.solution.as_ref()?)),
+            false => Some(form(level, record.shape, &record.cells)),
         };
         let levels = level.stages().iter().copied();
         let keys: Vec<_> = levels
@@ -112,10 +144,10 @@ fn model(records: &[Record], references: usize, level: Match, within: bool) -> V
 }
 
 /// Runs of each shape, with copies, isomorphs and puzzles cut from one solution among them.
-fn corpus(count: usize, random: &mut Random) -> Vec<Record> {
+fn corpus(shapes: &[Shape], count: usize, random: &mut Random) -> Vec<Record> {
     let mut records: Vec<Record> = Vec::new();
     for index in 0..count {
-        let shape = shapes()[(index / 50 % 6).min(3)];
+        let shape = shapes[index / 50 % shapes.len()];
         let relatives: Vec<_> = records
             .iter()
             .filter(|record| record.shape == shape)
@@ -130,9 +162,9 @@ fn corpus(count: usize, random: &mut Random) -> Vec<Record> {
         } else {
             relatives[random.below(relatives.len())].clone()
         };
-        if random.below(3) == 0 {
+        if let Some(solution) = record.solution.clone().filter(|_| random.below(3) == 0) {
             let clues = shape.cell_count() / 2 + random.below(shape.cell_count() / 2);
-            record.cells = blanked(record.solution.clone().unwrap(), clues, random);
+            record.cells = blanked(solution, clues, random);
         }
         if random.below(2) == 0 {
             let transformation = random_transformation(shape, random);
@@ -141,12 +173,20 @@ fn corpus(count: usize, random: &mut Random) -> Vec<Record> {
                 .solution
                 .map(|solution| transformation.apply(&solution));
         }
+        if shape.kind() == Kind::Latin && random.below(4) == 0 {
+            let cells = random_conjugate(&record.cells, random);
+            record.solution = record.solution.filter(|_| cells == record.cells);
+            record.cells = cells;
+        }
         records.push(record);
     }
     // As in real input, isomorphs have isomorphic solutions, but any of them may be undecided.
     let mut solutions = HashMap::new();
     for record in &mut records {
-        let key = (record.shape, minlex(record.shape, &record.cells));
+        let key = (
+            record.shape,
+            form(Match::Isomorphic, record.shape, &record.cells),
+        );
         let solution = solutions
             .entry(key)
             .or_insert(record.solution.take())
@@ -158,8 +198,20 @@ fn corpus(count: usize, random: &mut Random) -> Vec<Record> {
 
 #[test]
 fn matches_equal_the_model() {
-    let records = corpus(1200, &mut Random::new(1, 0));
+    let latin = [5, 7].map(|order| Shape::new(Kind::Latin, order).unwrap());
+    let mixed = [
+        &minlex_shapes()[..],
+        &[Shape::CLASSIC, Shape::sudoku(2, 4).unwrap()],
+        &latin,
+    ]
+    .concat();
     for &level in Match::ALL {
+        let shapes = if level == Match::MainClass {
+            &latin[..]
+        } else {
+            &mixed
+        };
+        let records = corpus(shapes, 1200, &mut Random::new(1, 0));
         for (references, within) in [(0, true), (450, true), (450, false)] {
             let expected = model(&records, references, level, within);
             for each in level.stages() {
@@ -197,11 +249,7 @@ fn exact_matching_sees_every_cell_of_every_order() {
             let cells = (0..count)
                 .map(|at| if at == index { order as u8 } else { 0 })
                 .collect();
-            Record {
-                shape,
-                cells,
-                solution: None,
-            }
+            unsolved(shape, cells)
         };
         let distinct = (0..count)
             .step_by(count / 256 + 1)
@@ -228,11 +276,7 @@ fn many_isomorphs_and_copies_of_one_puzzle_fit_little_memory() {
         } else {
             isomorph
         };
-        Record {
-            shape,
-            cells,
-            solution: None,
-        }
+        unsolved(shape, cells)
     };
     let records: Vec<_> = (0..10_000).map(disguised).collect();
     let found = run(
@@ -250,14 +294,15 @@ fn many_isomorphs_and_copies_of_one_puzzle_fit_little_memory() {
 #[test]
 fn equal_hashes_prove_nothing() {
     let mut matcher = Matcher::new(true, 1 << 20, Backend::default());
-    let mut keys = Keys::new(Match::Isomorphic, Shape::CLASSIC, Backend::default());
-    for index in 0..100 {
-        let cells = random_grid(Shape::CLASSIC, 25, &mut Random::new(3, index.into()));
-        keys.push(index, index, &cells, None);
-    }
-    keys.puzzles = keys::Hasher::Cells(vec![0; 100]);
+    let grid = |index| random_grid(Shape::CLASSIC, 25, &mut Random::new(3, index));
+    let records = Vec::from_iter((0..100).map(|index| unsolved(Shape::CLASSIC, grid(index))));
+    let mut keys = keys(&records, Match::Isomorphic);
+    keys.puzzle_hashes.fill(0);
     matcher.add(keys, Origin { id: 0, line: 0 }, false).unwrap();
-    assert_eq!(matcher.finish(&|| false).unwrap().count(), 0);
+    assert_eq!(
+        matcher.finish(DEFAULT_BUDGET, &|| false).unwrap().count(),
+        0
+    );
 }
 
 #[test]
@@ -267,11 +312,12 @@ fn no_records_give_no_matches() {
 
 #[test]
 fn a_stop_at_any_stage_interrupts() {
-    let records = corpus(200, &mut Random::new(4, 0));
+    let records = corpus(&minlex_shapes(), 200, &mut Random::new(4, 0));
     let polls_until = |limit| {
         let polls = AtomicUsize::new(0);
         let stop = || polls.fetch_add(1, Ordering::Relaxed) >= limit;
-        let result = matcher(&records, 0, Match::Solution, true, 1 << 20).finish(&stop);
+        let result =
+            matcher(&records, 0, Match::Solution, true, 1 << 20).finish(DEFAULT_BUDGET, &stop);
         result.map(|_| polls.into_inner())
     };
     let polls = polls_until(usize::MAX).unwrap();
@@ -280,20 +326,33 @@ fn a_stop_at_any_stage_interrupts() {
     }
 }
 
+/// Some budget is enough for only some isotopes of a square, and the others must not hide them.
 #[test]
-fn other_shapes_are_told_to_match_exactly() {
-    let keys = Keys::new(
-        Match::Isomorphic,
-        Shape::sudoku(4, 4).unwrap(),
-        Backend::default(),
-    );
-    let mut matcher = Matcher::new(true, 1 << 20, Backend::default());
-    let error = matcher
-        .add(keys, Origin { id: 0, line: 0 }, false)
-        .unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .ends_with("give --match exact or exact-solution")
-    );
+fn no_budget_lets_a_match_pass() {
+    let (shape, random) = (Shape::new(Kind::Latin, 8).unwrap(), &mut Random::new(5, 0));
+    let squares = [random_grid(shape, 64, random), group_table(&[2, 4])];
+    let isotope = |at: usize| random_transformation(shape, random).apply(&squares[at % 2]);
+    let records = Vec::from_iter((0..24).map(isotope).map(|cells| unsolved(shape, cells)));
+    let mut are_some_easier = false;
+    for budget in (0..400).step_by(8) {
+        let mut equivalence = Match::Isomorphic
+            .equivalence(shape, Backend::SCALAR, budget)
+            .unwrap();
+        let decided = records
+            .iter()
+            .filter(|it| equivalence.form(&it.cells, &mut [0; 64]))
+            .count();
+        are_some_easier |= (13..24).contains(&decided);
+        for level in [Match::Isomorphic, Match::MainClass] {
+            let matches = matcher(&records, 2, level, false, 1 << 20).finish(budget, &|| false);
+            let found = Vec::from_iter(matches.unwrap().map(Result::unwrap));
+            assert!(
+                found.iter().map(|found| found.id).eq((2..24).map(id_of)),
+                "{budget}"
+            );
+            assert!(found.iter().step_by(2).all(|found| !found.is_undecided));
+            assert!(budget > 0 || found[1].is_undecided);
+        }
+    }
+    assert!(are_some_easier);
 }

@@ -1,17 +1,16 @@
 //! Settles buckets of entries. A record matches the first of its group, and goes on to the next
 //! level only if it still lacks a match, or if a later record could match it there.
 
-use super::Match;
 use super::buckets::Bucket;
+use super::equivalence::Equivalence;
 use super::groups::{Groups, Member};
-use super::keys::Packing;
 use super::matches::{Found, RangeDealer, Ranges};
+use super::promoter::Promoter;
 use super::prover::Prover;
 use super::resources::Workers;
-use super::stage::{EntryDealer, Stage};
+use super::stage::Stage;
 use super::store::Store;
-use crate::canon::Canonicaliser;
-use crate::simd::Backend;
+use super::undecided::Undecided;
 use crate::support::error::Result;
 
 /// One thread's share of a stage. Of its memory, a quarter each goes to the groups, to splitting,
@@ -19,6 +18,7 @@ use crate::support::error::Result;
 pub(super) struct Worker<'a> {
     stage: &'a Stage,
     workers: &'a Workers<'a>,
+    equivalence: Box<dyn Equivalence>,
     groups: Groups,
     /// The group of each of the bucket's leading entries, which saves looking it up twice.
     memberships: Vec<u32>,
@@ -37,21 +37,23 @@ impl<'a> Worker<'a> {
         Ok(Self {
             stage,
             workers,
+            equivalence: prover.equivalence(stage)?,
             groups: Groups::default(),
             memberships: Vec::new(),
             matches: RangeDealer::new(store, 0..prover.journal.len(), workers.memory_each() / 4),
-            next: next
-                .map(|next| Promoter::new(next, prover.backend, workers))
-                .transpose()?,
+            next: next.map(|next| Promoter::new(prover, next)).transpose()?,
         })
     }
 
-    /// Returns the matches, and the next stage's buckets.
-    pub fn run(mut self, buckets: impl Iterator<Item = Bucket>) -> Result<(Ranges, Vec<Bucket>)> {
+    /// Returns the matches, and what the next stage starts from.
+    pub fn run(
+        mut self,
+        buckets: impl Iterator<Item = Bucket>,
+    ) -> Result<(Ranges, (Vec<Bucket>, Undecided))> {
         for bucket in buckets {
             self.settle(bucket, 0)?;
         }
-        let passed_on = self.next.map(|next| next.out.dealer.finish()).transpose()?;
+        let passed_on = self.next.map(Promoter::finish).transpose()?;
         Ok((self.matches.finish()?, passed_on.unwrap_or_default()))
     }
 
@@ -118,16 +120,19 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     fn judge(&mut self, group: usize, mut member: Member, key: &[u8], rest: &[u8]) -> Result<()> {
         for (overlap, want) in [(false, Member::WANTS_WITHIN), (true, Member::WANTS_OVERLAP)] {
-            if member.has_any(want)
-                && let Some(other) = self.groups.earlier(group, overlap, member)
-            {
+            if !member.has_any(want) {
+                continue;
+            }
+            let other = self.groups.earlier(group, overlap, member);
+            if other.is_some() || self.is_undecided(key) {
                 member.clear(want);
                 self.matches.push(Found {
                     id: member.origin().id,
-                    other: other.origin(),
+                    other: other.unwrap_or(member).origin(),
                     level: self.stage.level,
                     overlap,
-                    positions: [member.position(), other.position()],
+                    is_undecided: other.is_none(),
+                    positions: [member.position(), other.unwrap_or(member).position()],
                 })?;
             }
         }
@@ -141,60 +146,18 @@ impl<'a> Worker<'a> {
             .is_some_and(|first| first.has_any(Member::SOLVED) || !member.has_any(Member::SOLVED));
         if !stood_for || member.has_any(Member::WANTS_WITHIN | Member::WANTS_OVERLAP) {
             next.promote(group, member, key, rest)?;
+            // One form may take seconds.
+            self.workers.poll()?;
         }
         Ok(())
     }
-}
 
-/// Gives entries their key for the next stage.
-struct Promoter {
-    level: Match,
-    packing: Packing,
-    /// Unless the keys are the grids themselves.
-    canonicaliser: Option<Canonicaliser>,
-    out: EntryDealer,
-    cells: Vec<u8>,
-    form: Vec<u8>,
-    /// Recent groups and their next key, which all their members share.
-    recent: [(Option<usize>, Vec<u8>); 256],
-}
-
-impl Promoter {
-    fn new(stage: &Stage, backend: Backend, workers: &Workers) -> Result<Self> {
-        Ok(Self {
-            level: stage.level,
-            packing: stage.packing,
-            canonicaliser: (stage.level.is_by_minlex())
-                .then(|| Canonicaliser::new(stage.packing.shape, backend))
-                .transpose()?,
-            out: stage.dealer(stage.entries, 0, workers),
-            cells: Vec::new(),
-            form: vec![0; stage.packing.shape.cell_count()],
-            recent: std::array::from_fn(|_| (None, Vec::new())),
-        })
-    }
-
-    /// To be called when the groups are numbered anew.
-    fn forget(&mut self) {
-        self.recent.iter_mut().for_each(|(group, _)| *group = None);
-    }
-
-    fn promote(&mut self, group: usize, member: Member, key: &[u8], solution: &[u8]) -> Result<()> {
-        let (grid, rest) = match self.level.is_by_solution() {
-            true if !member.has_any(Member::SOLVED) => return Ok(()),
-            true => (solution, &[][..]),
-            false => (key, solution),
-        };
-        let Some(canonicaliser) = &mut self.canonicaliser else {
-            return self.out.push(member, grid, rest);
-        };
-        let (known, next_key) = &mut self.recent[group % 256];
-        if known.replace(group) != Some(group) {
-            self.packing.unpack(grid, &mut self.cells);
-            canonicaliser.minlex(&self.cells, &mut self.form);
-            next_key.clear();
-            self.packing.pack(&self.form, next_key);
+    #[inline(always)]
+    fn is_undecided(&mut self, key: &[u8]) -> bool {
+        !self.stage.undecided.is_empty() && {
+            let mut cells = Vec::new();
+            self.stage.packing.unpack(key, &mut cells);
+            (self.stage.undecided).may_hold(&cells, &mut *self.equivalence)
         }
-        self.out.push(member, next_key, rest)
     }
 }

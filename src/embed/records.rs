@@ -126,7 +126,7 @@ pub fn judge(
     source: Source<'_>,
     options: &Options,
     caller: Caller<'_>,
-) -> Warned<(Vec<u32>, Grids, Vec<Ratings>)> {
+) -> Warned<(Vec<u64>, Grids, Vec<Ratings>)> {
     let plan = options.plan_for_each(Job::CheckEach)?;
     let request = Request {
         keys: plan.match_level,
@@ -143,7 +143,7 @@ pub fn judge(
         caller,
         prepare,
         |(more, results)| {
-            bits.extend_from_slice(bytemuck::cast_slice::<Codes, u32>(
+            bits.extend_from_slice(bytemuck::cast_slice::<Codes, u64>(
                 &plan.ignore.without(&results.verdicts.codes),
             ));
             rated.extend(ratings(&results));
@@ -182,10 +182,10 @@ pub fn solve(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Warne
     grids(source, &plan, &Request::solutions(&plan), is_text, caller)
 }
 
-/// The minlex form of each record, as a line.
+/// The canonical form of each record, as a line.
 pub fn canonical(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Warned<Grids> {
     let plan = options.plan_for_each(Job::Canon)?;
-    grids(source, &plan, &Request::minlex_forms(&plan), true, caller)
+    grids(source, &plan, &Request::forms(&plan), true, caller)
 }
 
 fn grids(

@@ -31,8 +31,8 @@ pub(super) struct Matching<'p> {
 
 struct MatchedInput {
     source: Arc<Source>,
-    /// Those of its usable records.
-    shapes: Vec<Shape>,
+    /// Those of its usable records, each with whether they are variants.
+    shapes: Vec<(Shape, bool)>,
     /// Records are numbered through all inputs.
     first_id: u64,
     /// Its records that are neither malformed nor have a conflict.
@@ -96,8 +96,9 @@ impl<'p> Matching<'p> {
         let input = self.inputs.last_mut().expect("a piece follows a beginning");
         let source = &input.source;
         for keys in results.to_match.drain(..) {
-            if keys.len() > 0 && !input.shapes.contains(&keys.shape()) {
-                input.shapes.push(keys.shape());
+            let shape = (keys.shape(), keys.are_variants());
+            if keys.len() > 0 && !input.shapes.contains(&shape) {
+                input.shapes.push(shape);
             }
             input.usable += keys.len() as u64;
             input.variants += (usize::from(keys.are_variants()) * keys.len()) as u64;
@@ -154,7 +155,7 @@ impl<'p> Matching<'p> {
 
     /// Why no record could have been found in the collections of `--against`, if that is so.
     fn nothing_to_compare(&self) -> Option<String> {
-        let shapes = |is_reference| -> Vec<Shape> {
+        let shapes = |is_reference| -> Vec<(Shape, bool)> {
             let inputs = self.inputs.iter();
             inputs
                 .filter(|input| input.source.is_reference == is_reference)
@@ -167,7 +168,10 @@ impl<'p> Matching<'p> {
             (_, None) => Some(format!("its collections have no {usable}")),
             (None, _) => Some(format!("the inputs have no {usable}")),
             _ if ours.iter().any(|shape| theirs.contains(shape)) => None,
-            (Some(ours), Some(theirs)) => Some(format!(
+            (Some((ours, _)), Some((theirs, _))) if ours == theirs => {
+                Some("one side has only variants, and the other has none".to_owned())
+            }
+            (Some((ours, _)), Some((theirs, _))) => Some(format!(
                 "no shape is on both sides, as a {ours} is checked against a {theirs}"
             )),
         }
@@ -200,7 +204,8 @@ impl<'p> Matching<'p> {
         let checked = self.inputs.iter().find(|input| !input.source.is_reference);
         let matcher = self.matcher;
         let mut replay = Replay {
-            matches: pool.install(|| matcher.finish(&|| watcher.is_stopped()))?,
+            matches: pool
+                .install(|| matcher.finish(self.request.budget, &|| watcher.is_stopped()))?,
             pending: None,
             next_id: checked.map_or(0, |input| input.first_id),
             room: self.request.max_findings,
@@ -266,8 +271,10 @@ impl Replay<'_> {
                 break;
             }
             let (index, code) = ((found.id - first_id) as usize, match_code(&found));
+            // A record can be undecided for several causes.
+            let is_known = results.verdicts.codes[index].has(code);
             results.verdicts.codes[index] |= code.into();
-            if room == 0 || self.request.unlisted.has(code) {
+            if is_known || room == 0 || self.request.unlisted.has(code) {
                 continue;
             }
             room -= 1;

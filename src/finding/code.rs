@@ -69,13 +69,17 @@ named_enum! {
         UnsupportedRule = "unsupported-rule",
         /// The corpus has another fingerprint than it should.
         Fingerprint = "fingerprint",
+        /// In the main class of an earlier record.
+        SameMainClass = "same-main-class",
+        /// In the main class of a record of the other collection.
+        OverlapMainClass = "overlap-main-class",
     }
 }
 
 /// A set of codes, a bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Codes(u32);
+pub(crate) struct Codes(u64);
 
 impl Codes {
     pub const NONE: Self = Self(0);
@@ -104,11 +108,17 @@ impl Codes {
     /// A record with one of these is neither solved nor matched.
     pub const UNUSABLE: Self =
         Self(Self::MALFORMED.0 | Self::CONFLICTS.0 | Self::of(&[Code::UnsupportedRule]).0);
-    pub const REPEATS: Self = Self::of(&[Code::Duplicate, Code::Isomorph, Code::SharedSolution]);
+    pub const REPEATS: Self = Self::of(&[
+        Code::Duplicate,
+        Code::Isomorph,
+        Code::SharedSolution,
+        Code::SameMainClass,
+    ]);
     pub const OVERLAPS: Self = Self::of(&[
         Code::OverlapDuplicate,
         Code::OverlapIsomorph,
         Code::OverlapSolution,
+        Code::OverlapMainClass,
     ]);
 
     pub const fn of(codes: &[Code]) -> Self {
@@ -121,7 +131,7 @@ impl Codes {
     /// The code alone if `condition` holds, without a branch.
     #[inline(always)]
     pub fn when(condition: bool, code: Code) -> Self {
-        Self(u32::from(condition) << code as u32)
+        Self(u64::from(condition) << code as u32)
     }
 
     #[inline(always)]

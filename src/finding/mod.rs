@@ -68,10 +68,17 @@ impl Place {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Rearrangement {
     pub transposed: bool,
+    /// In its place where symbols trade places with rows or columns: the axes, from 0, that become
+    /// the row, the column and the symbol.
+    pub conjugate: Option<[usize; 3]>,
     pub rows: Vec<u8>,
     pub columns: Vec<u8>,
     /// The symbol of rank `i + 1` becomes the symbol of rank `symbols[i]`.
     pub symbols: Vec<u8>,
+}
+
+impl Rearrangement {
+    pub const AXES: [&str; 3] = ["row", "column", "symbol"];
 }
 
 impl Entry {

@@ -22,6 +22,8 @@ use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 use crate::support::names::named_enum;
 use plan::{Plan, Record};
+#[cfg(test)]
+pub(crate) use sample::fill;
 
 named_enum! {
     /// What a [`Generator`] makes.

@@ -12,8 +12,8 @@ use crate::output::report::rates::Rates;
 use crate::settings::values::Limit;
 use crate::settings::{Job, Plan, Settings};
 use crate::simd::Backend;
+use crate::solve;
 use crate::support::error::{Error, Result};
-use crate::{canon, solve};
 
 /// A short run is repeated for this long.
 const MIN_TIME: Duration = Duration::from_millis(250);
@@ -46,10 +46,16 @@ pub(crate) fn bench<'a>(
     };
     let canon = || {
         let plan = Settings::clone(plan).resolve(Job::Canon)?;
-        let request = Request::minlex_forms(&plan);
+        let request = Request::forms(&plan);
         rate(|watcher| answer(&plan, vec![input()], &request, watcher, |_| Ok(())).map(drop))
     };
     let can_solve = shapes().all(|shape| shape.order() <= solve::MAX_ORDER);
+    let has_forms = plan.grid.rules.is_empty()
+        && shapes().all(|shape| {
+            plan.form_level()
+                .equivalence(shape, plan.backend, 0)
+                .is_ok()
+        });
     let rates = Rates {
         records: first.records,
         bytes: first.bytes,
@@ -59,7 +65,7 @@ pub(crate) fn bench<'a>(
             .map(|backend| Ok((backend, check(backend, false)?)))
             .collect::<Result<_>>()?,
         unique_solution: can_solve.then(|| check(plan.backend, true)).transpose()?,
-        canon: shapes().all(canon::supports).then(canon).transpose()?,
+        canon: has_forms.then(canon).transpose()?,
     };
     Ok((rates, first.warnings))
 }

@@ -179,7 +179,9 @@ impl<'a, 'p> Planned<'a, 'p> {
             unlisted: plan.ignore.findings,
             ..Request::checks(plan)
         };
-        plan.add.iter().for_each(|&column| request.add(column));
+        plan.add
+            .iter()
+            .for_each(|&column| request.add(column, plan));
 
         let mut builder = ReportBuilder::new(plan, destinations, listed, self.corpus.threads())?;
         let prepare = |results, source: &_| Prepared::new(results, source, destinations);

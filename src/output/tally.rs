@@ -21,12 +21,22 @@ pub struct Totals {
     pub undecided: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tally {
     pub totals: Totals,
     counts: [u64; Code::ALL.len()],
     /// Records by their rating's tenths, up to the highest that occurs.
     ratings: Vec<u64>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self {
+            totals: Totals::default(),
+            counts: [0; Code::ALL.len()],
+            ratings: Vec::new(),
+        }
+    }
 }
 
 impl Tally {

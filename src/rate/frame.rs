@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::board::{Board, CELLS, Candidate, Constraint, Fact};
 use super::search::Deduction;
-use crate::canon::Canonicaliser;
+use crate::canon::Minlexer;
 
 /// For each cell and each digit of the form, the puzzle's own.
 pub(super) struct Frame {
@@ -13,15 +13,11 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn minlex(puzzle: &[u8], canonicaliser: &mut Canonicaliser) -> Self {
-        let (_, way) = canonicaliser.minlex_and_transformation(puzzle);
-        let mut digits = [0; 9];
-        for (own, &symbol) in way.symbols[1..].iter().enumerate() {
-            digits[usize::from(symbol) - 1] = own;
-        }
+    pub fn minlex(puzzle: &[u8], minlexer: &mut Minlexer) -> Self {
+        let way = minlexer.way_to_minlex(puzzle, &mut [0; CELLS]);
         Self {
             cells: from_fn(|cell| way.source(cell / 9, cell % 9)),
-            digits,
+            digits: from_fn(|digit| way.sources[2][digit].into()),
         }
     }
 

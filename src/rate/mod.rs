@@ -28,7 +28,7 @@ mod tests;
 mod wings;
 mod words;
 
-use crate::canon::Canonicaliser;
+use crate::canon::Minlexer;
 use crate::grid::{Alphabet, RuleSet, Shape};
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
@@ -47,7 +47,7 @@ pub(crate) struct Rater {
     /// The rater gives up on a puzzle once it is known to be harder.
     ceiling: Rating,
     steps_taken: u64,
-    canonicaliser: Canonicaliser,
+    minlexer: Minlexer,
     search: Search,
 }
 
@@ -62,7 +62,7 @@ impl Rater {
             budget,
             ceiling: Rating::MAX,
             steps_taken: 0,
-            canonicaliser: Canonicaliser::new(shape, backend)?,
+            minlexer: Minlexer::classic(backend),
             search: Search::new(backend),
         })
     }

@@ -166,7 +166,7 @@ impl<'a> Path<'a> {
                 return None;
             }
             if index == BASIC && self.frame.is_none() {
-                let frame = Frame::minlex(self.puzzle, &mut rater.canonicaliser);
+                let frame = Frame::minlex(self.puzzle, &mut rater.minlexer);
                 (self.board, self.frame) = (frame.turn(&self.board), Some(frame));
             }
             if search.run(finder, &self.board, self.so_far.rating) {

@@ -132,7 +132,7 @@ pub(super) fn check<S: Simd, K: Kernel, const CAPACITY: usize>(
         let mut codes = [0; MAX_LANES];
         for lane in 0..S::LANES {
             codes[lane] =
-                u32::from(low[lane]) | u32::from(high[lane]) << 8 | u32::from(top[lane]) << 24;
+                u64::from(low[lane]) | u64::from(high[lane]) << 8 | u64::from(top[lane]) << 24;
         }
         verdicts
             .codes

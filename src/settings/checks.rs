@@ -18,18 +18,21 @@ named_enum! {
 }
 
 named_enum! {
-    /// What counts as the same record. Every level includes `Exact`, and `Solution` includes all.
+    /// What counts as the same record. Every level includes `Exact`. `Solution` and `MainClass`
+    /// include `Isomorphic`.
     #[derive(Default)]
     pub enum Match {
         /// The same cells.
         Exact = "exact",
-        /// The same minlex form. For Sudoku of orders 4, 6 and 9.
+        /// Isomorphic Sudoku, up to order 25, or isotopic Latin squares, up to order 32.
         #[default]
-        Isomorphic = "isomorphic",
+        Isomorphic = "isomorphic" | "isotopic",
         /// Isomorphic solutions, among puzzles with exactly one.
         Solution = "solution",
         /// The same solution, among puzzles with exactly one. For every kind and order.
         ExactSolution = "exact-solution",
+        /// Latin squares that are isotopic once rows, columns and symbols may trade places.
+        MainClass = "main-class",
     }
 }
 
@@ -41,6 +44,7 @@ impl Match {
             Self::Isomorphic => &[Self::Exact, Self::Isomorphic],
             Self::Solution => &[Self::Exact, Self::Isomorphic, Self::Solution],
             Self::ExactSolution => &[Self::Exact, Self::ExactSolution],
+            Self::MainClass => &[Self::Exact, Self::Isomorphic, Self::MainClass],
         }
     }
 
@@ -48,8 +52,9 @@ impl Match {
         matches!(self, Self::Solution | Self::ExactSolution)
     }
 
-    pub(crate) fn is_by_minlex(self) -> bool {
-        matches!(self, Self::Isomorphic | Self::Solution)
+    /// Whether it is a level of the canonical forms that `canon` prints.
+    pub(crate) fn is_by_form(self) -> bool {
+        matches!(self, Self::Isomorphic | Self::MainClass)
     }
 }
 

@@ -14,7 +14,11 @@ StrPath: TypeAlias = str | os.PathLike[str]
 /// Each class has its base's keywords too.
 const CLASSES: &[(&str, Option<&str>, &[Job])] = &[
     ("GridOptions", None, &[Job::Canon, Job::Generate]),
-    ("ReadOptions", Some("GridOptions"), &[Job::Canon]),
+    (
+        "ReadOptions",
+        Some("GridOptions"),
+        &[Job::Canon, Job::Score],
+    ),
     ("SolveOptions", Some("ReadOptions"), &[Job::Solve]),
     ("RecordOptions", Some("SolveOptions"), &[Job::CheckEach]),
     ("ExportOptions", Some("RecordOptions"), &[Job::Export]),
@@ -63,9 +67,9 @@ fn python_type(option: &Definition) -> String {
 #[test]
 fn the_keywords_of_python_are_those_of_the_table() {
     let mut text = HEAD.to_owned();
-    let levels = Vec::from_iter(Match::ALL.iter().map(|level| level.name()));
+    let levels = Match::SPELLINGS;
     text += &format!("Match: TypeAlias = Literal{levels:?}\n");
-    let columns = Vec::from_iter(Added::ALL.iter().map(|column| column.name()));
+    let columns = Added::SPELLINGS;
     text += &format!("Added: TypeAlias = Literal{columns:?}\n");
     for (class, base, _) in CLASSES {
         let parent = base.unwrap_or("TypedDict");

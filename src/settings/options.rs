@@ -118,13 +118,13 @@ options! {
         /// The symmetry that the pattern of clues must have
         symmetry: Option<Symmetry>, "KIND" => &[Check, Export, CheckEach, Generate];
         /// Steps of search, and of rating, for each record before it is `undecided`
-        budget: u64 = DEFAULT_BUDGET, "N" => &[Check, Export, Split, CheckEach, Solve];
+        budget: u64 = DEFAULT_BUDGET, "N" => &[Check, Export, Split, CheckEach, Solve, Canon];
         /// Require that no record repeats, within all PATHs together
         duplicates: bool => OF_CORPUS;
         /// Require that no record is in this collection; repeatable
         against: Vec<PathBuf>, "PATH" => OF_CORPUS;
-        /// What counts as the same: the cells, their isomorphs, or the solution or its isomorphs [default: isomorphic]
-        match_level as "match": Option<Match>, "LEVEL" => WITH_SOLUTIONS;
+        /// What counts as the same: the cells, their isomorphs or isotopes, their main class, or the solution or its isomorphs [default: isomorphic]
+        match_level as "match": Option<Match>, "LEVEL" => &[Check, Export, Split, CheckEach, Canon];
         /// The clues that each record must have; the range is inclusive
         clues: Option<RangeInclusive<usize>>, "N|MIN..MAX" => &[Check, Export, CheckEach, Generate];
         /// Require so many records, in all PATHs together

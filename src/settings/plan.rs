@@ -82,8 +82,18 @@ impl Settings {
         }
         self.rating.map(Ratings::ends).transpose()?;
         let is_matching = self.duplicates || !self.against.is_empty();
-        if matches!(job, Job::Check | Job::Export) && self.match_level.is_some() && !is_matching {
-            return Err(Error::invalid("--match needs --duplicates or --against"));
+        match (job, self.match_level) {
+            (Job::Canon, Some(level)) if !level.is_by_form() => {
+                return Err(Error::invalid(format!(
+                    "--match {level} has no canonical form; give isomorphic or main-class"
+                )));
+            }
+            (Job::Export, Some(level))
+                if level.is_by_form() && self.add.contains(&Added::Canonical) => {}
+            (Job::Check | Job::Export, Some(_)) if !is_matching => {
+                return Err(Error::invalid("--match needs --duplicates or --against"));
+            }
+            _ => {}
         }
         if is_matching || job == Job::Split {
             self.match_level.get_or_insert_default();
@@ -162,6 +172,13 @@ impl Settings {
     /// The computed column that `--group-by` names, unless it is one of the input's.
     pub fn computed_groups(&self) -> Option<Computed> {
         self.group_by.as_deref()?.parse().ok()
+    }
+
+    /// The level of the canonical forms that are written out.
+    pub fn form_level(&self) -> Match {
+        self.match_level
+            .filter(|level| level.is_by_form())
+            .unwrap_or_default()
     }
 
     /// Whether ratings are reported, and a puzzle without one fails.

@@ -190,7 +190,7 @@ macro_rules! values {
             }
 
             fn choices() -> Vec<&'static str> {
-                Self::ALL.iter().map(|value| value.name()).collect()
+                Self::SPELLINGS.to_vec()
             }
         })+
         $(impl Value for $type {

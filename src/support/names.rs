@@ -1,10 +1,11 @@
 //! Enums whose values have fixed names in options and reports.
 
 /// Defines an enum with `ALL`, `name`, `Display` and `FromStr` from one list of names.
+/// Other spellings, which are only read, follow a name after `|`.
 macro_rules! named_enum {
     (
         $(#[$meta:meta])*
-        $visibility:vis enum $enum:ident { $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)+ }
+        $visibility:vis enum $enum:ident { $($(#[$variant_meta:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)+ }
     ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,7 +13,9 @@ macro_rules! named_enum {
         $visibility enum $enum { $($(#[$variant_meta])* $variant,)+ }
 
         impl $enum {
+            #[allow(dead_code)]
             pub(crate) const ALL: &[Self] = &[$(Self::$variant),+];
+            pub(crate) const SPELLINGS: &[&str] = &[$($name, $($alias,)*)+];
 
             /// The name used in options and reports.
             $visibility fn name(self) -> &'static str {
@@ -30,9 +33,10 @@ macro_rules! named_enum {
             type Err = $crate::Error;
 
             fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-                Self::ALL.iter().copied().find(|value| value.name() == text).ok_or_else(|| {
-                    $crate::Error::invalid(format!("{text:?} is not one of {}", [$($name),+].join(", ")))
-                })
+                match text {
+                    $($name $(| $alias)* => Ok(Self::$variant),)+
+                    _ => Err($crate::Error::invalid(format!("{text:?} is not one of {}", Self::SPELLINGS.join(", ")))),
+                }
             }
         }
     };

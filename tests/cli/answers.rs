@@ -46,7 +46,8 @@ fn canon_is_the_same_for_isomorphs_in_any_symbols() {
         pipe(&["canon"], "D...............\nAA..............\n").stdout,
         "...............1\nrow-conflict\n"
     );
-    run(&["canon", "tests/cases/16x16-hex.txt"]).assert_error("order 4, 6 or 9");
+    run(&["canon", "--kind", "row-latin", "tests/cases/16x16-hex.txt"])
+        .assert_error("no canonical form");
 }
 
 /// The figure depends on which of the many solutions come first.

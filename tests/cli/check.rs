@@ -275,7 +275,14 @@ fn a_malformed_reference_fails_the_run_unless_ignored() {
 
 #[test]
 fn options_that_cannot_work_are_errors() {
-    run(&["check", "--duplicates", "tests/cases/16x16-hex.txt"]).assert_error("--match exact");
+    run(&[
+        "check",
+        "--duplicates",
+        "--kind",
+        "row-latin",
+        "tests/cases/16x16-hex.txt",
+    ])
+    .assert_error("--match exact");
     run(&["check", "--size", "9", "--box", "2x3", "data"]).assert_error("--box means order 6");
     run(&["check", "--backend", "mmx", "data"]).assert_error("scalar");
     run(&["check", "-", "-"]).assert_error("only once");

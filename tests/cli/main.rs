@@ -18,6 +18,7 @@ mod fingerprint;
 mod folders;
 mod generate;
 mod keep;
+mod latin;
 mod layers;
 mod manual;
 mod rating;

@@ -155,7 +155,10 @@ fn all_parts_appear_together_or_none() {
             "--output new/{part}.txt --ignore row-conflict",
             "only the codes of warnings",
         ),
-        ("--output new/{part}.txt --kind latin", "give --match exact"),
+        (
+            "--output new/{part}.txt --kind row-latin",
+            "only with --match exact",
+        ),
     ] {
         folder
             .run(&format!("split b.txt --parts a=0.5,b=0.5 {arguments}"))

@@ -13,7 +13,7 @@ use crate::support::random::Random;
 pub(super) use variant::Filler;
 
 /// Overwrites `cells` with a random full grid.
-pub(super) fn fill(shape: Shape, random: &mut Random, cells: &mut [u8]) {
+pub(crate) fn fill(shape: Shape, random: &mut Random, cells: &mut [u8]) {
     match (shape.kind(), shape.box_size()) {
         (Kind::RowLatin, _) => shuffle_each(shape, Unit::Row, random, cells),
         (Kind::ColumnLatin, _) => shuffle_each(shape, Unit::Column, random, cells),

@@ -222,7 +222,7 @@ impl<'a> Computer<'a> {
                 return Some(Datum::Text);
             }
             Added::Canonical => {
-                // A variant's key is no minlex form.
+                // A variant's key is no canonical form.
                 let cells = results
                     .keys
                     .get(index)

@@ -252,7 +252,7 @@ struct Listed<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     other: Option<&'a Place>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    transformation: Option<&'a Rearrangement>,
+    transformation: Option<JsonTransformation<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     solutions: Vec<&'a str>,
 }
@@ -272,7 +272,7 @@ impl<'a> Listed<'a> {
             cells: finding.cells(),
             message: finding.message(),
             other: entry.other.as_deref(),
-            transformation: entry.transformation.as_deref(),
+            transformation: entry.transformation.as_deref().map(JsonTransformation::new),
             solutions: solutions.map(|drawing| drawing.line.as_str()).collect(),
         }
     }
@@ -322,4 +322,26 @@ struct Run {
     threads: usize,
     bytes: u64,
     seconds: f64,
+}
+
+#[derive(Serialize)]
+struct JsonTransformation<'a> {
+    transposed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conjugate: Option<[&'static str; 3]>,
+    rows: &'a [u8],
+    columns: &'a [u8],
+    symbols: &'a [u8],
+}
+
+impl<'a> JsonTransformation<'a> {
+    fn new(steps: &'a Rearrangement) -> Self {
+        Self {
+            transposed: steps.transposed,
+            conjugate: (steps.conjugate).map(|axes| axes.map(|axis| Rearrangement::AXES[axis])),
+            rows: &steps.rows,
+            columns: &steps.columns,
+            symbols: &steps.symbols,
+        }
+    }
 }

@@ -130,6 +130,7 @@ pub fn faulty() -> Report {
         record: Some(1),
     }));
     twin.transformation = Some(Box::new(Rearrangement {
+        conjugate: None,
         transposed: true,
         rows: vec![2, 1, 3, 4],
         columns: vec![1, 2, 3, 4],

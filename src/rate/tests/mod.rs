@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use super::board::Fact;
 use super::scale::Technique;
 use super::*;
-use crate::canon::tests::random_transformation;
+use crate::canon::samples::random_transformation;
 use crate::generate::{GenerateMode, Generator};
 use crate::grid::Grid;
 use crate::solve::{DEFAULT_BUDGET, Solved};

@@ -1,8 +1,8 @@
 //! A transformation under construction.
 
-use super::Transformation;
 use super::lines::{LINE_BITS, Lines, TRANSPOSED, all_lines, band_of};
 use super::nibbles::{Nibbles, low_bits};
+use crate::canon::transformation::{Conjugate, Transformation, invert};
 
 /// The label of a symbol that has not appeared yet.
 const FRESH: u64 = 15;
@@ -90,16 +90,14 @@ impl Candidate {
         absent
             .zip(spare_labels)
             .for_each(|(label, spare)| *label = spare);
+        let rows = (0..order)
+            .rev()
+            .map(|back| (self.line(back) % TRANSPOSED) as u8);
+        let columns = (0..order).map(|at| self.columns.get(order, at) as u8);
+        let symbols = invert(&symbols).into_iter().skip(1).map(|value| value - 1);
         Transformation {
-            transposed: self.line(0) >= TRANSPOSED,
-            rows: (0..order)
-                .rev()
-                .map(|back| (self.line(back) % TRANSPOSED) as u8)
-                .collect(),
-            columns: (0..order)
-                .map(|at| self.columns.get(order, at) as u8)
-                .collect(),
-            symbols,
+            conjugate: Conjugate::transposing(self.line(0) >= TRANSPOSED),
+            sources: [rows.collect(), columns.collect(), symbols.collect()],
         }
     }
 }

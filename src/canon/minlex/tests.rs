@@ -1,84 +1,15 @@
-//! The canonicaliser against brute force and known counts.
+//! The minlex form against brute force and known counts.
 
 use std::collections::{BTreeMap, HashSet};
 
 use super::*;
+use crate::canon::samples::{
+    assert_allowed, complete, minlex_shapes as shapes, random_grid, random_transformation,
+};
 use crate::support::random::Random;
 
 const BLOCK_GRID: &str =
     "315426798426798315798315426153264987264987153987153264531642879642879531879531642";
-
-pub(crate) fn shapes() -> [Shape; 4] {
-    [(2, 2), (2, 3), (3, 2), (3, 3)].map(|(rows, columns)| Shape::sudoku(rows, columns).unwrap())
-}
-
-/// Visits the completions of `cells`, trying symbols in the given order, while `visit` says so.
-fn complete(
-    shape: Shape,
-    cells: &mut [u8],
-    symbols: &mut impl FnMut() -> Vec<u8>,
-    visit: &mut impl FnMut(&[u8]) -> bool,
-) -> bool {
-    let Some(index) = cells.iter().position(|&cell| cell == 0) else {
-        return visit(cells);
-    };
-    let peers =
-        (shape.units().iter()).flat_map(|&unit| shape.unit_cells(unit, shape.unit_of(unit, index)));
-    let used = peers.fold(0, |used, peer| used | 1 << cells[peer]);
-    let go_on = symbols()
-        .into_iter()
-        .filter(|symbol| used >> symbol & 1 == 0)
-        .all(|symbol| {
-            cells[index] = symbol;
-            complete(shape, cells, symbols, visit)
-        });
-    cells[index] = 0;
-    go_on
-}
-
-fn shuffled(values: impl Iterator<Item = usize>, random: &mut Random) -> Vec<u8> {
-    let mut values: Vec<u8> = values.map(|value| value as u8).collect();
-    random.shuffle(&mut values);
-    values
-}
-
-/// A random full grid with all but `clues` cells blanked.
-pub(crate) fn random_grid(shape: Shape, clues: usize, random: &mut Random) -> Vec<u8> {
-    let mut grid = Vec::new();
-    let mut symbols = || shuffled(1..=shape.order(), random);
-    complete(
-        shape,
-        &mut vec![0; shape.cell_count()],
-        &mut symbols,
-        &mut |cells| {
-            grid = cells.to_vec();
-            false
-        },
-    );
-    blanked(grid, clues, random)
-}
-
-pub(crate) fn blanked(mut grid: Vec<u8>, clues: usize, random: &mut Random) -> Vec<u8> {
-    for &index in &shuffled(0..grid.len(), random)[clues..] {
-        grid[usize::from(index)] = 0;
-    }
-    grid
-}
-
-pub(crate) fn random_transformation(shape: Shape, random: &mut Random) -> Transformation {
-    let (height, width) = shape.box_size().unwrap();
-    let mut lines = |groups: usize, size: usize| -> Vec<u8> {
-        (shuffled(0..groups, random).into_iter().map(usize::from))
-            .flat_map(|group| shuffled(group * size..(group + 1) * size, random))
-            .collect()
-    };
-    Transformation {
-        rows: lines(width, height),
-        columns: lines(height, width),
-        transposed: height == width && random.below(2) == 1,
-        symbols: [vec![0], shuffled(1..=shape.order(), random)].concat(),
-    }
-}
 
 /// Every order of the lines that keeps each group of `size` together.
 fn line_orders(order: usize, size: usize) -> Vec<Vec<usize>> {
@@ -124,20 +55,11 @@ fn brute_force(shape: Shape, cells: &[u8]) -> (Vec<u8>, usize) {
     (best, ties)
 }
 
-pub(crate) fn minlex(shape: Shape, cells: &[u8]) -> Vec<u8> {
-    Grid::new(shape, cells)
-        .unwrap()
-        .canonical()
-        .unwrap()
-        .cells()
-        .to_vec()
-}
-
 fn assert_minlex(shape: Shape, cells: &[u8]) {
     let expected = brute_force(shape, cells).0;
     for backend in Backend::available() {
         let mut form = vec![0; cells.len()];
-        Canonicaliser::new(shape, backend)
+        Minlexer::new(shape, backend)
             .unwrap()
             .minlex(cells, &mut form);
         assert_eq!(form, expected, "{backend}: {cells:?}");
@@ -228,25 +150,18 @@ fn symmetric_grids_equal_brute_force() {
 fn isomorphs_share_form_and_invariant_and_turn_into_each_other() {
     let random = &mut Random::new(3, 0);
     for shape in shapes() {
-        let mut canonicaliser = Canonicaliser::new(shape, Backend::default()).unwrap();
+        let mut minlexer = Minlexer::new(shape, Backend::default()).unwrap();
         let (mut originals, mut isomorphs) = (Vec::new(), Vec::new());
         for clues in (0..=shape.cell_count()).flat_map(|clues| [clues; 12]) {
             let from = random_grid(shape, clues, random);
             let to = random_transformation(shape, random).apply(&from);
             originals.push(from.clone());
             isomorphs.push(to.clone());
-            let found = canonicaliser.transformation(&from, &to).expect("isomorphs");
+            let form = &mut from.clone();
+            let there = minlexer.way_to_minlex(&from, form);
+            let found = there.then(&minlexer.way_to_minlex(&to, form).inverse());
             assert_eq!(found.apply(&from), to);
-            assert_eq!(found.inverse().apply(&to), from);
-            let (height, width) = shape.box_size().unwrap();
-            for (lines, size) in [(&found.rows, height), (&found.columns, width)] {
-                let group = |line: &u8| usize::from(*line) / size;
-                assert!(
-                    lines
-                        .chunk_by(|a, b| group(a) == group(b))
-                        .all(|run| run.len() == size)
-                );
-            }
+            assert_allowed(shape, &found);
         }
         // One more grid in front, so that each isomorph gets another lane than its original.
         isomorphs.insert(0, vec![0; shape.cell_count()]);
@@ -258,17 +173,9 @@ fn isomorphs_share_form_and_invariant_and_turn_into_each_other() {
 }
 
 fn invariants(shape: Shape, backend: Backend, grids: &[Vec<u8>]) -> Vec<u64> {
-    let mut invariants = Invariants::new(shape, backend).unwrap();
-    grids.iter().for_each(|cells| invariants.push(cells));
-    invariants.finish()
-}
-
-#[test]
-fn different_grids_have_no_transformation() {
-    let random = &mut Random::new(4, 0);
-    let [from, to] = [(); 2].map(|()| random_grid(Shape::CLASSIC, 25, random));
-    let mut canonicaliser = Canonicaliser::new(Shape::CLASSIC, Backend::default()).unwrap();
-    assert_eq!(canonicaliser.transformation(&from, &to), None);
+    let (mut minlexer, mut hashes) = (Minlexer::new(shape, backend).unwrap(), Vec::new());
+    minlexer.invariants(grids.concat().chunks_exact(shape.cell_count()), &mut hashes);
+    hashes
 }
 
 #[test]
@@ -294,12 +201,12 @@ fn the_invariant_separates_full_grids_and_puzzles_with_one_pattern() {
 /// The sizes of the classes of the full grids that start with `given`.
 fn class_sizes(shape: Shape, given: &[u8]) -> Vec<usize> {
     let mut cells = [given, &vec![0; shape.cell_count() - given.len()]].concat();
-    let mut canonicaliser = Canonicaliser::new(shape, Backend::default()).unwrap();
+    let mut minlexer = Minlexer::new(shape, Backend::default()).unwrap();
     let mut classes = BTreeMap::new();
     let mut symbols = || (1..=shape.order() as u8).collect();
     complete(shape, &mut cells, &mut symbols, &mut |cells| {
         let mut form = vec![0; cells.len()];
-        canonicaliser.minlex(cells, &mut form);
+        minlexer.minlex(cells, &mut form);
         *classes.entry(form).or_default() += 1;
         true
     });
@@ -319,20 +226,4 @@ fn full_grids_fall_into_the_known_classes() {
             (49, 28_200_960)
         );
     }
-}
-
-#[test]
-fn conflicts_and_other_shapes_are_errors() {
-    let error = |text: &str| {
-        text.parse::<Grid>()
-            .unwrap()
-            .canonical()
-            .unwrap_err()
-            .to_string()
-    };
-    assert!(error("1..1............").contains("1 at r1c4"));
-    assert!(error("2...........2...").contains("2 at r4c1"));
-    assert!(error("3....3..........").contains("3 at r2c2"));
-    assert!(error(&".".repeat(64)).contains("order 4, 6 or 9"));
-    assert!(!supports(Shape::new(crate::Kind::Latin, 9).unwrap()));
 }
