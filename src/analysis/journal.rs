@@ -33,7 +33,7 @@ impl Results {
         let (ratings, counts, digests, draws): (Vec<Option<u8>>, _, _, _) = numbers;
         let difficulty = |tenths| Difficulty {
             rating: Rating(tenths),
-            ..Difficulty::default()
+            ..Difficulty::NONE
         };
         let (codes, clues) = (values(&next()?), values(&next()?));
         Ok(Self {

@@ -80,7 +80,7 @@ impl Rater {
     /// the ceiling.
     pub fn rate(&mut self, puzzles: &[u8]) -> Vec<Option<Difficulty>> {
         let puzzles = puzzles.as_chunks::<CELLS>().0;
-        let mut easy = vec![Difficulty::default(); puzzles.len()];
+        let mut easy = vec![Difficulty::NONE; puzzles.len()];
         let stalled = lanes::rate(self.search.backend, puzzles, &mut easy);
         let mut all: Vec<_> = easy.iter().copied().map(Some).collect();
         for (index, digits) in stalled {

@@ -84,7 +84,7 @@ impl<'a> Path<'a> {
     pub fn new(puzzle: &'a [u8]) -> Self {
         Self {
             exhausted: NoStep,
-            ..Self::after_lanes(puzzle, Board::new(puzzle), Difficulty::default())
+            ..Self::after_lanes(puzzle, Board::new(puzzle), Difficulty::NONE)
         }
     }
 

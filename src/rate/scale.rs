@@ -192,7 +192,7 @@ impl fmt::Display for Technique {
 /// How hard a puzzle is, on the scale of Sudoku Explainer 1.2.1. A full grid has 0.0 throughout.
 ///
 /// It prints as `ER/EP/ED`, such as `7.2/1.5/1.2`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Difficulty {
     pub(crate) rating: Rating,
     pub(crate) first_digit: Rating,
@@ -201,6 +201,14 @@ pub struct Difficulty {
 }
 
 impl Difficulty {
+    /// Before the first step.
+    pub(crate) const NONE: Self = Self {
+        rating: Rating(0),
+        first_digit: Rating(0),
+        first_step: Rating(0),
+        hardest: Technique::NoStep,
+    };
+
     /// ER, the rating of the hardest step.
     pub fn rating(self) -> f64 {
         self.rating.into()

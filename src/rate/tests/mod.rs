@@ -207,8 +207,5 @@ fn only_a_classic_puzzle_with_one_solution_is_rated() {
     let Ok(Solved::Solution(full)) = known()[0].0.solve() else {
         panic!("no solution");
     };
-    assert_eq!(
-        full.rate().unwrap(),
-        Rated::Difficulty(Difficulty::default())
-    );
+    assert_eq!(full.rate().unwrap(), Rated::Difficulty(Difficulty::NONE));
 }
