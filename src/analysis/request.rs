@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::finding::Codes;
 use crate::grid::Symmetry;
 use crate::input::Storage;
-use crate::rate::Ratings;
+use crate::rate::RatingRange;
 use crate::settings::{Added, Computed, Match, Proof, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub(crate) struct Request {
     pub clues: Option<RangeInclusive<usize>>,
     pub symmetry: Option<Symmetry>,
     pub proof: Option<Proof>,
-    pub rating: Option<Ratings>,
+    pub rating: Option<RatingRange>,
     pub budget: u64,
 
     /// The number of solutions, up to this limit.

@@ -10,7 +10,7 @@ use super::args::Paths;
 use super::progress::with_progress;
 use super::{Status, streams};
 use crate::engine::Watcher;
-use crate::jobs::{Checked, Shown, check, check_all};
+use crate::jobs::{Shown, Unpublished, check, check_all};
 use crate::output::Report;
 use crate::output::report::{self, Format, Style};
 use crate::settings::{Checks, Given, Plan, Settings};
@@ -97,7 +97,7 @@ impl Reported {
     fn report<'p>(
         &self,
         settings: &Settings,
-        job: impl FnOnce(Shown, Watcher<'_>) -> Result<Checked<'p>>,
+        job: impl FnOnce(Shown, Watcher<'_>) -> Result<Unpublished<'p>>,
     ) -> Result<Status> {
         let (style, format) = (self.style(settings), self.format);
         let is_text = format == Format::Text;

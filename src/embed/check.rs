@@ -80,7 +80,7 @@ fn run<'a>(
     )?)
 }
 
-fn publish(checked: jobs::Checked<'_>) -> Warned<Checked> {
+fn publish(checked: jobs::Unpublished<'_>) -> Warned<Checked> {
     let report = checked.publish(|_| Ok(()));
     let warnings = report.warnings.clone();
     Ok((Checked(report), warnings))

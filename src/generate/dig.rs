@@ -9,7 +9,7 @@ use super::GenerateMode;
 use super::blank::random_cell;
 use super::goal::{Goal, Miss};
 use super::orbits::Orbits;
-use super::plan::{Plan, Sampler};
+use super::recipe::{Recipe, Sampler};
 use super::singles::Singles;
 use crate::grid::Shape;
 use crate::simd::Backend;
@@ -42,7 +42,7 @@ enum Proof {
 }
 
 pub(super) struct Digger<'a> {
-    plan: &'a Plan<'a>,
+    recipe: &'a Recipe<'a>,
     stop: &'a AtomicBool,
     fill: Sampler<'a>,
     solver: Solver,
@@ -53,18 +53,20 @@ pub(super) struct Digger<'a> {
 }
 
 impl<'a> Digger<'a> {
-    pub fn new(plan: &'a Plan, stop: &'a AtomicBool) -> Result<Self> {
-        let shape = plan.settings.shape;
+    pub fn new(recipe: &'a Recipe, stop: &'a AtomicBool) -> Result<Self> {
+        let shape = recipe.settings.shape;
         // Back ends count steps differently, so where a budget can run out only one is used.
         // The engines for variants count alike.
         let (backend, budget, tries) = match shape {
-            Shape::CLASSIC if plan.rules.is_standard() => (plan.settings.backend, u64::MAX, 30_000),
+            Shape::CLASSIC if recipe.rules.is_standard() => {
+                (recipe.settings.backend, u64::MAX, 30_000)
+            }
             _ => {
                 let cells = shape.cell_count() as u64;
-                let is_variant = !plan.rules.is_standard();
+                let is_variant = !recipe.rules.is_standard();
                 (
                     if is_variant {
-                        plan.settings.backend
+                        recipe.settings.backend
                     } else {
                         Backend::SCALAR
                     },
@@ -73,17 +75,17 @@ impl<'a> Digger<'a> {
                 )
             }
         };
-        let tries = match plan.settings.rating.is_some() || plan.settings.symmetry.is_some() {
+        let tries = match recipe.settings.rating.is_some() || recipe.settings.symmetry.is_some() {
             true => (PATIENCE * tries).min(MAX_TRIES),
             false => tries,
         };
         Ok(Self {
-            plan,
+            recipe,
             stop,
-            fill: plan.sampler()?,
-            solver: Solver::new(shape, backend, budget)?.under(&plan.rules),
-            singles: Singles::new(plan.plain_shape()?),
-            goal: Goal::new(plan)?,
+            fill: recipe.sampler()?,
+            solver: Solver::new(shape, backend, budget)?.under(&recipe.rules),
+            singles: Singles::new(recipe.plain_shape()?),
+            goal: Goal::new(recipe)?,
             tries: tries as usize,
         })
     }
@@ -97,8 +99,8 @@ impl<'a> Digger<'a> {
         puzzle: &mut [u8],
     ) -> Result<()> {
         let (allowed, is_minimal) = (
-            &self.plan.allowed,
-            self.plan.settings.mode == GenerateMode::Minimal,
+            &self.recipe.allowed,
+            self.recipe.settings.mode == GenerateMode::Minimal,
         );
         // The best puzzle of the current grid.
         let mut best: Option<(Vec<u8>, Miss, &Orbits)> = None;
@@ -110,7 +112,7 @@ impl<'a> Digger<'a> {
                     (put_back_some(solution, orbits, random, puzzle), orbits)
                 }
                 None => {
-                    let orbits = self.plan.draw_orbits(random);
+                    let orbits = self.recipe.draw_orbits(random);
                     (self.fill)(random, solution);
                     puzzle.copy_from_slice(solution);
                     (shuffled_clues(puzzle, orbits, random), orbits)
@@ -122,7 +124,7 @@ impl<'a> Digger<'a> {
             };
             // No orbit can go now, but one of its cells may.
             let has_spare = is_minimal
-                && self.plan.settings.symmetry.is_some()
+                && self.recipe.settings.symmetry.is_some()
                 && !matches!(self.solver.spare_clue(puzzle, solution), Spare::None);
             let (miss, side) = self.goal.judge(puzzle, clues, has_spare);
             if miss == Miss::default() {
@@ -155,11 +157,11 @@ impl<'a> Digger<'a> {
         solution: &[u8],
         puzzle: &mut [u8],
     ) -> Result<Option<usize>> {
-        let enough = match self.plan.settings.mode {
+        let enough = match self.recipe.settings.mode {
             GenerateMode::Minimal => 0,
-            _ => *self.plan.allowed.end(),
+            _ => *self.recipe.allowed.end(),
         };
-        let passes = match self.plan.settings.shape.order() {
+        let passes = match self.recipe.settings.shape.order() {
             ..=MAX_ORDER_SEARCHED_AT_ONCE => &[(Proof::Search, aim)][..],
             _ => &[(Proof::Singles, aim), (Proof::Search, enough)],
         };
@@ -172,7 +174,7 @@ impl<'a> Digger<'a> {
                 }
                 let size = orbits.of(cell).count();
                 // One clue at a time cannot jump over the range.
-                let fits = size == 1 || clues >= size + enough.min(*self.plan.allowed.start());
+                let fits = size == 1 || clues >= size + enough.min(*self.recipe.allowed.start());
                 if clues > goal && puzzle[cell] != 0 && fits {
                     match self.remove_if_spare(orbits, cell, proof, solution, puzzle) {
                         Some(removed) => clues -= size * usize::from(removed),

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::plan::{Plan, written};
+use super::recipe::{Recipe, written};
 use crate::rate::{Rater, Rating};
 use crate::solve::DEFAULT_BUDGET;
 use crate::support::error::{Error, Result};
@@ -23,7 +23,7 @@ pub(super) struct Miss {
 }
 
 pub(super) struct Goal<'a> {
-    plan: &'a Plan<'a>,
+    recipe: &'a Recipe<'a>,
     /// With the lowest rating that passes.
     rater: Option<(Rater, Rating)>,
     steps_before: u64,
@@ -31,15 +31,15 @@ pub(super) struct Goal<'a> {
 }
 
 impl<'a> Goal<'a> {
-    pub fn new(plan: &'a Plan) -> Result<Self> {
-        let settings = plan.settings;
+    pub fn new(recipe: &'a Recipe) -> Result<Self> {
+        let settings = recipe.settings;
         let rater = settings.rating.map(|range| -> Result<_> {
             let (least, most) = range.ends()?;
             let rater = Rater::new(settings.shape, settings.backend, DEFAULT_BUDGET)?;
             Ok((rater.up_to(most), least))
         });
         Ok(Self {
-            plan,
+            recipe,
             rater: rater.transpose()?,
             steps_before: 0,
             nearest: None,
@@ -60,7 +60,7 @@ impl<'a> Goal<'a> {
 
     /// The miss, and whether the puzzle was found too easy or too hard.
     pub fn judge(&mut self, puzzle: &[u8], clues: usize, is_not_minimal: bool) -> (Miss, Ordering) {
-        let allowed = &self.plan.allowed;
+        let allowed = &self.recipe.allowed;
         let mut miss = Miss {
             clues: clues.abs_diff(clues.clamp(*allowed.start(), *allowed.end())),
             is_not_minimal,
@@ -82,7 +82,7 @@ impl<'a> Goal<'a> {
     }
 
     pub fn out_of_reach(&self) -> Error {
-        let settings = self.plan.settings;
+        let settings = self.recipe.settings;
         let wishes = [
             settings
                 .clues

@@ -7,7 +7,7 @@ mod dig;
 mod goal;
 mod orbits;
 mod ordered;
-mod plan;
+mod recipe;
 mod sample;
 mod singles;
 #[cfg(test)]
@@ -17,11 +17,11 @@ use std::io::Write;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use crate::grid::{Alphabet, Grid, NamedRules, Rule, Shape, Symmetry};
-use crate::rate::Ratings;
+use crate::rate::RatingRange;
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 use crate::support::names::named_enum;
-use plan::{Plan, Record};
+use recipe::{Recipe, Record};
 #[cfg(test)]
 pub(crate) use sample::fill;
 
@@ -62,7 +62,7 @@ pub struct Generator {
     seed: u64,
     mode: GenerateMode,
     clues: Option<RangeInclusive<usize>>,
-    rating: Option<Ratings>,
+    rating: Option<RatingRange>,
     symmetry: Option<Symmetry>,
     rules: NamedRules,
     regions: Option<String>,
@@ -138,7 +138,7 @@ impl Generator {
         self.ratings(range.into())
     }
 
-    pub(crate) fn ratings(self, ratings: Ratings) -> Self {
+    pub(crate) fn ratings(self, ratings: RatingRange) -> Self {
         Self {
             rating: Some(ratings),
             ..self
@@ -229,7 +229,7 @@ impl Generator {
             records.extend(batch);
             Ok(())
         };
-        ordered::run(&Plan::new(self)?, count, add, deliver, progress)?;
+        ordered::run(&Recipe::new(self)?, count, add, deliver, progress)?;
         Ok(records)
     }
 
@@ -244,7 +244,7 @@ impl Generator {
         mut out: impl Write,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<u64> {
-        let (plan, alphabet) = (Plan::new(self)?, self.alphabet()?);
+        let (recipe, alphabet) = (Recipe::new(self)?, self.alphabet()?);
         let failed = |source| Error::write("the records", source);
         if self.with_solutions {
             out.write_all(b"puzzle,solution\n").map_err(failed)?;
@@ -264,7 +264,7 @@ impl Generator {
             total += corrupted;
             out.write_all(&text).map_err(failed)
         };
-        ordered::run(&plan, count, add, deliver, progress)?;
+        ordered::run(&recipe, count, add, deliver, progress)?;
         out.flush().map_err(failed)?;
         Ok(total)
     }

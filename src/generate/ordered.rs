@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::plan::{Plan, Record};
+use super::recipe::{Recipe, Record};
 use crate::support::error::{Error, Result};
 use crate::support::threads::Threads;
 
@@ -20,16 +20,16 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 /// Workers `add` records to a batch; the calling thread `deliver`s it. When a record fails, just
 /// those before it are delivered.
 pub(super) fn run<Batch: Default + Send>(
-    plan: &Plan,
+    recipe: &Recipe,
     count: u64,
     add: impl Fn(&mut Batch, Record) -> Result<()> + Sync,
     mut deliver: impl FnMut(Batch) -> Result<()>,
     mut progress: impl FnMut(u64) -> ControlFlow<()>,
 ) -> Result<()> {
-    let threads = Threads::new(plan.settings.threads)?;
+    let threads = Threads::new(recipe.settings.threads)?;
     let pool = threads.pool()?;
     let window = pool.threads() * BATCHES_PER_THREAD;
-    let size = plan.batch_size().min(count / window as u64).max(1);
+    let size = recipe.batch_size().min(count / window as u64).max(1);
 
     let (stop, add) = (&AtomicBool::new(false), &add);
     pool.in_place_scope(|scope| {
@@ -39,7 +39,7 @@ pub(super) fn run<Batch: Default + Send>(
             scope.spawn(move |_| {
                 let mut batch = Batch::default();
                 let numbers = start..start + size.min(count - start);
-                let outcome = plan.make(numbers, stop, |record| add(&mut batch, record));
+                let outcome = recipe.make(numbers, stop, |record| add(&mut batch, record));
                 // Nobody listens once the run has failed.
                 let _ = sender.send((batch, outcome));
             });

@@ -29,7 +29,7 @@ impl Shown {
 }
 
 /// A finished check, none of whose files is in place yet.
-pub(crate) struct Checked<'p> {
+pub(crate) struct Unpublished<'p> {
     report: Report,
     report_files: ReportFiles<'p>,
     /// Of `--keep`, `--reject` and `--output`.
@@ -58,7 +58,7 @@ pub(crate) fn check<'a, 'p>(
     solutions: Option<Vec<Input<'a>>>,
     shown: Shown,
     watcher: Watcher<'_>,
-) -> Result<Checked<'p>> {
+) -> Result<Unpublished<'p>> {
     let planned = Planned::new(plan, inputs, solutions)?;
     refuse_overwriting(
         &Vec::from_iter(planned.outputs()),
@@ -72,7 +72,7 @@ pub(crate) fn check_all<'p>(
     Corpora { whole, each }: &'p Corpora,
     shown: Shown,
     watcher: Watcher<'_>,
-) -> Result<Checked<'p>> {
+) -> Result<Unpublished<'p>> {
     let (started, report_files) = (Instant::now(), ReportFiles::new(whole)?);
     let plan = |(paths, plan): &'p (Vec<PathBuf>, Plan)| {
         Planned::new(
@@ -108,7 +108,7 @@ pub(crate) fn check_all<'p>(
     }
     let mut report = Report::of_corpora(reports);
     report.run.seconds = started.elapsed().as_secs_f64();
-    Ok(Checked {
+    Ok(Unpublished {
         report,
         report_files,
         record_files,
@@ -152,7 +152,7 @@ impl<'a, 'p> Planned<'a, 'p> {
         shown: Shown,
         outer: Option<&ReportFiles<'_>>,
         watcher: Watcher<'_>,
-    ) -> Result<Checked<'p>> {
+    ) -> Result<Unpublished<'p>> {
         let (plan, destinations) = (self.corpus.plan, &self.destinations);
         let files = [outer, Some(&self.report_files)];
         let listed = (plan.max_findings).map_or_else(
@@ -193,7 +193,7 @@ impl<'a, 'p> Planned<'a, 'p> {
         let (mut report, record_files) = builder.finish(name, outcome);
         report.add_paths(&self.paths, self.solutions.first());
         report.run.seconds = self.started.elapsed().as_secs_f64();
-        Ok(Checked {
+        Ok(Unpublished {
             report,
             report_files: self.report_files,
             record_files,
@@ -210,7 +210,7 @@ fn paths_of(inputs: &[Input<'_>]) -> Vec<PathBuf> {
         .collect()
 }
 
-impl Checked<'_> {
+impl Unpublished<'_> {
     /// Writes the report's files, has it shown, and only then, if nothing has failed, puts the
     /// files of records in place. A failure on the way goes into the report.
     pub fn publish(self, show: impl FnOnce(&Report) -> Result<()>) -> Report {

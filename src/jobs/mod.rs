@@ -7,7 +7,7 @@ mod generate;
 mod records;
 
 pub(crate) use bench::bench;
-pub(crate) use check::{Checked, Shown, check, check_all};
+pub(crate) use check::{Shown, Unpublished, check, check_all};
 pub use checker::Checker;
 pub(crate) use generate::generate;
 pub(crate) use records::{Summary, answer, for_each, score};

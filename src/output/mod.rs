@@ -22,7 +22,7 @@ pub(crate) use report_builder::{Prepared, ReportBuilder};
 pub use report_data::Report;
 #[cfg(test)]
 pub(crate) use report_data::RunFigures;
-pub(crate) use report_data::{CorpusReport, FileReport, Group, Matching, PartSize, PartSizes};
+pub(crate) use report_data::{CorpusReport, FileReport, Group, MatchFigures, PartSize, PartSizes};
 pub(crate) use scores::{Score, Scores, ScoresBuilder};
 pub(crate) use tally::Tally;
 pub use tally::Totals;

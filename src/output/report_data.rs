@@ -29,7 +29,7 @@ pub struct Report {
     /// With `--group-by`, sorted by value.
     pub(crate) groups: Option<Vec<Group>>,
     /// With `--duplicates` or `--against`.
-    pub(crate) matching: Option<Matching>,
+    pub(crate) matching: Option<MatchFigures>,
     pub(crate) fingerprint: Option<String>,
     /// Of `split`.
     pub(crate) parts: Option<PartSizes>,
@@ -71,7 +71,7 @@ pub(crate) struct CorpusReport {
     pub is_finished: bool,
     pub checks: Vec<&'static str>,
     pub tally: Tally,
-    pub matching: Option<Matching>,
+    pub matching: Option<MatchFigures>,
     pub fingerprint: Option<String>,
 }
 
@@ -111,7 +111,7 @@ pub(crate) struct Group {
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Matching {
+pub(crate) struct MatchFigures {
     /// As `--match` names it.
     pub level: &'static str,
     /// Records that were compared: those that are well-formed and free of conflicts.
@@ -122,7 +122,7 @@ pub(crate) struct Matching {
     pub overlapping: Option<u64>,
 }
 
-impl Matching {
+impl MatchFigures {
     /// Counts records by all their codes, the ignored ones too.
     pub(super) fn add_all(&mut self, records: &[Codes]) {
         let count = |set| records.iter().filter(|codes| codes.meets(set)).count() as u64;
@@ -180,7 +180,7 @@ impl Report {
             is_rated: plan.rates(),
             files: Vec::new(),
             groups: None,
-            matching: plan.matching.map(|level| Matching {
+            matching: plan.matching.map(|level| MatchFigures {
                 level: level.name(),
                 compared: 0,
                 distinct: plan.duplicates.then_some(0),

@@ -26,7 +26,7 @@ mod subsets;
 #[cfg(test)]
 mod tests;
 mod wings;
-mod words;
+mod wording;
 
 use crate::canon::Minlexer;
 use crate::grid::{Alphabet, RuleSet, Shape};
@@ -37,9 +37,9 @@ use board::{Board, CELLS};
 use path::Path;
 pub use public::Rated;
 pub use scale::Difficulty;
-pub(crate) use scale::{Rating, Ratings};
+pub(crate) use scale::{Rating, RatingRange};
 use search::{Deduction, Search};
-use words::Words;
+use wording::Wording;
 
 /// Rates puzzles. It owns scratch space, so each thread needs its own.
 pub(crate) struct Rater {
@@ -100,7 +100,7 @@ impl Rater {
         alphabet: &Alphabet,
     ) -> Option<(Difficulty, Vec<String>)> {
         let mut steps = Vec::new();
-        let difficulty = self.explain(puzzle, |step| steps.push(Words(alphabet).step(step)))?;
+        let difficulty = self.explain(puzzle, |step| steps.push(Wording(alphabet).step(step)))?;
         Some((difficulty, steps))
     }
 

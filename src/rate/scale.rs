@@ -29,19 +29,19 @@ impl Rating {
 
 /// The ratings that pass. Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Ratings {
+pub(crate) struct RatingRange {
     least: f64,
     most: f64,
 }
 
-impl From<RangeInclusive<f64>> for Ratings {
+impl From<RangeInclusive<f64>> for RatingRange {
     fn from(range: RangeInclusive<f64>) -> Self {
         let (least, most) = range.into_inner();
         Self { least, most }
     }
 }
 
-impl Ratings {
+impl RatingRange {
     /// As `--rating` takes it.
     pub fn as_range(self) -> String {
         match self.most {
@@ -70,7 +70,7 @@ impl Ratings {
 }
 
 /// `4.2`, `6.5 to 9.0` or `at least 7.0`.
-impl fmt::Display for Ratings {
+impl fmt::Display for RatingRange {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self { least, most } if least == most => write!(out, "{least:?}"),

@@ -9,7 +9,7 @@ use super::values::{Bytes, Field, Limit, Size};
 use super::{Added, ColumnChoice, Definition, Ignored, InputFormat, Match, Parts, Style};
 use crate::generate::GenerateMode;
 use crate::grid::{Kind, NamedRules, Symmetry};
-use crate::rate::Ratings;
+use crate::rate::RatingRange;
 use crate::simd::Backend;
 use crate::solve::DEFAULT_BUDGET;
 
@@ -114,7 +114,7 @@ options! {
         /// Rate each puzzle, and report how many have each rating; includes --unique-solution
         rate: bool => CHECKERS;
         /// The difficulty that each puzzle must have, on the scale of Sudoku Explainer, such as 6.5..9.0
-        rating: Option<Ratings>, "MIN..MAX" => &[Check, Export, CheckEach, Generate];
+        rating: Option<RatingRange>, "MIN..MAX" => &[Check, Export, CheckEach, Generate];
         /// The symmetry that the pattern of clues must have
         symmetry: Option<Symmetry>, "KIND" => &[Check, Export, CheckEach, Generate];
         /// Steps of search, and of rating, for each record before it is `undecided`

@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use super::{Added, ColumnChoice, Computed, Job, Match, Proof, Settings, Size};
 use crate::finding::Warning;
 use crate::grid::{CommonRules, GridOptions};
-use crate::rate::Ratings;
+use crate::rate::RatingRange;
 use crate::support::error::{Error, Result};
 
 /// Stands for a part's name in the `--output` of `split`.
@@ -80,7 +80,7 @@ impl Settings {
                 "--restore-zeros does not go with --size mixed, where the number of cells gives the order",
             ));
         }
-        self.rating.map(Ratings::ends).transpose()?;
+        self.rating.map(RatingRange::ends).transpose()?;
         let is_matching = self.duplicates || !self.against.is_empty();
         match (job, self.match_level) {
             (Job::Canon, Some(level)) if !level.is_by_form() => {

@@ -9,7 +9,7 @@ use super::{Added, Arity, ColumnChoice, Ignored, InputFormat, Match, Parts, Styl
 use crate::finding::Code;
 use crate::generate::GenerateMode;
 use crate::grid::{Kind, NamedRules, Rule, Symmetry, parse_box};
-use crate::rate::Ratings;
+use crate::rate::RatingRange;
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 
@@ -217,7 +217,7 @@ values! {
         (least, most) if least == most => least.to_string(),
         (least, most) => format!("{least}..{most}"),
     };
-    Ratings => parse_ratings, |ratings| ratings.as_range();
+    RatingRange => parse_ratings, |ratings| ratings.as_range();
     Backend => str::parse, Self::to_string;
     Parts => str::parse, Self::to_string;
     Size => |text| match text {
@@ -271,8 +271,8 @@ fn parse_clues(text: &str) -> Result<RangeInclusive<usize>> {
     })
 }
 
-fn parse_ratings(text: &str) -> Result<Ratings> {
-    let range = parse_range(text, 0.0, f64::INFINITY).map(Ratings::from);
+fn parse_ratings(text: &str) -> Result<RatingRange> {
+    let range = parse_range(text, 0.0, f64::INFINITY).map(RatingRange::from);
     range.ok_or_else(|| {
         expected(
             "a rating, or a range from low to high such as 6.5..9.0",

@@ -3,7 +3,7 @@
 #[derive(Clone, Copy)]
 pub(crate) struct Csv {
     pub delimiter: u8,
-    /// As `--keep` has always written it: an empty field has quotes, and bytes stay as they are.
+    /// As `--keep` writes it: an empty field has quotes, and bytes stay as they are.
     pub is_as_kept: bool,
 }
 

@@ -54,7 +54,10 @@ impl Threads {
 }
 
 /// Runs `work` on a thread of its own, while this one calls `poll` now and then.
-pub fn polling<T: Send>(work: impl FnOnce() -> Result<T> + Send, poll: &dyn Fn()) -> Result<T> {
+pub(crate) fn polling<T: Send>(
+    work: impl FnOnce() -> Result<T> + Send,
+    poll: &dyn Fn(),
+) -> Result<T> {
     thread::scope(|scope| {
         let (running, ended) = mpsc::channel::<()>();
         let worker = thread::Builder::new().spawn_scoped(scope, move || {

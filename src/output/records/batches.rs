@@ -7,10 +7,10 @@ use arrow_array::{Array, RecordBatch};
 use arrow_schema::ArrowError;
 
 use super::arrays;
+use super::compressor::Compressor;
 use super::form::Form;
 use super::ipc::IpcWriter;
 use super::parquet::ParquetWriter;
-use super::sink::Sink;
 use super::table::Table;
 use crate::support::output_file::OutputFile;
 
@@ -36,11 +36,11 @@ enum BatchFile {
 
 impl BatchWriter {
     /// It is one of so many files.
-    pub fn new(sink: Sink, table: &Table, files: usize, threads: usize) -> io::Result<Self> {
+    pub fn new(out: Compressor, table: &Table, files: usize, threads: usize) -> io::Result<Self> {
         let schema = arrays::schema(table).map_err(|refusal| io::Error::other(refusal.cause))?;
         let file = match table.form {
-            Form::Parquet => BatchFile::Parquet(ParquetWriter::new(sink, table, schema, threads)?),
-            _ => BatchFile::Arrow(IpcWriter::new(sink, table, &schema).map_err(failure)?),
+            Form::Parquet => BatchFile::Parquet(ParquetWriter::new(out, table, schema, threads)?),
+            _ => BatchFile::Arrow(IpcWriter::new(out, table, &schema).map_err(failure)?),
         };
         Ok(Self {
             file,

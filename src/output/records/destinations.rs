@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::form::{Form, Name};
+use super::form::{FileName, Form};
 use super::losses::{Losses, Refusal};
 use super::rows::Records;
 use super::table::Table;
@@ -29,7 +29,7 @@ pub(crate) struct Destinations<'p> {
 
 pub(super) struct Destination {
     pub path: PathBuf,
-    pub name: Name,
+    pub name: FileName,
     /// The records that it takes: those that pass or fail, or those of a part or of none.
     pub route: u8,
     /// The first file with the same columns. The parts of a split share theirs.
@@ -59,7 +59,7 @@ impl<'p> Destinations<'p> {
             (output, _) => Vec::from_iter(output.clone()),
         };
         for (path, route) in outputs.into_iter().zip(0..) {
-            let name = Name::with_form(&path)?;
+            let name = FileName::with_form(&path)?;
             // A part's name may be its file's extension.
             let set = files
                 .iter()
@@ -79,7 +79,7 @@ impl<'p> Destinations<'p> {
             .map_or(1, |parts| parts.iter().len() as u8);
         for (path, route) in [(&plan.keep, 0), (&plan.reject, rejected)] {
             if let Some(path) = path.clone() {
-                let (name, set) = (Name::of(&path)?, files.len());
+                let (name, set) = (FileName::of(&path)?, files.len());
                 files.push(Destination {
                     path,
                     name,

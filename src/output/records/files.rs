@@ -4,15 +4,15 @@ use std::iter;
 use std::mem::take;
 use std::sync::Arc;
 
+use super::compressor::Compressor;
 use super::destinations::{Destination, Destinations, Encoded, is_unfinished};
 use super::form::Form;
 use super::layout::require_alike;
 use super::losses::Losses;
 use super::notes::notes;
-use super::sink::Sink;
 use super::table::Table;
 use super::verbatim::Verbatim;
-use super::waiting::{Piece, Waiting};
+use super::waiting::{OwnedPiece, Waiting};
 use super::writer::{Block, Writer};
 use crate::analysis::{NO_CLUES, Results};
 use crate::engine::{Remarks, Source, Span};
@@ -32,15 +32,15 @@ const NO_SOLUTIONS: &str = "it has the puzzles alone; under a name that ends in 
 pub(crate) struct RecordFiles<'p> {
     destinations: &'p Destinations<'p>,
     threads: usize,
-    /// For each file: a sink until the tables are settled, and then what writes to it.
-    sinks: Vec<Sink>,
+    /// For each file: its compressor until the tables are settled, and then what writes to that.
+    compressors: Vec<Compressor>,
     open: Vec<Open>,
     /// The first input with records, or else the last one so far.
     model: Arc<Source>,
     /// The last input with records, and the route of its last, to which any overflow belongs.
     last: Option<(Arc<Source>, u8)>,
     /// Its last record is unfinished.
-    held: Option<(Piece, Encoded)>,
+    held: Option<(OwnedPiece, Encoded)>,
     waiting: Option<Waiting>,
     /// By set.
     losses: Vec<Losses>,
@@ -55,12 +55,12 @@ impl<'p> RecordFiles<'p> {
     /// None if the run writes none.
     pub fn create(destinations: &'p Destinations<'p>, threads: usize) -> Result<Option<Self>> {
         let files = &destinations.files;
-        let create = |file: &Destination| Sink::create(&file.path, file.name.compression);
-        let sinks = files.iter().map(create).collect::<Result<_>>()?;
+        let create = |file: &Destination| Compressor::create(&file.path, file.name.compression);
+        let compressors = files.iter().map(create).collect::<Result<_>>()?;
         Ok((!files.is_empty()).then(|| Self {
             destinations,
             threads,
-            sinks,
+            compressors,
             open: Vec::new(),
             model: Source::without_records().into(),
             last: None,
@@ -102,7 +102,7 @@ impl<'p> RecordFiles<'p> {
             let converts = |file| self.destinations.form_of(file, &self.model).is_some();
             let must_wait =
                 is_unfinished(&results, source) && self.destinations.files.iter().any(converts);
-            let piece = Piece {
+            let piece = OwnedPiece {
                 source: Arc::clone(source),
                 results,
                 records_before: span.records_before,
@@ -173,11 +173,11 @@ impl<'p> RecordFiles<'p> {
             ..
         } = self.destinations;
         let tables = settled.get_or_init(|| tables);
-        for (file, sink) in files.iter().zip(self.sinks.drain(..)) {
+        for (file, out) in files.iter().zip(self.compressors.drain(..)) {
             let framing = &self.model.description.framing;
             let open = match &tables[file.set] {
-                Some(table) => Writer::new(sink, table, files.len(), self.threads).map(Open::Table),
-                None => Verbatim::new(sink, framing.clone()).map(Open::Verbatim),
+                Some(table) => Writer::new(out, table, files.len(), self.threads).map(Open::Table),
+                None => Verbatim::new(out, framing.clone()).map(Open::Verbatim),
             };
             self.open.push(open.map_err(|error| file.error(error))?);
         }
@@ -185,7 +185,7 @@ impl<'p> RecordFiles<'p> {
     }
 
     /// `blocks` are there if a worker could make them.
-    fn add(&mut self, piece: &Piece, Encoded { routes, blocks }: Encoded) -> Result<()> {
+    fn add(&mut self, piece: &OwnedPiece, Encoded { routes, blocks }: Encoded) -> Result<()> {
         if let Some(waiting) = &mut self.waiting {
             return waiting.add(piece, &routes, self.destinations);
         }
@@ -212,7 +212,7 @@ impl<'p> RecordFiles<'p> {
     fn catch_up(&mut self, mut waiting: Waiting) -> Result<()> {
         self.start(take(&mut waiting.tables))?;
         let destinations = self.destinations;
-        let encode = |(): &mut (), piece: Result<Piece>| {
+        let encode = |(): &mut (), piece: Result<OwnedPiece>| {
             piece.map(|piece| (destinations.prepare(&piece.results, &piece.source), piece))
         };
         Pool::new(self.threads)?.try_map_in_order(waiting.pieces(), encode, |encoded| {
@@ -269,7 +269,7 @@ impl<'p> RecordFiles<'p> {
     }
 }
 
-fn extend_last_record(piece: &mut Piece, overflow: &[u8]) -> Result<()> {
+fn extend_last_record(piece: &mut OwnedPiece, overflow: &[u8]) -> Result<()> {
     let (count, results) = (piece.results.len(), &mut piece.results);
     if results.raw.len() + overflow.len() > MAX_HELD_BYTES {
         let number = piece.records_before + count as u64;

@@ -40,12 +40,12 @@ const FORMS: [(&str, Form); 10] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Name {
+pub(super) struct FileName {
     pub form: Option<Form>,
     pub compression: Option<Compression>,
 }
 
-impl Name {
+impl FileName {
     pub fn of(path: &Path) -> Result<Self> {
         let name = path
             .file_name()

@@ -6,18 +6,18 @@ use arrow_schema::{ArrowError, Field, Schema};
 use arrow_select::concat::concat_batches;
 
 use super::categories::Categories;
-use super::sink::Sink;
+use super::compressor::Compressor;
 use super::table::Table;
 
 pub(super) struct IpcWriter {
-    file: FileWriter<Sink>,
+    file: FileWriter<Compressor>,
     /// For each column.
     categories: Vec<Option<Categories>>,
 }
 
 impl IpcWriter {
     /// `schema` is that of the batches.
-    pub fn new(sink: Sink, table: &Table, schema: &Schema) -> Result<Self, ArrowError> {
+    pub fn new(out: Compressor, table: &Table, schema: &Schema) -> Result<Self, ArrowError> {
         let categories = Vec::from_iter(table.columns.iter().map(Categories::of_ordered));
         let columns = table.columns.iter().zip(schema.fields()).zip(&categories);
         let fields = columns.map(
@@ -31,7 +31,7 @@ impl IpcWriter {
         let schema = Schema::new(Vec::from_iter(fields)).with_metadata(table.metadata_to_keep());
         let options =
             IpcWriteOptions::default().with_dictionary_handling(DictionaryHandling::Delta);
-        let file = FileWriter::try_new_with_options(sink, &schema, options)?;
+        let file = FileWriter::try_new_with_options(out, &schema, options)?;
         Ok(Self { file, categories })
     }
 
@@ -51,7 +51,7 @@ impl IpcWriter {
         self.file.write(&RecordBatch::try_new(schema, arrays)?)
     }
 
-    pub fn finish(self) -> Result<Sink, ArrowError> {
+    pub fn finish(self) -> Result<Compressor, ArrowError> {
         self.file.into_inner()
     }
 }

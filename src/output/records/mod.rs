@@ -10,7 +10,8 @@
 //! text, lines, npy,
 //! arrays                encode rows, on any thread                         -> blocks
 //! writer, batches,
-//! parquet, ipc, sink    put the blocks in a file, in order
+//! parquet, ipc,
+//! compressor            put the blocks in a file, in order
 //! losses, notes         say what a form has lost or changed
 //! ```
 
@@ -21,6 +22,7 @@ mod bare;
 mod batches;
 #[cfg(feature = "parquet")]
 mod categories;
+mod compressor;
 mod destinations;
 mod files;
 mod form;
@@ -34,7 +36,6 @@ mod npy;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod rows;
-mod sink;
 mod table;
 mod text;
 mod types;

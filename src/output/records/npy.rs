@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 
 use super::bare::{LeftOut, refuse_rules, solution_of};
+use super::compressor::Compressor;
 use super::losses::{Losses, Refusal};
 use super::rows::Records;
-use super::sink::Sink;
 use crate::input::{ArrayType, Rows, Storage};
 use crate::support::output_file::OutputFile;
 
@@ -152,7 +152,7 @@ fn write_stored(records: Records<'_>, index: usize, out: &mut Vec<u8>) -> Result
 
 /// The header has the number of records, which is known last.
 pub(super) struct NpyWriter {
-    sink: Sink,
+    out: Compressor,
     form: ArrayForm,
     records: u64,
     /// The records wait here if the file cannot be written out of order.
@@ -160,15 +160,15 @@ pub(super) struct NpyWriter {
 }
 
 impl NpyWriter {
-    pub fn new(mut sink: Sink, form: ArrayForm) -> io::Result<Self> {
-        let waiting = match &mut sink {
-            Sink::Plain(file) if file.can_rewrite() => {
+    pub fn new(mut out: Compressor, form: ArrayForm) -> io::Result<Self> {
+        let waiting = match &mut out {
+            Compressor::Plain(file) if file.can_rewrite() => {
                 file.write_all(&form.header(0)).map(|()| None)?
             }
             _ => Some(tempfile::tempfile()?),
         };
         Ok(Self {
-            sink,
+            out,
             form,
             records: 0,
             waiting,
@@ -179,19 +179,19 @@ impl NpyWriter {
         self.records += records as u64;
         match &mut self.waiting {
             Some(file) => file.write_all(bytes),
-            None => self.sink.write_all(bytes),
+            None => self.out.write_all(bytes),
         }
     }
 
     pub fn finish(mut self) -> io::Result<OutputFile> {
         let header = self.form.header(self.records);
         let Some(mut waiting) = self.waiting else {
-            let mut file = self.sink.finish()?;
+            let mut file = self.out.finish()?;
             return file.rewrite_start(&header).map(|()| file);
         };
-        self.sink.write_all(&header)?;
+        self.out.write_all(&header)?;
         waiting.rewind()?;
-        io::copy(&mut waiting, &mut self.sink)?;
-        self.sink.finish()
+        io::copy(&mut waiting, &mut self.out)?;
+        self.out.finish()
     }
 }

@@ -23,13 +23,13 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type, TypePtr};
 
 use super::categories::Categories;
-use super::sink::Sink;
+use super::compressor::Compressor;
 use super::table::Table;
 use crate::input::{Column, ColumnRole, Content};
 use crate::settings::Added;
 
 pub(super) struct ParquetWriter {
-    file: SerializedFileWriter<Sink>,
+    file: SerializedFileWriter<Compressor>,
     factory: ArrowRowGroupWriterFactory,
     schema: SchemaRef,
     /// For each column.
@@ -45,7 +45,7 @@ enum Chunk {
 }
 
 impl ParquetWriter {
-    pub fn new(sink: Sink, table: &Table, schema: Schema, threads: usize) -> io::Result<Self> {
+    pub fn new(out: Compressor, table: &Table, schema: Schema, threads: usize) -> io::Result<Self> {
         let open = || {
             let types = table
                 .columns
@@ -72,7 +72,7 @@ impl ParquetWriter {
             );
             Ok(Self {
                 factory: ArrowRowGroupWriterFactory::try_new(&stand_in, Arc::clone(&schema))?,
-                file: SerializedFileWriter::new(sink, root, properties)?,
+                file: SerializedFileWriter::new(out, root, properties)?,
                 schema,
                 categories: table.columns.iter().map(Categories::of).collect(),
                 threads,
@@ -132,7 +132,7 @@ impl ParquetWriter {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<Sink> {
+    pub fn finish(mut self) -> io::Result<Compressor> {
         self.wait(0)
             .and_then(|()| self.file.into_inner())
             .map_err(failure)

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use bumpalo::Bump;
 
+use super::compressor::Compressor;
 use super::losses::Refusal;
 use super::rows::Records;
-use super::sink::Sink;
 use super::text::write_csv;
 use crate::analysis::Results;
 use crate::engine::Source;
@@ -15,7 +15,7 @@ use crate::support::csv_rows::Csv;
 use crate::support::output_file::OutputFile;
 
 pub(super) struct Verbatim {
-    sink: Sink,
+    out: Compressor,
     framing: Framing,
     /// The last line so far has no end, which it gets if another follows.
     has_open_line: bool,
@@ -51,12 +51,12 @@ pub(super) fn text(records: Records<'_>, out: &mut Vec<u8>) -> Result<(), Refusa
 }
 
 impl Verbatim {
-    pub fn new(sink: Sink, framing: Framing) -> io::Result<Self> {
+    pub fn new(out: Compressor, framing: Framing) -> io::Result<Self> {
         const BOM: &[u8] = "\u{FEFF}".as_bytes();
         let lacks_bom = framing.utf16.is_some() && !framing.header.starts_with(BOM);
         let header = [if lacks_bom { BOM } else { &[] }, &framing.header].concat();
         let mut file = Self {
-            sink,
+            out,
             framing,
             has_open_line: false,
             unfinished: Vec::new(),
@@ -92,12 +92,12 @@ impl Verbatim {
     pub fn finish(mut self) -> io::Result<OutputFile> {
         let footer = std::mem::take(&mut self.framing.footer);
         self.write(&footer)?;
-        self.sink.finish()
+        self.out.finish()
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         let Some(order) = self.framing.utf16 else {
-            return self.sink.write_all(bytes);
+            return self.out.write_all(bytes);
         };
         self.unfinished.extend_from_slice(bytes);
         let text = self
@@ -110,7 +110,7 @@ impl Verbatim {
         } else {
             u16::to_be_bytes
         };
-        self.sink
+        self.out
             .write_all(&text.encode_utf16().flat_map(encode).collect::<Vec<_>>())?;
         self.unfinished.drain(..text.len());
         Ok(())

@@ -18,7 +18,7 @@ const MEMORY: usize = 4 << 20;
 /// A piece of this many bytes is worth starting a thread for.
 const LARGE: usize = 256 << 10;
 
-pub(super) struct Piece {
+pub(super) struct OwnedPiece {
     pub source: Arc<Source>,
     pub results: Results,
     pub records_before: u64,
@@ -45,7 +45,7 @@ impl Waiting {
     /// Makes room for the piece in the tables, and keeps it.
     pub fn add(
         &mut self,
-        piece: &Piece,
+        piece: &OwnedPiece,
         routes: &[u8],
         destinations: &Destinations<'_>,
     ) -> Result<()> {
@@ -70,7 +70,7 @@ impl Waiting {
         })
     }
 
-    pub fn pieces(&self) -> impl Iterator<Item = Result<Piece>> + Send {
+    pub fn pieces(&self) -> impl Iterator<Item = Result<OwnedPiece>> + Send {
         let mut frames = self.spool.frames().peekable();
         iter::from_fn(move || {
             frames.peek()?;
@@ -78,9 +78,9 @@ impl Waiting {
         })
     }
 
-    fn load(&self, frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<Piece> {
+    fn load(&self, frames: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<OwnedPiece> {
         let (source, records_before): (usize, _) = spool::decode(&next_frame(frames)?)?;
-        Ok(Piece {
+        Ok(OwnedPiece {
             source: Arc::clone(&self.sources[source]),
             results: Results::load(frames)?,
             records_before,
@@ -90,7 +90,7 @@ impl Waiting {
 
 fn survey(
     tables: &mut [Option<Table>],
-    piece: &Piece,
+    piece: &OwnedPiece,
     routes: &[u8],
     destinations: &Destinations<'_>,
 ) -> Result<()> {

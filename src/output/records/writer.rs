@@ -6,11 +6,11 @@ use bumpalo::Bump;
 
 #[cfg(feature = "parquet")]
 use super::batches::BatchWriter;
+use super::compressor::Compressor;
 use super::form::Form;
 use super::losses::{Losses, Refusal};
 use super::npy::NpyWriter;
 use super::rows::Records;
-use super::sink::Sink;
 use super::table::Table;
 use super::{lines, text};
 use crate::analysis::Results;
@@ -83,7 +83,7 @@ impl Block {
 }
 
 pub(super) enum Writer {
-    Text(Sink),
+    Text(Compressor),
     Npy(NpyWriter),
     #[cfg(feature = "parquet")]
     Batches(Box<BatchWriter>),
@@ -92,25 +92,30 @@ pub(super) enum Writer {
 impl Writer {
     /// The table is settled. It is that of so many files.
     #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
-    pub fn new(mut sink: Sink, table: &Table, files: usize, threads: usize) -> io::Result<Self> {
+    pub fn new(
+        mut out: Compressor,
+        table: &Table,
+        files: usize,
+        threads: usize,
+    ) -> io::Result<Self> {
         Ok(match (table.form, &table.array) {
-            (_, Some(array)) => Self::Npy(NpyWriter::new(sink, array.clone())?),
+            (_, Some(array)) => Self::Npy(NpyWriter::new(out, array.clone())?),
             #[cfg(feature = "parquet")]
             (Form::Parquet | Form::Arrow, _) => {
-                Self::Batches(BatchWriter::new(sink, table, files, threads)?.into())
+                Self::Batches(BatchWriter::new(out, table, files, threads)?.into())
             }
             (Form::Csv { delimiter }, _) => {
-                sink.write_all(&Csv::new(delimiter).header(&table.flat_names()))?;
-                Self::Text(sink)
+                out.write_all(&Csv::new(delimiter).header(&table.flat_names()))?;
+                Self::Text(out)
             }
-            _ => Self::Text(sink),
+            _ => Self::Text(out),
         })
     }
 
     pub fn write(&mut self, block: Block, piece: &Results) -> io::Result<()> {
         match (self, block) {
-            (Self::Text(sink), Block::Own) => sink.write_all(&piece.raw),
-            (Self::Text(sink), Block::Bytes { bytes, .. }) => sink.write_all(&bytes),
+            (Self::Text(out), Block::Own) => out.write_all(&piece.raw),
+            (Self::Text(out), Block::Bytes { bytes, .. }) => out.write_all(&bytes),
             (Self::Npy(array), Block::Bytes { bytes, records }) => array.write(&bytes, records),
             #[cfg(feature = "parquet")]
             (Self::Batches(batches), Block::Batch(batch)) => batches.write(batch),
@@ -120,7 +125,7 @@ impl Writer {
 
     pub fn finish(self) -> io::Result<OutputFile> {
         match self {
-            Self::Text(sink) => sink.finish(),
+            Self::Text(out) => out.finish(),
             Self::Npy(array) => array.finish(),
             #[cfg(feature = "parquet")]
             Self::Batches(batches) => batches.finish(),

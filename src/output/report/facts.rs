@@ -2,7 +2,7 @@
 
 use super::summary::Outcome;
 use super::words::{counted, number, percent, scaled};
-use crate::output::{CorpusReport, Matching, PartSizes, Report};
+use crate::output::{CorpusReport, MatchFigures, PartSizes, Report};
 
 type Fact = (&'static str, String);
 
@@ -22,7 +22,7 @@ pub(super) fn facts(report: &Report) -> Vec<Fact> {
     facts
 }
 
-fn comparisons(matching: Option<Matching>, fingerprint: &Option<String>) -> Vec<Fact> {
+fn comparisons(matching: Option<MatchFigures>, fingerprint: &Option<String>) -> Vec<Fact> {
     let mut facts = Vec::new();
     if let Some(matching) = matching {
         let shares = [

@@ -10,7 +10,7 @@ use super::summary::{self, Outcome};
 use super::{Out, View};
 use crate::finding::{Finding, Place, Rearrangement, Role, Warning};
 use crate::grid::Cell;
-use crate::output::{CorpusReport, FileReport, Matching, Tally};
+use crate::output::{CorpusReport, FileReport, MatchFigures, Tally};
 use crate::support::escape::printable;
 
 const SCHEMA: u32 = 1;
@@ -181,7 +181,7 @@ struct Corpus<'a> {
     totals: Totals<'a>,
     counts: Counts<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    matching: Option<Matching>,
+    matching: Option<MatchFigures>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fingerprint: Option<&'a str>,
 }

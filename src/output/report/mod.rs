@@ -17,8 +17,8 @@ pub(crate) mod scores;
 mod summary;
 mod terminal;
 mod text;
-mod text_figures;
 mod text_grid;
+mod text_variant;
 mod words;
 
 use std::fmt;
@@ -212,6 +212,6 @@ impl fmt::Display for Report {
 }
 
 #[cfg(test)]
-mod samples;
+mod examples;
 #[cfg(test)]
 mod tests;

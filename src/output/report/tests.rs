@@ -4,7 +4,7 @@ use crate::support::error::Error;
 use snapbox::Data;
 use std::path::Path;
 
-use super::samples::{self, HOSTILE};
+use super::examples::{self, HOSTILE};
 use super::*;
 use crate::finding::{Code, Entry, WarningCode};
 use crate::grid::Shape;
@@ -40,17 +40,17 @@ fn every_format_matches_its_snapshots() {
     for &format in Format::ALL {
         assert_snapshot(
             &format!("clean.{format}"),
-            &plain(&samples::clean(), format),
+            &plain(&examples::clean(), format),
         );
         assert_snapshot(
             &format!("faulty.{format}"),
-            &plain(&samples::faulty(), format),
+            &plain(&examples::faulty(), format),
         );
     }
     for format in [Format::Text, Format::Json, Format::Markdown, Format::Html] {
         assert_snapshot(
             &format!("rated.{format}"),
-            &plain(&samples::rated(), format),
+            &plain(&examples::rated(), format),
         );
     }
 }
@@ -62,13 +62,13 @@ fn grids_are_marked_with_colour_and_without() {
         quiet: true,
         ..Style::default()
     };
-    let drawn = styled(&samples::faulty(), Format::Text, style);
+    let drawn = styled(&examples::faulty(), Format::Text, style);
     assert_snapshot("drawn.text", &drawn);
 
     for quiet in [true, false] {
         let [uncoloured, coloured] = [false, true].map(|color| {
             styled(
-                &samples::faulty(),
+                &examples::faulty(),
                 Format::Text,
                 Style {
                     color,
@@ -110,9 +110,9 @@ fn quiet_text_is_empty_for_a_pass_alone() {
         quiet: true,
         ..Style::default()
     };
-    let mut report = samples::clean();
+    let mut report = examples::clean();
     assert_eq!(styled(&report, Format::Text, quiet), "");
-    samples::add(&mut report, 0, Entry::new(Code::BadLength, "80 cells"));
+    examples::add(&mut report, 0, Entry::new(Code::BadLength, "80 cells"));
     assert_eq!(
         styled(&report, Format::Text, quiet),
         "clean.txt:1202: bad-length: 80 cells\n"
@@ -121,8 +121,8 @@ fn quiet_text_is_empty_for_a_pass_alone() {
 
 #[test]
 fn no_format_makes_a_failure_look_like_a_pass() {
-    let mut reports = [(); 3].map(|()| samples::clean());
-    samples::add(&mut reports[0], 0, Entry::new(Code::BadLength, "80 cells"));
+    let mut reports = [(); 3].map(|()| examples::clean());
+    examples::add(&mut reports[0], 0, Entry::new(Code::BadLength, "80 cells"));
     reports[1].errors.push(Error::Interrupted);
     reports[2].stopped_early = true;
     reports[2].files.last_mut().unwrap().is_cut_short = true;
@@ -158,7 +158,7 @@ fn no_format_makes_a_failure_look_like_a_pass() {
             for (report, sign) in reports.iter().zip(signs) {
                 let text = styled(report, format, style);
                 assert!(text.contains(sign) && !text.contains("Passed"), "{text}");
-                assert!(!styled(&samples::clean(), format, style).contains(sign));
+                assert!(!styled(&examples::clean(), format, style).contains(sign));
             }
         }
     }
@@ -171,12 +171,12 @@ fn warned(count: u64) -> Report {
             true => WarningCode::UncheckedGrids,
             false => WarningCode::ChangedFile,
         };
-        samples::warning("clean.txt", Some(line), code, "beware")
+        examples::warning("clean.txt", Some(line), code, "beware")
     };
     let warnings = (1..=count).map(warning).collect();
     Report {
         warnings,
-        ..samples::clean()
+        ..examples::clean()
     }
 }
 
@@ -205,7 +205,7 @@ fn warnings_change_neither_quiet_text_nor_csv() {
         quiet: true,
         ..Style::default()
     };
-    for mut report in [warned(2), samples::faulty()] {
+    for mut report in [warned(2), examples::faulty()] {
         let written = |report: &Report| {
             [
                 styled(report, Format::Text, quiet),
@@ -241,11 +241,11 @@ fn json_lists_thousands_of_warnings_and_the_others_count_them() {
 fn scores_show_their_warnings() {
     let mut figures = Scores::default();
     assert_eq!(scores::to_json(&figures)["warnings"], serde_json::json!([]));
-    figures.overall.tally = samples::faulty().files[0].tally.clone();
+    figures.overall.tally = examples::faulty().files[0].tally.clone();
     figures.groups = Some(vec![("easy\x1b".into(), Default::default())]);
-    figures.warnings = samples::faulty().warnings;
+    figures.warnings = examples::faulty().warnings;
     let report: serde_json::Value =
-        serde_json::from_str(&plain(&samples::faulty(), Format::Json)).unwrap();
+        serde_json::from_str(&plain(&examples::faulty(), Format::Json)).unwrap();
     assert_eq!(scores::to_json(&figures)["warnings"], report["warnings"]);
     let mut text = Vec::new();
     scores::write_text(&figures, &mut text).unwrap();
@@ -265,9 +265,9 @@ fn csv_quotes_formulas_and_whatever_a_spreadsheet_splits_at() {
         ("a\rb", r"a\x0Db"),
     ] {
         // Enough rows to fill the writer's buffer.
-        let mut report = samples::clean();
+        let mut report = examples::clean();
         for _ in 0..3000 {
-            samples::add(&mut report, 0, Entry::new(Code::BadLength, message));
+            examples::add(&mut report, 0, Entry::new(Code::BadLength, message));
         }
         let ending = format!(",bad-length,,{field},,,\n");
         assert_eq!(plain(&report, Format::Csv).matches(&ending).count(), 3000);
@@ -281,7 +281,7 @@ fn no_format_lets_control_characters_through() {
             draw_grids: true,
             ..Style::default()
         };
-        for line in styled(&samples::faulty(), format, style).lines() {
+        for line in styled(&examples::faulty(), format, style).lines() {
             assert_eq!(printable(line), line, "{format}");
             assert!(!line.starts_with("::x"), "{format}");
         }
@@ -290,7 +290,7 @@ fn no_format_lets_control_characters_through() {
 
 #[test]
 fn parsers_read_hostile_text_back() {
-    let report = samples::faulty();
+    let report = examples::faulty();
     let json: serde_json::Value = serde_json::from_str(&plain(&report, Format::Json)).unwrap();
     assert_eq!(json["findings"][4]["message"], HOSTILE);
     assert_eq!(json["groups"][1]["value"], HOSTILE);
@@ -325,15 +325,15 @@ fn parsers_read_hostile_text_back() {
 #[test]
 fn thousands_of_files_make_a_short_text_that_shows_the_faulty_one() {
     let files = (0..5000).map(|index| {
-        samples::file(
+        examples::file(
             &format!("{index}.sdk"),
             Some(Shape::CLASSIC),
             1,
             &[&format!("title {index}")],
         )
     });
-    let mut report = samples::of_files(files.collect());
-    samples::add(&mut report, 4321, Entry::new(Code::BadLength, "80 cells"));
+    let mut report = examples::of_files(files.collect());
+    examples::add(&mut report, 4321, Entry::new(Code::BadLength, "80 cells"));
     let text = report.to_string();
     assert!(text.lines().count() < 150, "{text}");
     assert!(text.contains("failed  4321.sdk\n"), "{text}");
@@ -345,9 +345,9 @@ fn thousands_of_files_make_a_short_text_that_shows_the_faulty_one() {
 
 #[test]
 fn markdown_fits_in_a_job_summary_and_says_what_is_left_out() {
-    let mut report = samples::clean();
+    let mut report = examples::clean();
     for _ in 0..5000 {
-        samples::add(&mut report, 0, Entry::new(Code::BadLength, "<".repeat(100)));
+        examples::add(&mut report, 0, Entry::new(Code::BadLength, "<".repeat(100)));
     }
     let text = plain(&report, Format::Markdown);
     let rest = 5000 - text.matches("| clean.txt:").count() as u64;
@@ -363,7 +363,7 @@ fn markdown_fits_in_a_job_summary_and_says_what_is_left_out() {
 fn a_failed_write_is_an_error() {
     for &format in Format::ALL {
         assert!(
-            samples::clean().write(format, &mut [0; 10][..]).is_err(),
+            examples::clean().write(format, &mut [0; 10][..]).is_err(),
             "{format}"
         );
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::terminal::Ink;
-use super::{Style, text_figures, words};
+use super::{Style, text_variant, words};
 use crate::finding::{Drawing, Finding, Role};
 use crate::support::escape::printable;
 
@@ -76,7 +76,7 @@ fn draw(drawing: &Drawing, style: Style) -> Picture {
         }
     };
     if let Some(figures) = &drawing.figures {
-        let (width, lines) = text_figures::draw(figures, order, cell_width + 2, paint, style);
+        let (width, lines) = text_variant::draw(figures, order, cell_width + 2, paint, style);
         return Picture { width, lines };
     }
     let (stacks, stack_width) = (order / box_columns, box_columns * (cell_width + 2));

@@ -15,7 +15,7 @@ use crate::solve;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 
-pub(super) struct Plan<'a> {
+pub(super) struct Recipe<'a> {
     pub settings: &'a Generator,
     /// The clue counts that a record may have.
     pub allowed: RangeInclusive<usize>,
@@ -37,7 +37,7 @@ pub(super) struct Record<'a> {
     pub corrupted: bool,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Recipe<'a> {
     pub fn new(settings: &'a Generator) -> Result<Self> {
         let Generator {
             shape,
@@ -89,7 +89,7 @@ impl<'a> Plan<'a> {
             }
             _ => allowed.clone(),
         };
-        let plan = Self {
+        let recipe = Self {
             settings,
             orbits: orbits(settings, &allowed)?,
             allowed,
@@ -100,8 +100,8 @@ impl<'a> Plan<'a> {
             rules,
         };
         // So that even a run without records refuses what cannot be rated.
-        Goal::new(&plan)?;
-        Ok(plan)
+        Goal::new(&recipe)?;
+        Ok(recipe)
     }
 
     /// How many records make a few milliseconds of work. It has no effect on what they are.

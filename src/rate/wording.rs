@@ -12,9 +12,9 @@ use super::search::{Branch, Deduction};
 use crate::grid::{Alphabet, Shape};
 
 /// Writes with a puzzle's own symbols.
-pub(super) struct Words<'a>(pub &'a Alphabet);
+pub(super) struct Wording<'a>(pub &'a Alphabet);
 
-impl Words<'_> {
+impl Wording<'_> {
     pub fn step(&self, step: &Deduction) -> String {
         let mark = if step.is_further { "+ " } else { "" };
         let mut facts = step.facts.clone();

@@ -4,7 +4,7 @@ use crate::finding::{
     Code, Codes, Drawing, Entry, Place, Rearrangement, Role, Warning, WarningCode,
 };
 use crate::grid::{Kind, Shape};
-use crate::output::{FileReport, FindingList, Group, Matching, Report, RunFigures, Tally};
+use crate::output::{FileReport, FindingList, Group, MatchFigures, Report, RunFigures, Tally};
 use crate::rate::Rating;
 use crate::settings::Ignored;
 use crate::support::error::Error;
@@ -178,7 +178,7 @@ pub fn faulty() -> Report {
         ],
         clues: [(2, 2), (3, 1), (4, 700), (5, 300), (12, 9)].into(),
         groups: Some(groups.into()),
-        matching: Some(Matching {
+        matching: Some(MatchFigures {
             level: "isomorphic",
             compared: 1010,
             distinct: Some(1009),

@@ -12,13 +12,13 @@ use crate::support::output_file::OutputFile;
 /// The usual level takes several times as long on digits, and gains little.
 const GZIP_LEVEL: u32 = 3;
 
-pub(super) enum Sink {
+pub(super) enum Compressor {
     Plain(OutputFile),
     Gzip(Box<GzEncoder<OutputFile>>),
     Zstd(zstd::Encoder<'static, OutputFile>),
 }
 
-impl Sink {
+impl Compressor {
     pub fn create(path: &Path, compression: Option<Compression>) -> Result<Self> {
         let file = OutputFile::create(path)?;
         Ok(match compression {
@@ -53,7 +53,7 @@ impl Sink {
     }
 }
 
-impl Write for Sink {
+impl Write for Compressor {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.writer().write(bytes)
     }
