@@ -69,7 +69,7 @@ impl Data {
         })
     }
 
-    fn source(&self) -> Source<'_> {
+    pub fn source(&self) -> Source<'_> {
         match self {
             Self::Paths(paths) => Source::Paths(paths),
             Self::Array {
@@ -90,19 +90,6 @@ impl Data {
                 Source::Splits(splits.collect())
             }
         }
-    }
-
-    pub fn lend<T>(&self, borrower: impl FnOnce(Source<'_>) -> T) -> T {
-        borrower(self.source())
-    }
-
-    /// Lends this data together with a partner's, if there is one.
-    pub fn lend_with<T>(
-        &self,
-        partner: Option<&Self>,
-        borrower: impl FnOnce(Source<'_>, Option<Source<'_>>) -> T,
-    ) -> T {
-        borrower(self.source(), partner.map(Self::source))
     }
 }
 

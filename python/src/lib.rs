@@ -51,20 +51,20 @@ mod _native {
 
     /// Runs a job of the engine on a source, with any further arguments, and issues its warnings.
     macro_rules! run {
-        ($job:ident($source:ident $(, $argument:expr)*), $named:ident) => {
-            warn($source.py(), Data::new($source)?.lend(|source| {
-                interruptibly($source.py(), &$named, source.is_small(), |options, caller| {
-                    embed::$job(source, $($argument,)* options, caller)
-                })
+        ($job:ident($object:ident $(, $argument:expr)*), $named:ident) => {{
+            let (py, data) = ($object.py(), Data::new($object)?);
+            let source = data.source();
+            warn(py, interruptibly(py, &$named, source.is_small(), |options, caller| {
+                embed::$job(source, $($argument,)* options, caller)
             })?)?
-        };
-        ($job:ident($source:ident; $partner:ident), $named:ident) => {{
+        }};
+        ($job:ident($object:ident; $partner:ident), $named:ident) => {{
             let partner = $partner.map(Data::new).transpose()?;
-            warn($source.py(), Data::new($source)?.lend_with(partner.as_ref(), |source, partner| {
-                let is_small = source.is_small() && partner.as_ref().is_none_or(Source::is_small);
-                interruptibly($source.py(), &$named, is_small, |options, caller| {
-                    embed::$job(source, partner, options, caller)
-                })
+            let (py, data) = ($object.py(), Data::new($object)?);
+            let (source, partner) = (data.source(), partner.as_ref().map(Data::source));
+            let is_small = source.is_small() && partner.as_ref().is_none_or(Source::is_small);
+            warn(py, interruptibly(py, &$named, is_small, |options, caller| {
+                embed::$job(source, partner, options, caller)
             })?)?
         }};
     }

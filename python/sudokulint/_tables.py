@@ -25,8 +25,7 @@ def export(
     `source` and the options are those of `check`, whose report this returns. `add` names computed
     columns. Values that the form has no place for earn an `InputWarning`.
     """
-    names = [name.strip() for name in add.split(",")] if isinstance(add, str) else add
-    return run(_native.export, source, {**options}, ExportOptions, output=output, add=names)
+    return run(_native.export, source, {**options}, ExportOptions, output=output, add=add)
 
 
 def split(

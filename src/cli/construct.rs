@@ -9,7 +9,7 @@ use super::matrix_source::MatrixArgs;
 use super::streams::{allow_closed_pipe, stdout, stdout_error};
 use crate::grid::{Grid, Kind, Shape, parse_box};
 use crate::matrix::Matrix;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 
 /// Build a Sudoku grid from a matrix by the block construction
 ///
@@ -45,8 +45,7 @@ enum Format {
 impl Construct {
     pub fn run(self) -> Result<Status> {
         let grid = match self.box_size {
-            Some((rows, columns)) if self.magic => magic(rows, columns, self.seed)?.construct()?,
-            Some((rows, columns)) => Matrix::consecutive(rows, columns, self.seed)?.construct()?,
+            Some(size) => Matrix::of_box(size, self.magic, self.seed)?.construct()?,
             None => {
                 let source = self.source.read("--matrix, a file or --box")?;
                 (source.text.parse::<Matrix>())
@@ -62,15 +61,6 @@ impl Construct {
         let written = writeln!(out, "{text}").and_then(|()| out.flush());
         allow_closed_pipe(written.map(|()| Status::Passed).map_err(stdout_error))
     }
-}
-
-fn magic(rows: usize, columns: usize, seed: Option<u64>) -> Result<Matrix> {
-    if rows != columns {
-        return Err(Error::invalid(format!(
-            "--magic needs a square box, not {rows}x{columns}"
-        )));
-    }
-    Matrix::magic(rows, seed)
 }
 
 /// The numbers from 1 are written as `generate` writes them. Other entries are spaced, unless each

@@ -29,9 +29,7 @@ pub fn construct(
 ) -> Result<Matrix> {
     let matrix = match (matrix, options.0.box_size) {
         (Some(text), None) if !is_magic && seed.is_none() => text.parse(),
-        (None, Some((rows, columns))) if !is_magic => Matrix::consecutive(rows, columns, seed),
-        (None, Some((rows, columns))) if rows == columns => Matrix::magic(rows, seed),
-        (None, Some(_)) => Err(Error::invalid("--magic needs a square box")),
+        (None, Some(size)) => Matrix::of_box(size, is_magic, seed),
         _ => Err(Error::invalid(
             "give either a matrix, or --box with any of --magic and --seed",
         )),

@@ -1,4 +1,7 @@
 //! Grades one answer by itself, as a reward in a training loop. It starts no thread and takes no lock.
+//!
+//! The verdict is made of the same parts as in `score`: the rule check, [`Grade`] and
+//! [`right_blanks`]. An `Analyzer` around them would take far longer to build than they take to run.
 
 use std::sync::Arc;
 

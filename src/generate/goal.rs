@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::recipe::{Recipe, written};
+use super::recipe::{Recipe, clues_as_range};
 use crate::rate::{Rater, Rating};
 use crate::solve::DEFAULT_BUDGET;
 use crate::support::error::{Error, Result};
@@ -87,7 +87,7 @@ impl<'a> Goal<'a> {
             settings
                 .clues
                 .as_ref()
-                .map(|range| format!("--clues {}", written(range))),
+                .map(|range| format!("--clues {}", clues_as_range(range))),
             settings.rating.map(|range| format!("a rating of {range}")),
             settings
                 .symmetry

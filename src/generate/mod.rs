@@ -21,6 +21,7 @@ use crate::rate::RatingRange;
 use crate::simd::Backend;
 use crate::support::error::{Error, Result};
 use crate::support::names::named_enum;
+pub(crate) use recipe::clues_as_range;
 use recipe::{Recipe, Record};
 #[cfg(test)]
 pub(crate) use sample::fill;

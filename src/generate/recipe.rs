@@ -220,7 +220,7 @@ fn orbits(settings: &Generator, allowed: &RangeInclusive<usize>) -> Result<Vec<O
     let nearest = others[0].nearest_count(*allowed.start(), &(0..=shape.cell_count()));
     Err(Error::invalid(format!(
         "cannot reach {} clues with --mode {}: no pattern of a {shape} with --symmetry {symmetry} has that number; the nearest has {}",
-        written(allowed),
+        clues_as_range(allowed),
         settings.mode,
         nearest.unwrap_or(0)
     )))
@@ -255,7 +255,7 @@ fn narrow(
     let limit = if wanted.is_empty() {
         return Err(Error::invalid(format!(
             "--clues {} is an empty range",
-            written(wanted)
+            clues_as_range(wanted)
         )));
     } else if *wanted.end() < fewest {
         format!("at least {fewest}")
@@ -266,12 +266,12 @@ fn narrow(
     };
     Err(Error::invalid(format!(
         "cannot reach --clues {}: with --mode {mode}, a {shape} has {limit} clues",
-        written(wanted)
+        clues_as_range(wanted)
     )))
 }
 
 /// A range as `--clues` takes it.
-pub(super) fn written(range: &RangeInclusive<usize>) -> String {
+pub(crate) fn clues_as_range(range: &RangeInclusive<usize>) -> String {
     match (range.start(), range.end()) {
         (start, end) if start == end => start.to_string(),
         (start, &usize::MAX) => format!("{start}.."),

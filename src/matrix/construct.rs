@@ -17,6 +17,21 @@ pub(crate) fn block_indices(height: usize, width: usize) -> impl Iterator<Item =
 }
 
 impl Matrix {
+    /// The numbers from 1 that `--box`, `--magic` and `--seed` ask for.
+    pub(crate) fn of_box(
+        (rows, columns): (usize, usize),
+        is_magic: bool,
+        seed: Option<u64>,
+    ) -> Result<Self> {
+        match is_magic {
+            false => Self::consecutive(rows, columns, seed),
+            true if rows == columns => Self::magic(rows, seed),
+            true => Err(Error::invalid(format!(
+                "--magic needs a square box, not {rows}x{columns}"
+            ))),
+        }
+    }
+
     /// Builds the Sudoku grid that has this matrix as its first box. From box to box, the rows
     /// rotate up by one along a band, and the columns left by one down a stack.
     ///

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use super::{Added, Arity, ColumnChoice, Ignored, InputFormat, Match, Parts, Style};
 use crate::finding::Code;
-use crate::generate::GenerateMode;
+use crate::generate::{GenerateMode, clues_as_range};
 use crate::grid::{Kind, NamedRules, Rule, Symmetry, parse_box};
 use crate::rate::RatingRange;
 use crate::simd::Backend;
@@ -99,7 +99,10 @@ impl<T: Value> Field for Vec<T> {
     const ARITY: Arity = Arity::Many;
 
     fn set(&mut self, text: &OsStr) -> Result<()> {
-        T::parse(text).map(|value| self.push(value))
+        if <T as Value>::choices().is_empty() {
+            return T::parse(text).map(|value| self.push(value));
+        }
+        names(text)?.try_for_each(|name| T::parse(name.as_ref()).map(|value| self.push(value)))
     }
 
     fn texts(&self) -> Vec<String> {
@@ -115,7 +118,7 @@ impl Field for Ignored {
     const ARITY: Arity = Arity::Many;
 
     fn set(&mut self, text: &OsStr) -> Result<()> {
-        for name in utf8(text)?.split(',').map(str::trim) {
+        for name in names(text)? {
             match (name.parse::<Code>(), name.parse()) {
                 (Ok(code), _) => self.findings |= code.into(),
                 (_, Ok(code)) => self.warnings.push(code),
@@ -141,8 +144,7 @@ impl Field for NamedRules {
     const ARITY: Arity = Arity::Many;
 
     fn set(&mut self, text: &OsStr) -> Result<()> {
-        let mut names = utf8(text)?.split(',');
-        names.try_for_each(|name| name.trim().parse().map(|rule| self.insert(rule)))
+        names(text)?.try_for_each(|name| name.parse().map(|rule| self.insert(rule)))
     }
 
     fn texts(&self) -> Vec<String> {
@@ -212,11 +214,7 @@ values! {
     u64 => whole_number, Self::to_string;
     f64 => |text| text.parse().map_err(|_| expected("a number", text)), Self::to_string;
     (usize, usize) => parse_box, |(rows, columns)| format!("{rows}x{columns}");
-    RangeInclusive<usize> => parse_clues, |range| match (*range.start(), *range.end()) {
-        (least, usize::MAX) => format!("{least}.."),
-        (least, most) if least == most => least.to_string(),
-        (least, most) => format!("{least}..{most}"),
-    };
+    RangeInclusive<usize> => parse_clues, clues_as_range;
     RatingRange => parse_ratings, |ratings| ratings.as_range();
     Backend => str::parse, Self::to_string;
     Parts => str::parse, Self::to_string;
@@ -240,6 +238,11 @@ fn expected(what: &str, text: &str) -> Error {
 
 fn utf8(text: &OsStr) -> Result<&str> {
     (text.to_str()).ok_or_else(|| expected("UTF-8", &text.to_string_lossy()))
+}
+
+/// Fixed names have no commas, so one text may list several: `clues, rating`.
+fn names(text: &OsStr) -> Result<impl Iterator<Item = &str>> {
+    Ok(utf8(text)?.split(',').map(str::trim))
 }
 
 fn whole_number<T: FromStr>(text: &str) -> Result<T> {

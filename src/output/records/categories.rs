@@ -9,7 +9,7 @@ use arrow_cast::{CastOptions, cast, cast_with_options};
 use arrow_schema::{ArrowError, DataType};
 use bytes::Bytes;
 use hashbrown::HashMap;
-use parquet::basic::{Compression, Encoding};
+use parquet::basic::{Compression, Encoding, ZstdLevel};
 use parquet::column::page::{CompressedPage, Page, PageWriter};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::ParquetError;
@@ -86,7 +86,7 @@ impl Categories {
         mut self,
         texts: &dyn Array,
         leaf: ColumnDescPtr,
-        compression: Compression,
+        level: ZstdLevel,
     ) -> Result<(Bytes, ColumnCloseResult), ParquetError> {
         let (keys, mut data) = (self.keys(texts)?, Vec::new());
         if leaf.max_def_level() > 0 {
@@ -101,7 +101,8 @@ impl Categories {
         data.extend(runs(&Vec::from_iter(keys.iter().flatten()), width));
         let dictionary = Vec::from_iter(self.texts.iter().flat_map(|text| with_length(text)));
 
-        let packed = |page: &[u8]| zstd::bulk::compress(page, 1).map(Bytes::from);
+        let packed =
+            |page: &[u8]| zstd::bulk::compress(page, level.compression_level()).map(Bytes::from);
         let first = Page::DictionaryPage {
             buf: packed(&dictionary)?,
             num_values: self.texts.len() as u32,
@@ -122,7 +123,7 @@ impl Categories {
         let second = pages.write_page(CompressedPage::new(second, data.len()))?;
         let bytes = Bytes::from(bytes.into_inner()?);
         let metadata = ColumnChunkMetaData::builder(leaf)
-            .set_compression(compression)
+            .set_compression(Compression::ZSTD(level))
             .set_encodings(vec![
                 Encoding::PLAIN,
                 Encoding::RLE,

@@ -159,7 +159,7 @@ fn encode(
     {
         for (values, (mut writer, leaf)) in compute_leaves(field, array)?.iter().zip(&mut leaves) {
             if let Some(categories) = categories {
-                let (bytes, close) = categories.clone().chunk(array, leaf, compression())?;
+                let (bytes, close) = categories.clone().chunk(array, leaf, zstd_level())?;
                 chunks.push(Chunk::Own(bytes, close));
                 continue;
             }
@@ -174,8 +174,8 @@ fn encode(
     Ok(chunks)
 }
 
-fn compression() -> Compression {
-    Compression::ZSTD(ZstdLevel::try_new(1).expect("zstd has that level"))
+fn zstd_level() -> ZstdLevel {
+    ZstdLevel::try_new(1).expect("zstd has that level")
 }
 
 fn stored_type(column: &Column, field: &Field) -> Result<TypePtr> {
@@ -218,7 +218,7 @@ fn properties(
         pairs.push(KeyValue::new(ARROW_SCHEMA_META_KEY.into(), text));
     }
     let mut properties = WriterProperties::builder()
-        .set_compression(compression())
+        .set_compression(Compression::ZSTD(zstd_level()))
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true)
         .set_key_value_metadata(Some(pairs));
