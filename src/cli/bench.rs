@@ -10,7 +10,7 @@ use super::{Status, streams};
 use crate::finding::Warning;
 use crate::input::{Input, Origin};
 use crate::jobs::bench;
-use crate::output::report::rates::{Benchmark, Rates};
+use crate::output::report::bench::{Benchmark, Rates};
 use crate::settings::Plan;
 use crate::support::error::{Error, Result};
 

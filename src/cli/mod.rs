@@ -1,6 +1,5 @@
 //! The `sudokulint` command: the only code that prints or exits. One file per command.
 
-mod answers;
 mod args;
 mod bench;
 mod check;
@@ -10,6 +9,7 @@ mod construct;
 mod generate;
 mod matrix_source;
 mod progress;
+mod result_lines;
 mod score;
 #[cfg(unix)]
 mod signals;
@@ -66,16 +66,16 @@ enum Command {
     Split(check::Reported),
     /// Print a solution, or the number of solutions, for each record
     ///
-    /// One line a record, in order. A record without an answer prints its finding's code. Of
+    /// One line a record, in order. A record without one prints its finding's code. Of
     /// several solutions any one is printed: `check --unique-solution` finds such puzzles.
     #[command(args = flags(Job::Solve))]
-    Solve(answers::SolveArgs),
+    Solve(result_lines::SolveArgs),
     /// Print how hard each puzzle is, on the scale of Sudoku Explainer
     ///
     /// One line a record, in order: from 1.0 to about 12, such as 7.2. A record without exactly one
     /// solution prints its finding's code. Only 9×9 Sudoku is rated.
     #[command(args = flags(Job::Solve))]
-    Rate(answers::RateArgs),
+    Rate(result_lines::RateArgs),
     /// Print the canonical form of each record
     ///
     /// One line a record, in order. Two grids match exactly when their forms are equal: as isomorphs
@@ -117,9 +117,9 @@ fn run(command: Command, matches: &ArgMatches) -> Result<Status> {
         Command::Check(args) => check::run(&args, &args::given(Job::Check, matches)),
         Command::Export(args) => args.run(&plan(Job::Export)?),
         Command::Split(args) => args.run(&plan(Job::Split)?),
-        Command::Solve(args) => answers::solve(args, &plan(Job::Solve)?),
-        Command::Rate(args) => answers::rate(args, &plan(Job::Solve)?),
-        Command::Canon(paths) => answers::canon(paths, &plan(Job::Canon)?),
+        Command::Solve(args) => result_lines::solve(args, &plan(Job::Solve)?),
+        Command::Rate(args) => result_lines::rate(args, &plan(Job::Solve)?),
+        Command::Canon(paths) => result_lines::canon(paths, &plan(Job::Canon)?),
         Command::Score(args) => score::run(args, &plan(Job::Score)?),
         Command::Bench(args) => bench::run(args, &plan(Job::Bench)?),
         Command::Generate(command) => command.run(&plan(Job::Generate)?),

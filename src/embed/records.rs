@@ -4,7 +4,7 @@ use super::{Caller, Options, Source, Warned};
 use crate::analysis::{Detail, Request, Results};
 use crate::engine::{self, Corpus};
 use crate::finding::{Codes, Warning};
-use crate::jobs::{self, Summary};
+use crate::jobs::{self, Coverage};
 use crate::output::grid_column;
 use crate::rate::Difficulty;
 use crate::settings::{Ignored, Job, Plan};
@@ -63,7 +63,7 @@ fn run<T: Send>(
     caller: Caller<'_>,
     prepare: impl Fn(Results, &engine::Source) -> T + Sync,
     take: impl FnMut(T) + Send,
-) -> Result<Summary> {
+) -> Result<Coverage> {
     let corpus = Corpus::new(plan, source.into_inputs(plan), None)?.require_one_input()?;
     jobs::for_each(corpus, request, caller.0, prepare, take)
 }
@@ -99,8 +99,8 @@ pub fn is_valid(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Wa
         flags.extend(codes.map(|codes| u8::from(!codes.meets(failing))));
     };
     let request = Request::checks(&plan);
-    let summary = run(source, &plan, &request, caller, |results, _| results, take)?;
-    Ok((flags, summary.warnings))
+    let coverage = run(source, &plan, &request, caller, |results, _| results, take)?;
+    Ok((flags, coverage.warnings))
 }
 
 /// ER, EP and ED. They are NaN for a record that has no rating.
@@ -116,8 +116,8 @@ pub fn rate(source: Source<'_>, options: &Options, caller: Caller<'_>) -> Warned
     let (plan, mut all) = (options.plan_for_each(Job::Solve)?, Vec::new());
     let take = |results: Results| all.extend(ratings(&results));
     let request = Request::difficulties(&plan, Detail::Full);
-    let summary = run(source, &plan, &request, caller, |results, _| results, take)?;
-    Ok((all, summary.warnings))
+    let coverage = run(source, &plan, &request, caller, |results, _| results, take)?;
+    Ok((all, coverage.warnings))
 }
 
 /// Each record's codes as bits, its key if a level of matching is given, and its ratings if they
@@ -136,7 +136,7 @@ pub fn judge(
         (Grids::new(&request, &results, source, true), results)
     };
     let (mut bits, mut keys, mut rated) = (Vec::new(), Grids::default(), Vec::new());
-    let summary = run(
+    let coverage = run(
         source,
         &plan,
         &request,
@@ -150,7 +150,7 @@ pub fn judge(
             keys.append(more);
         },
     )?;
-    Ok(((bits, keys, rated), summary.warnings))
+    Ok(((bits, keys, rated), coverage.warnings))
 }
 
 /// Each record's number of solutions up to `limit`, or [`MALFORMED`] or [`UNDECIDED`].
@@ -171,8 +171,8 @@ pub fn count_solutions(
         counts.extend(codes.zip(results.counts).map(number));
     };
     let request = Request::counts(&plan, limit);
-    let summary = run(source, &plan, &request, caller, |results, _| results, take)?;
-    Ok((counts, summary.warnings))
+    let coverage = run(source, &plan, &request, caller, |results, _| results, take)?;
+    Ok((counts, coverage.warnings))
 }
 
 /// A solution for each record: as cell values for an array of numbers, and else as a line.
@@ -197,11 +197,11 @@ fn grids(
 ) -> Warned<Grids> {
     let mut all = Grids::default();
     let prepare = |results, source: &engine::Source| Grids::new(request, &results, source, is_text);
-    let summary = run(source, plan, request, caller, prepare, |grids| {
+    let coverage = run(source, plan, request, caller, prepare, |grids| {
         all.append(grids)
     })?;
-    let alphabet = &summary.sources[0].description.notation.alphabet;
+    let alphabet = &coverage.sources[0].description.notation.alphabet;
     let name = |value| alphabet.name(value).to_owned();
     all.symbols = (1..=alphabet.order() as u8).map(name).collect();
-    Ok((all, summary.warnings))
+    Ok((all, coverage.warnings))
 }

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Shown, answer, check, for_each};
+use super::{Shown, check, for_each, result_lines};
 use crate::analysis::Request;
 use crate::engine::{Corpus, Progress, Watcher};
 use crate::finding::Warning;
 use crate::input::Input;
-use crate::output::report::rates::Rates;
+use crate::output::report::bench::Rates;
 use crate::settings::values::Limit;
 use crate::settings::{Job, Plan, Settings};
 use crate::simd::Backend;
@@ -47,7 +47,7 @@ pub(crate) fn bench<'a>(
     let canon = || {
         let plan = Settings::clone(plan).resolve(Job::Canon)?;
         let request = Request::forms(&plan);
-        rate(|watcher| answer(&plan, vec![input()], &request, watcher, |_| Ok(())).map(drop))
+        rate(|watcher| result_lines(&plan, vec![input()], &request, watcher, |_| Ok(())).map(drop))
     };
     let can_solve = shapes().all(|shape| shape.order() <= solve::MAX_ORDER);
     let has_forms = plan.grid.rules.is_empty()

@@ -1,7 +1,5 @@
 //! The sinks, which take the engine's results in order. `--ignore` applies here.
 
-mod answer_rows;
-mod answers;
 mod corpora;
 mod finding_list;
 mod fingerprint;
@@ -10,11 +8,10 @@ mod records;
 pub(crate) mod report;
 mod report_builder;
 mod report_data;
-mod samples;
+mod result_lines;
 mod scores;
 mod tally;
 
-pub(crate) use answers::{AnswerLines, Answered, grid_column};
 #[cfg(test)]
 pub(crate) use finding_list::FindingList;
 pub(crate) use records::Destinations;
@@ -23,6 +20,7 @@ pub use report_data::Report;
 #[cfg(test)]
 pub(crate) use report_data::RunFigures;
 pub(crate) use report_data::{CorpusReport, FileReport, Group, MatchFigures, PartSize, PartSizes};
+pub(crate) use result_lines::{ResultLines, ResultSummary, grid_column};
 pub(crate) use scores::{Score, Scores, ScoresBuilder};
 pub(crate) use tally::Tally;
 pub use tally::Totals;

@@ -1,9 +1,9 @@
 //! Black-box tests of the command: one module per command or concern.
 
-mod answers;
 mod apps;
 mod arrays;
 mod banks;
+mod bench;
 mod binary_formats;
 mod cases;
 mod check;
@@ -24,9 +24,11 @@ mod manual;
 mod rating;
 mod reading;
 mod reports;
+mod result_lines;
 mod round_trip;
 mod samples;
 mod score;
+mod score_grids;
 mod settings;
 #[cfg(unix)]
 mod signals;

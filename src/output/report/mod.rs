@@ -2,6 +2,7 @@
 //!
 //! Every format streams: findings are read a block at a time, since there may be millions on disk.
 
+pub(crate) mod bench;
 pub(super) mod csv;
 mod escaped;
 mod facts;
@@ -11,7 +12,6 @@ mod html;
 mod json;
 mod junit;
 mod markdown;
-pub(crate) mod rates;
 mod ratings;
 pub(crate) mod scores;
 mod summary;

@@ -41,16 +41,16 @@ pub(crate) fn grid_column<'r>(
 }
 
 /// The lines of one piece.
-pub(crate) struct AnswerLines {
+pub(crate) struct ResultLines {
     text: Buffer,
-    unanswered: u64,
+    without_result: u64,
 }
 
-impl AnswerLines {
+impl ResultLines {
     /// A count, a rating or a grid for each record, or else the code that stands in the way.
     pub fn new(request: &Request, results: &Results, source: &Source, spares: &Spares) -> Self {
         let (grids, mut write_grid) = grid_column(request, results, source);
-        let (mut text, mut unanswered, mut grids) = (spares.take(), 0, grids.iter());
+        let (mut text, mut without_result, mut grids) = (spares.take(), 0, grids.iter());
         text.clear();
         // A puzzle with a conflict has a number of solutions.
         let obstacles = match request.counts {
@@ -69,12 +69,15 @@ impl AnswerLines {
                 },
                 (None, Some(code)) => {
                     text.extend(code.name().as_bytes());
-                    unanswered += 1;
+                    without_result += 1;
                 }
             }
             text.push(b'\n');
         }
-        Self { text, unanswered }
+        Self {
+            text,
+            without_result,
+        }
     }
 }
 
@@ -94,11 +97,11 @@ fn write_difficulty(
     }
 }
 
-/// All that a run of answers has to say besides its lines.
+/// All that such a run has to say besides its lines.
 #[derive(Debug, Default)]
-pub(crate) struct Answered {
+pub(crate) struct ResultSummary {
     /// The records that got a finding's code instead.
-    pub unanswered: u64,
+    pub without_result: u64,
     /// Inputs whose count line is wrong, each as a finding's text.
     pub miscounts: Vec<String>,
     pub notes: Vec<String>,
@@ -106,10 +109,10 @@ pub(crate) struct Answered {
     pub errors: Vec<Error>,
 }
 
-impl Answered {
+impl ResultSummary {
     pub fn take(
         &mut self,
-        event: Event<AnswerLines>,
+        event: Event<ResultLines>,
         write: impl FnOnce(&[u8]) -> Result<()>,
     ) -> Flow {
         match event {
@@ -120,7 +123,7 @@ impl Answered {
             Event::Failure(error) => self.errors.push(error),
             Event::Begin(_) => {}
             Event::Piece(lines, _) => {
-                self.unanswered += lines.unanswered;
+                self.without_result += lines.without_result;
                 if let Err(error) = write(&lines.text) {
                     return ControlFlow::Break(Err(error));
                 }
@@ -136,7 +139,7 @@ impl Answered {
         if let Some(error) = ending.error {
             return self.errors.push(error);
         }
-        // A skipped line shifts the answers against the input's lines, so it must be told.
+        // A skipped line shifts the results against the input's lines, so it must be told.
         let notes = ending.remarks.notes.iter();
         self.notes
             .extend(notes.map(|note| format!("{name}: {note}")));

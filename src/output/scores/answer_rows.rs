@@ -6,8 +6,8 @@ use std::path::Path;
 use csv::ByteRecord;
 use serde::Serialize;
 
-use super::report::csv::{Table, push_text, table};
 use crate::analysis::Grade;
+use crate::output::report::csv::{Table, push_text, table};
 use crate::support::error::{Error, Result};
 use crate::support::escape::text_of;
 use crate::support::output_file::OutputFile;

@@ -8,7 +8,7 @@ use super::args::Paths;
 use super::progress::with_progress;
 use super::{Status, streams};
 use crate::analysis::{Detail, Request};
-use crate::jobs::answer;
+use crate::jobs::result_lines;
 use crate::settings::Plan;
 use crate::support::error::Result;
 
@@ -60,19 +60,19 @@ fn run(paths: &Paths, plan: &Plan, request: &Request) -> Result<Status> {
     let (inputs, mut stdout) = (paths.inputs()?, streams::stdout());
     let write = |lines: &[u8]| stdout.write_all(lines).map_err(streams::stdout_error);
     // On a terminal the lines themselves show the progress.
-    let answered = with_progress(!io::stdout().is_terminal(), |watcher| {
-        answer(plan, inputs, request, watcher, write)
+    let summary = with_progress(!io::stdout().is_terminal(), |watcher| {
+        result_lines(plan, inputs, request, watcher, write)
     })?;
     stdout.flush().map_err(streams::stdout_error)?;
-    for note in &answered.notes {
+    for note in &summary.notes {
         streams::print_note(&format_args!("note: {note}"));
     }
-    answered.warnings.iter().for_each(streams::print_note);
-    answered.miscounts.iter().for_each(streams::print_note);
-    answered.errors.iter().for_each(streams::print_error);
-    Ok(match answered.unanswered {
-        _ if !answered.errors.is_empty() => Status::Failed,
-        0 if answered.miscounts.is_empty() => Status::Passed,
+    summary.warnings.iter().for_each(streams::print_note);
+    summary.miscounts.iter().for_each(streams::print_note);
+    summary.errors.iter().for_each(streams::print_error);
+    Ok(match summary.without_result {
+        _ if !summary.errors.is_empty() => Status::Failed,
+        0 if summary.miscounts.is_empty() => Status::Passed,
         _ => Status::Findings,
     })
 }

@@ -1,16 +1,19 @@
 //! The sink of `score`: how many puzzles a solver or a model has answered correctly.
 
+mod answer_rows;
+mod samples;
+
 use std::sync::Arc;
 
 use super::Tally;
-use super::answer_rows::{AnswerRows, Row};
 use super::groups::Groups;
-use super::samples::{Samples, Seen, Tries};
 use crate::analysis::{Grade, Results};
 use crate::engine::{Ending, Event, Source, Span};
 use crate::finding::{Codes, Place, Warning, WarningCode};
 use crate::settings::Plan;
 use crate::support::error::{Error, Result};
+use answer_rows::{AnswerRows, Row};
+use samples::{Samples, Seen, Tries};
 
 /// The point of the normal distribution that leaves 2.5% above it.
 const Z_95: f64 = 1.959_963_984_540_054;
