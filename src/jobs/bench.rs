@@ -10,9 +10,8 @@ use crate::finding::Warning;
 use crate::input::Input;
 use crate::output::report::bench::Rates;
 use crate::settings::values::Limit;
-use crate::settings::{Job, Plan, Settings};
+use crate::settings::{Job, Match, Plan, Settings};
 use crate::simd::Backend;
-use crate::solve;
 use crate::support::error::{Error, Result};
 
 /// A short run is repeated for this long.
@@ -28,11 +27,22 @@ pub(crate) fn bench<'a>(
     let corpus = || Corpus::new(plan, vec![input()], None);
     // With nothing asked for, the input is only cut into records.
     let read = |watcher: Watcher<'_>| {
-        for_each(corpus()?, &Request::default(), watcher, |_, _| (), |()| ())
+        for_each(corpus()?, &Request::default(), watcher, |_, _| (), |()| ()).map(drop)
     };
-    // This first read also warms the page cache.
-    let first = read(Watcher::default())?;
-    let shapes = || (first.sources.iter()).map(|source| source.description.notation.shape);
+    // Any record may bring rules of its own, whose digest is part of its key. This first read
+    // also warms the page cache.
+    let keys = Request {
+        keys: Some(Match::Exact),
+        ..Request::checks(plan)
+    };
+    let mut has_variants = false;
+    let first = for_each(
+        corpus()?,
+        &keys,
+        Watcher::default(),
+        |results, _| results.digests.iter().any(Option::is_some),
+        |are_any| has_variants |= are_any,
+    )?;
 
     let check = |backend, unique_solution| {
         let settings = Settings {
@@ -42,32 +52,46 @@ pub(crate) fn bench<'a>(
             ..Settings::clone(plan)
         };
         let plan = settings.resolve(Job::Check)?;
-        rate(|watcher| check(&plan, vec![input()], None, Shown::ANY_WAY, watcher).map(drop))
+        rate(|watcher| {
+            let checked = check(&plan, vec![input()], None, Shown::ANY_WAY, watcher)?;
+            first_of(checked.publish(|_| Ok(())).errors)
+        })
     };
     let canon = || {
         let plan = Settings::clone(plan).resolve(Job::Canon)?;
         let request = Request::forms(&plan);
-        rate(|watcher| result_lines(&plan, vec![input()], &request, watcher, |_| Ok(())).map(drop))
+        rate(|watcher| {
+            first_of(result_lines(&plan, vec![input()], &request, watcher, |_| Ok(()))?.errors)
+        })
     };
-    let can_solve = shapes().all(|shape| shape.order() <= solve::MAX_ORDER);
-    let has_forms = plan.grid.rules.is_empty()
-        && shapes().all(|shape| {
-            plan.form_level()
-                .equivalence(shape, plan.backend, 0)
-                .is_ok()
-        });
     let rates = Rates {
         records: first.records,
         bytes: first.bytes,
         threads: corpus()?.threads(),
-        read: rate(|watcher| read(watcher).map(drop))?,
+        read: rate(read)?,
         rules: (Backend::available().into_iter())
             .map(|backend| Ok((backend, check(backend, false)?)))
             .collect::<Result<_>>()?,
-        unique_solution: can_solve.then(|| check(plan.backend, true)).transpose()?,
-        canon: has_forms.then(canon).transpose()?,
+        unique_solution: unless_refused(check(plan.backend, true))?,
+        canon: match has_variants {
+            true => None,
+            false => unless_refused(canon())?,
+        },
     };
     Ok((rates, first.warnings))
+}
+
+fn first_of(errors: Vec<Error>) -> Result<()> {
+    errors.into_iter().next().map_or(Ok(()), Err)
+}
+
+/// The input has been read without fault, so an error about it says that the job cannot take some
+/// of its grids.
+fn unless_refused(rate: Result<f64>) -> Result<Option<f64>> {
+    match rate {
+        Err(Error::Input { .. } | Error::Invalid(_)) => Ok(None),
+        rate => rate.map(Some),
+    }
 }
 
 /// The median rate of whole runs, each of which opens and settles the input as a command does.

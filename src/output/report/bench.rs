@@ -9,7 +9,7 @@ use super::terminal::{Align, Table};
 use crate::simd::Backend;
 use crate::support::escape::printable;
 
-/// Records a second. `None` where a job cannot be done at the collection's shape.
+/// Records a second. `None` where a job cannot be done on all of the collection's grids.
 #[derive(Debug)]
 pub(crate) struct Rates {
     pub records: u64,
@@ -79,7 +79,7 @@ impl Benchmark {
             let mut add = |job: &str, rate: Option<f64>| {
                 let [records, megabytes] = match rate {
                     Some(rate) => [format!("{rate:.0}"), format!("{:.1}", rate * megabytes)],
-                    None => ["not at this shape".into(), String::new()],
+                    None => ["not for these grids".into(), String::new()],
                 };
                 table.row([format!("  {job}"), records, megabytes]);
             };
