@@ -69,7 +69,7 @@ def _spool(reference: Source, path: Path, options: Mapping[str, Any]) -> Path:
     # The copy has all the columns, so it is the check itself that warns about them.
     ignored += [code for code in _native.code_names() if not code.startswith("bad-")]
     names = [*GridOptions.__annotations__, "allow_empty", "restore_zeros"]
-    names += ["extract", "extract_pattern"]
+    names += ["extract", "extract_pattern", "threads"]
     copying = {name: options[name] for name in names if name in options}
     copying |= {"keep": path, "ignore": ignored, "solution_column": "none", "max_findings": 1}
 

@@ -17,7 +17,6 @@ class GridOptions(TypedDict, total=False):
     blank: str | int | None
     rules: str | Iterable[str] | None
     regions: str | None
-    threads: int | None
 
 
 class ReadOptions(GridOptions, total=False):
@@ -28,13 +27,12 @@ class ReadOptions(GridOptions, total=False):
     sums_column: str | int | None
     rules_column: str | int | None
     extract: bool
-    glob: str | Iterable[str] | None
     restore_zeros: bool
-    allow_empty: bool
     style: Literal["plain", "separated", "wrapped", "marks"] | None
     first_index: int | None
     strict: bool
     ignore: str | Iterable[str] | None
+    threads: int | None
     backend: str | None
     no_mmap: bool
 
@@ -59,6 +57,8 @@ class RecordOptions(SolveOptions, total=False):
 
 class ExportOptions(RecordOptions, total=False):
     solutions: Any
+    glob: str | Iterable[str] | None
+    allow_empty: bool
     duplicates: bool
     against: Any
     match: Match | None
@@ -83,6 +83,8 @@ class SplitOptions(SolveOptions, total=False):
     solution_column: str | int | None
     solutions: Any
     extract_pattern: str | None
+    glob: str | Iterable[str] | None
+    allow_empty: bool
     solution_style: Literal["plain", "separated", "wrapped", "marks"] | None
     match: Match | None
     report: StrPath | Iterable[StrPath] | None
@@ -94,6 +96,8 @@ class ScoreOptions(ReadOptions, total=False):
     prediction_column: str | int | None
     id_column: str | int | None
     extract_pattern: str | None
+    glob: str | Iterable[str] | None
+    allow_empty: bool
     results: StrPath | None
     group_by: str | int | None
 
@@ -108,6 +112,7 @@ class GenerateOptions(GridOptions, total=False):
     clues: int | str | range | tuple[int | None, int | None] | None
     mode: Literal["grid", "partial", "unique", "minimal"] | None
     corrupt: float | None
+    threads: int | None
 
 
 SWITCHES = {

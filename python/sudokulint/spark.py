@@ -153,6 +153,7 @@ def overlap(
     *,
     match: Match = "isomorphic",
     against_column: str | None = None,
+    allow_empty: bool = False,
     **options: Unpack[SolveOptions],
 ) -> DataFrame:
     """Return the rows of `frame` that match a row of `against`, with the column `canonical`.
@@ -168,7 +169,7 @@ def overlap(
     ours, column = _with_keys(frame, match, options), options.get("column")
     column = against_column or (column if column in against.columns else None)
     theirs = _with_keys(against, match, {**options, "column": column})
-    if not options.get("allow_empty"):
+    if not allow_empty:
         _refuse_incomparable(ours, theirs)
 
     faults = sql.array_intersect("codes", sql.lit(_UNCOMPARED))

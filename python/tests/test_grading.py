@@ -101,8 +101,9 @@ def test_options_reach_the_rules():
     assert grade("1" + "." * 15, "1234234134124123", kind="latin")
     with pytest.raises(sudokulint.Error, match="unclosed group"):
         grade(PUZZLE, RIGHT, extract_pattern="(")
-    with pytest.raises(TypeError, match="unexpected keyword argument 'column'"):
-        grade(PUZZLE, RIGHT, column="a")
+    for name in ("column", "threads"):
+        with pytest.raises(TypeError, match=f"unexpected keyword argument '{name}'"):
+            grade(PUZZLE, RIGHT, **{name: 1})
 
 
 @pytest.mark.parametrize(

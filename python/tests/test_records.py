@@ -133,6 +133,13 @@ def test_check_batch_guards_its_columns():
         sudokulint.check_batch([GOOD])
 
 
+@pytest.mark.parametrize("name", ["is_valid", "count_solutions", "solve", "rate", "canonical"])
+def test_the_keywords_of_a_corpus_are_refused(name):
+    for keyword, value in {"allow_empty": False, "glob": "*.txt"}.items():
+        with pytest.raises(TypeError, match=f"unexpected keyword argument '{keyword}'"):
+            getattr(sudokulint, name)([GOOD], **{keyword: value})
+
+
 def test_a_few_plain_boards_get_the_engines_verdicts():
     def outcome(boards, **options):
         try:

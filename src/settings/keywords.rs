@@ -13,7 +13,7 @@ StrPath: TypeAlias = str | os.PathLike[str]
 
 /// Each class has its base's keywords too.
 const CLASSES: &[(&str, Option<&str>, &[Job])] = &[
-    ("GridOptions", None, &[Job::Canon, Job::Generate]),
+    ("GridOptions", None, &[Job::Grade, Job::Generate]),
     (
         "ReadOptions",
         Some("GridOptions"),
@@ -36,7 +36,10 @@ fn is_keyword(option: &Definition, class: &str) -> bool {
         option.name,
         "with_solutions" | "output" | "add" | "parts" | "seed"
     ) || (option.name == "match" && class == "RecordOptions");
-    !is_parameter && jobs.iter().all(|job| option.jobs.contains(job))
+    // A result for each record is of one input, which may have none.
+    let is_idle = matches!(option.name, "glob" | "allow_empty")
+        && matches!(class, "ReadOptions" | "SolveOptions" | "RecordOptions");
+    !is_parameter && !is_idle && jobs.iter().all(|job| option.jobs.contains(job))
 }
 
 fn python_type(option: &Definition) -> String {

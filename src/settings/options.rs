@@ -16,6 +16,9 @@ use crate::solve::DEFAULT_BUDGET;
 const ALL: &[Job] = &[
     Check, Export, Split, CheckEach, Solve, Canon, Score, Grade, Bench, Generate,
 ];
+const THREADED: &[Job] = &[
+    Check, Export, Split, CheckEach, Solve, Canon, Score, Bench, Generate,
+];
 const READERS: &[Job] = &[Check, Export, Split, CheckEach, Solve, Canon, Score, Bench];
 const WARNERS: &[Job] = &[Check, Export, Split, CheckEach, Solve, Canon, Score];
 const CHECKERS: &[Job] = &[Check, Export, CheckEach];
@@ -178,7 +181,7 @@ options! {
     }
     "Run" {
         /// Worker threads; 0, the default, is one for each core
-        threads: usize, "N" => ALL;
+        threads: usize, "N" => THREADED;
         /// scalar, ssse3, avx2, avx512 or neon [default: the fastest that the CPU has]
         backend: Backend, "NAME" => READERS;
         /// Read files instead of mapping them
