@@ -13,7 +13,7 @@
 //! # Ok::<(), sudokulint::Error>(())
 //! ```
 //!
-//! The features `cli` (the command) and `parquet` are on by default.
+//! The features `cli` (the command), `parquet` (with Arrow) and `sqlite` are on by default.
 
 // Some jobs are only reached from the command or from Python, and `embed` has both.
 #![cfg_attr(not(feature = "embed"), allow(dead_code, unused_imports))]

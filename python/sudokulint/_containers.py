@@ -26,7 +26,11 @@ _BLANKS = {".", "0", "_", "*", "?", "-", 0, -1, None}
 
 
 def is_bank(data: Mapping[Any, Any]) -> bool:
-    """Return whether a dict is parsed JSON rather than a table of columns."""
+    """Return whether a dict is parsed JSON rather than a table of columns.
+
+    It is if a value is no list, or holds nested records. Failing that, a key such as `puzzle` makes
+    it a table, and else lists of several lengths, of one board each or of puzzles make it a bank.
+    """
     values = list(data.values())
     if any(isinstance(value, str | int | float | Mapping | None) for value in values):
         return True
@@ -44,7 +48,10 @@ def is_bank(data: Mapping[Any, Any]) -> bool:
 
 
 def has_nested_records(items: Sequence[Any]) -> bool:
-    """Return whether the items of a list hold their grids as only JSON does."""
+    """Return whether the items of a list hold their grids as only JSON does.
+
+    That is several puzzles each, in lists or in strings of JSON, or with an object for each cell.
+    """
     first = items[:_SAMPLED]
     # An iterator would be spent before it is read.
     return _most(first, _has_objects) and _native.has_nested_records(
