@@ -24,7 +24,11 @@ SYMMETRIC: dict[str, tuple[int, str, Callable[[int, int], int]]] = {
     "The cyclic group of order 31": (31, MAIN_CLASS, lambda r, c: (r + c) % 31 + 1),
     "The elementary abelian group of order 32": (32, MAIN_CLASS, lambda r, c: (r ^ c) + 1),
     "An empty square of order 32": (32, MAIN_CLASS, lambda r, c: 0),
-    "The block grid of order 25": (25, "", lambda r, c: (r + c // 5) % 5 * 5 + (c + r // 5) % 5 + 1),
+    "The block grid of order 25": (
+        25,
+        "",
+        lambda r, c: (r + c // 5) % 5 * 5 + (c + r // 5) % 5 + 1,
+    ),
     "An empty Sudoku of order 25": (25, "", lambda r, c: 0),
 }
 

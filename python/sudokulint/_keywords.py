@@ -5,7 +5,14 @@ from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias, TypedDict
 
 StrPath: TypeAlias = str | os.PathLike[str]
-Match: TypeAlias = Literal["exact", "isomorphic", "isotopic", "solution", "exact-solution", "main-class"]
+Match: TypeAlias = Literal[
+    "exact",
+    "isomorphic",
+    "isotopic",
+    "solution",
+    "exact-solution",
+    "main-class",
+]
 Added: TypeAlias = Literal["clues", "codes", "solution", "solutions", "canonical", "rating"]
 
 

@@ -70,8 +70,8 @@ fn python_type(option: &Definition) -> String {
 #[test]
 fn the_keywords_of_python_are_those_of_the_table() {
     let mut text = HEAD.to_owned();
-    let levels = Match::SPELLINGS;
-    text += &format!("Match: TypeAlias = Literal{levels:?}\n");
+    // One a line, as ruff wants a list that is too long for one.
+    text += &format!("Match: TypeAlias = Literal{:#?}\n", Match::SPELLINGS);
     let columns = Added::SPELLINGS;
     text += &format!("Added: TypeAlias = Literal{columns:?}\n");
     for (class, base, _) in CLASSES {
