@@ -23,13 +23,13 @@ case $part in
         # These tests need few modules, and without the others a mutant builds many times sooner.
         {
             printf '#![allow(unused, missing_docs)]\npub use support::error::Error;\n'
-            printf 'mod %s;\n' finding grid rules simd support
+            printf 'mod %s;\n' finding grid rules simd solve support
         } > "$copy/src/lib.rs"
         "${mutants[@]}" --file 'src/rules/*.rs' --cargo-arg=--lib -- -- rules::
         ;;
     verdicts)
-        "${mutants[@]}" --file src/check/screen.rs --file src/check/judge.rs \
-            --cargo-arg=--test=cli -- -- cases:: check:: round_trip::
+        "${mutants[@]}" --file src/analysis/analyzer.rs --re "check_rules|select|solve" \
+            --cargo-arg=--test=cli -- -- cases:: check:: round_trip:: variants::
         ;;
     *)
         echo "give kernels or verdicts, not $part" >&2
