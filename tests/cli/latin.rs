@@ -155,7 +155,7 @@ fn canon_export_and_split_agree_on_main_classes() {
     );
 
     assert_eq!(
-        run("split a b --parts x=0.5,y=0.5 --output {part}.txt").status,
+        run("split a b --seed 1 --parts x=0.5,y=0.5 --output {part}.txt").status,
         0
     );
     assert_eq!(run("check x.txt --against y.txt").status, 0);

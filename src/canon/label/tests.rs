@@ -357,5 +357,5 @@ fn the_forms_keep_their_bytes() {
             forms.extend(form(&mut main_class(shape), &cells));
         }
     }
-    assert_eq!(xxh3_64(&forms), 0);
+    assert_eq!(xxh3_64(&forms), 2_559_424_211_231_834_026);
 }
