@@ -34,6 +34,11 @@ fn variants() {
     run_table("tests/cases/variants");
 }
 
+#[test]
+fn latin_squares() {
+    run_table("tests/cases/latin");
+}
+
 fn run_table(folder: &str) {
     let folder = root().join(folder);
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();

@@ -7,6 +7,7 @@ mod array;
     expect(dead_code, reason = "SQLite has only texts")
 )]
 pub(super) mod arrow;
+mod catalogue;
 mod grids;
 #[cfg(feature = "parquet")]
 mod ipc;
@@ -88,7 +89,7 @@ pub(super) fn open<'a>(content: Content<'a>, options: &ReadOptions) -> io::Resul
         ))),
         (None, None) if detectors.clone().next().is_some() => {
             text::open(content, options, |sample| {
-                detectors
+                (detectors.clone())
                     .filter_map(|detect| detect(sample).transpose())
                     .next()
                     .transpose()

@@ -2,6 +2,7 @@
 
 use std::io::{self, Seek};
 
+use super::catalogue;
 use super::sample::{Reading, Sample};
 use crate::input::limits::{SAMPLE_BYTES, no_grids, refusal};
 use crate::input::options::ReadOptions;
@@ -12,7 +13,7 @@ use crate::input::text::{BOM, first_line, is_cell_mark, whole_lines};
 pub(super) fn open<'a>(
     mut content: Content<'a>,
     options: &ReadOptions,
-    detect: impl FnOnce(&Sample<'_>) -> io::Result<Option<Reading>>,
+    detect: impl Fn(&Sample<'_>) -> io::Result<Option<Reading>>,
 ) -> io::Result<Opened<'a>> {
     let (size, utf16) = (content.size, content.utf16);
     let (mut feed, has_line_ends) = match starts_with_line_end(&mut content.feed)? {
@@ -27,8 +28,9 @@ pub(super) fn open<'a>(
     let lines = Some(whole_lines(window.bytes))
         .filter(|lines| !window.is_last && lines.len() * 2 > window.bytes.len());
     let (text, is_broken) = (lines.unwrap_or(window.bytes), window.is_broken);
-    let reading = detect(&Sample::new(text, has_line_ends, options))
-        .and_then(|reading| reading.ok_or_else(|| unread(text)));
+    let sample = Sample::new(text, has_line_ends, options);
+    let read = |sample: &Sample<'_>| detect(sample)?.ok_or_else(|| unread(sample.text));
+    let reading = (catalogue::read(&sample, read).transpose()).unwrap_or_else(|| read(&sample));
     let Reading {
         mut description,
         start,

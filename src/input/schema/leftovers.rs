@@ -26,6 +26,8 @@ enum Kind {
     OpenEnd,
     /// A first line that is the order, or else a wrong count.
     OrderLine,
+    /// A catalogue's header that has other columns or rows than the squares' order.
+    UnfitHeader { size: [usize; 2], order: usize },
     /// No leftover, but counted as they are: a puzzle that `--restore-zeros` has lengthened.
     Padded,
 }
@@ -153,6 +155,11 @@ impl Leftovers {
         self.enter(Kind::OrderLine, Outcome::Grids, Some(line), None);
     }
 
+    pub(in crate::input) fn add_unfit_header(&mut self, line: u64, size: [usize; 2], order: usize) {
+        let kind = Kind::UnfitHeader { size, order };
+        self.enter(kind, Outcome::Grids, Some(line), None);
+    }
+
     pub fn add_padded(&mut self, count: usize) {
         (0..count).for_each(|_| self.enter(Kind::Padded, Outcome::Note, None, None));
     }
@@ -269,6 +276,17 @@ impl Entry {
             }
             (Kind::OrderLine, _) => {
                 return "this number was taken for the order; if it counts the records, they are not that many".to_owned();
+            }
+            (
+                Kind::UnfitHeader {
+                    size: [columns, rows],
+                    order,
+                },
+                _,
+            ) => {
+                return format!(
+                    "the header gives {columns} columns and {rows} rows, but the squares have order {order}; its count was not checked"
+                );
             }
             (Kind::Padded, _) => {
                 let plural = if self.count == 1 { "" } else { "s" };
