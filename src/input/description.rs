@@ -19,6 +19,8 @@ pub(crate) struct Description {
     pub puzzle_field: Option<String>,
     /// The same for the records' ids, if they have any.
     pub id_field: Option<String>,
+    /// That field's position, from 1.
+    pub id_position: Option<usize>,
     /// An unused column of flags, as a note calls it.
     pub flags: Option<String>,
     pub has_regions: bool,
@@ -45,6 +47,7 @@ impl Description {
             has_solutions: plan.solution.is_some(),
             puzzle_field: plan.labels.get(plan.puzzle.fields.start).cloned(),
             id_field: plan.id.map(|field| plan.labels[field].clone()),
+            id_position: plan.id.map(|field| field + 1),
             flags: plan.flags.clone(),
             has_regions: plan.has_regions,
             group: None,
@@ -70,10 +73,9 @@ impl Description {
 
     /// Fails unless the ids are from the column that `--id-column` names.
     pub fn require_id(&self, wanted: &str) -> io::Result<()> {
+        let is_at_position = wanted.parse().ok() == self.id_position;
         match &self.id_field {
-            Some(name) if name.eq_ignore_ascii_case(wanted) || wanted.parse::<usize>().is_ok() => {
-                Ok(())
-            }
+            Some(name) if name.eq_ignore_ascii_case(wanted) || is_at_position => Ok(()),
             _ => Err(refusal(format_args!(
                 "--id-column {wanted}: there is no such column"
             ))),

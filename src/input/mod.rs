@@ -21,6 +21,7 @@ mod datum;
 mod decoded;
 mod delimiter;
 mod description;
+mod escapes;
 #[cfg(feature = "embed")]
 pub(crate) mod exchange;
 mod extract;

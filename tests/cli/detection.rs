@@ -1,6 +1,6 @@
 //! Inputs that invite a wrong reading, under which a fault would pass.
 
-use crate::samples::{CONFLICT, PUZZLE, assert_reads, check, rows};
+use crate::samples::{CONFLICT, Folder, PUZZLE, assert_reads, check, rows};
 
 fn cells(grid: &str, separator: &str) -> String {
     grid.replace('.', "0")
@@ -206,4 +206,127 @@ fn a_garbled_record_is_no_title() {
 fn cells_in_a_spreadsheets_scientific_format_are_numbers() {
     let row = |grid| cells(grid, ",").replace(',', ".00E+00,") + ".00E+00\n";
     assert_reads(&(row(PUZZLE) + &row(CONFLICT)), 2, &["row-conflict@2"]);
+}
+
+/// The records, the findings and the lines of the warnings, with `--kind latin`.
+fn as_latin(text: &str) -> String {
+    let outcome = check(&["--kind", "latin"], text);
+    let report = outcome.json();
+    let warnings = report["warnings"].as_array().unwrap().iter();
+    let warnings = warnings.map(|warning| format!("warning@{}", warning["line"]));
+    let all = [report["totals"]["records"].to_string()].into_iter();
+    Vec::from_iter(all.chain(outcome.findings()).chain(warnings)).join(" ")
+}
+
+#[test]
+fn a_catalogues_header_counts_its_squares() {
+    for (order, square) in [
+        (2, "12\n21\n\n"),
+        (3, "1 2 3\n2 3 1\n3 1 2\n\n"),
+        (3, "1 2 3\n2 3 1\n3 1 2\n"),
+        (3, "abc\nbca\ncab\n\n"),
+        (3, "123231312\n"),
+        (4, "a b c d\nb a d c\nc d a b\nd c b a\n\n"),
+        (4, "0123\r\n1032\r\n2301\r\n3210\r\n\r\n"),
+        (4, "0123 1032 2301 3210\n"),
+        (4, "1,2,3,4,2,1,4,3,3,4,1,2,4,3,2,1\n"),
+        (4, "abcdbadccdabdcba # Klein\n"),
+    ] {
+        for (above, remark) in [("", ""), ("", " ## sample"), ("# from a book\n\n", "\n")] {
+            for (count, expected) in [(2, "2"), (3, "2 record-count@null")] {
+                let text = format!("{above}{order} {order} {count}{remark}\n{square}{square}");
+                assert_eq!(as_latin(&text), expected, "{text}");
+            }
+        }
+    }
+    let faulty = "2 2 2\n12\n21\n\n12\n12\n";
+    assert_eq!(as_latin(faulty), "2 column-conflict@5");
+    // Without the header, these may be the rows of one square.
+    let sparse = format!("4 4 16\n{}", "1....2..........\n".repeat(16));
+    assert_eq!(as_latin(&sparse), "16");
+    let empty = |text| check(&["--kind", "latin", "--allow-empty"], text).findings();
+    assert_eq!(empty("7 7 3\n"), ["record-count@null"]);
+    assert_eq!(empty("7 7 0\n"), [""; 0]);
+}
+
+#[test]
+fn a_first_row_is_no_header() {
+    let square = "\n1 2 3\n2 3 1\n3 1 2\n";
+    for (first, expected) in [
+        ("1 2 3\n2 3 1\n3 1 2\n", "2"),
+        ("3 2 1\n2 1 3\n1 3 2\n", "2"),
+        ("3 3 2\n2 1 3\n1 2 .\n", "2 row-conflict@1"),
+        ("3 3 1\n2 1 3\n1 2 .\n", "2 row-conflict@1"),
+        ("3 3 7\n2 1 3\n1 2 .\n", "2 bad-symbol@1"),
+        ("3 3 2\n2 1 3\n", "2 bad-length@1"),
+    ] {
+        assert_eq!(as_latin(&format!("{first}{square}")), expected, "{first}");
+    }
+    let square = "1 2 3 4\n2 1 4 3\n3 4 1 2\n4 3 2 1\n";
+    let cut = square.replacen(" 4", "", 1);
+    assert_eq!(as_latin(&format!("{cut}\n{square}")), "2 bad-length@1");
+    assert_eq!(as_latin(&format!("4 4 1\n{square}\n4 4 2\n{square}")), "2");
+}
+
+#[test]
+fn a_header_that_does_not_fit_is_told() {
+    let square = "1234\n2143\n3412\n4321\n";
+    for header in ["5 5 1", "5 5 1 ## sample", "4 5 1", "2 2 1"] {
+        let text = format!("{header}\n{square}");
+        assert_eq!(as_latin(&text), "1 warning@1", "{header}");
+    }
+    let line = square.replace('\n', "");
+    assert_eq!(as_latin(&format!("5 5 1 ##\n{line}\n")), "1 warning@1");
+    for rectangles in [
+        "5 2 2\n12345\n23451\n\n12345\n34512\n",
+        "2 5 7\n1234523451\n",
+        "4 3 2\n1 2 3 4\n2 1 4 3\n3 4 1 2\n\n1 2 3 4\n2 1 4 3\n4 3 2 1\n",
+        "3 2 1 ## one\n1 2 3\n2 3 1\n",
+    ] {
+        check(&["--kind", "latin"], rectangles).assert_error("Latin rectangles");
+    }
+    assert_reads("9 9 30\n{P}\n", 1, &[]);
+}
+
+#[test]
+fn a_count_line_among_the_solutions_is_checked() {
+    for (solutions, expected) in [
+        ("2\n{S}\n{S}\n", &[][..]),
+        ("3\n{S}\n{S}\n", &["record-count@null"]),
+        ("1\n{S}\n{S}\n", &["record-count@null"]),
+    ] {
+        let folder = Folder::with(&[("puzzles", "2\n{P}\n{P}\n"), ("solutions", solutions)]);
+        let outcome = folder.run("check puzzles --solutions solutions --format json");
+        assert_eq!(outcome.findings(), expected, "{solutions}");
+    }
+}
+
+#[test]
+fn nan_is_a_blank_in_a_field_of_its_own() {
+    let floats = |grid: &str, blank: &str| {
+        let cell = |mark| {
+            if mark == '.' {
+                blank.into()
+            } else {
+                format!("{mark}.0")
+            }
+        };
+        Vec::<String>::from_iter(grid.chars().map(cell))
+    };
+    let names = Vec::from_iter((0..81).map(|cell| format!("c{cell}"))).join(",");
+    for blank in ["nan", "NaN", "None"] {
+        let [good, bad] = [PUZZLE, CONFLICT].map(|grid| floats(grid, blank).join(","));
+        assert_reads(&format!("{good}\n{bad}\n"), 2, &["row-conflict@2"]);
+        assert_reads(&format!("{names}\n{good}\n{bad}\n"), 2, &["row-conflict@3"]);
+    }
+    let object = |grid| {
+        let members = (floats(grid, "NaN").into_iter().zip(0..))
+            .map(|(value, cell)| format!("\"c{cell}\": {value}"));
+        format!("{{{}}}\n", Vec::from_iter(members).join(", "))
+    };
+    assert_reads(
+        &(object(PUZZLE) + &object(CONFLICT)),
+        2,
+        &["row-conflict@2"],
+    );
 }

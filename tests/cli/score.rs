@@ -531,3 +531,38 @@ fn ids_and_groups_stay_text_and_no_input_is_replaced() {
         .assert_error("no such column");
     assert!(!folder.0.path().join("no.csv").exists());
 }
+
+#[test]
+fn an_id_column_by_position_must_exist() {
+    let log = format!("id,puzzle,prediction\na,{},{}\n", PUZZLES[0], RIGHT[0]);
+    let folder = Folder::new().with("log.csv", log);
+    for input in [
+        "log.csv --prediction-column prediction",
+        "puzzles.csv --predictions log.csv",
+    ] {
+        assert_eq!(folder.figures(&format!("{input} --id-column 1"))[1], 1);
+        (folder.run(&format!("score {input} --id-column 99"))).assert_error("no such column");
+    }
+}
+
+#[test]
+fn a_pattern_must_match_a_bare_grid_in_every_format() {
+    let rows = String::from_iter((0..3).map(|row| format!("{},{}\n", PUZZLES[row], RIGHT[row])));
+    let folder = Folder::new()
+        .with("log.csv", format!("puzzle,solution\n{rows}"))
+        .with("answers.txt", RIGHT.join("\n"));
+    let mut inputs = vec![
+        "log.csv --prediction-column solution",
+        "puzzles.csv --predictions answers.txt",
+    ];
+    if cfg!(feature = "parquet") {
+        assert_eq!(folder.run("export log.csv --output log.arrow").status, 0);
+        inputs.push("log.arrow --prediction-column solution");
+    }
+    for input in inputs {
+        for (pattern, solved) in [("=(.*)", 0), ("(.+)", 3)] {
+            let line = format!("score {input} --extract --extract-pattern {pattern} --format json");
+            assert_eq!(folder.run(&line).json()["solved"], solved, "{line}");
+        }
+    }
+}

@@ -410,6 +410,82 @@ fn rules_that_first_come_after_the_sample_apply() {
 }
 
 #[test]
+fn a_field_that_first_comes_after_the_sample_means_the_same_in_json_and_xml() {
+    let sums = "3 7 5 5 5 5 3 7";
+    for (fields, expected) in [
+        (&[("variant", "diagonal")][..], &["unit-conflict@1201"][..]),
+        (&[("antiking", "true")], &["pair-conflict@1201"]),
+        (&[("nonconsecutive", "1")], &["pair-conflict@1201"]),
+        (&[("antiking", "false")], &[]),
+        (&[("regions", "ABBBAAABCCCCDDDD")], &["unit-conflict@1201"]),
+        (&[("cages", MAP), ("sums", sums)], &["cage-sum@1201"]),
+        (&[("palindromes", "r1c1")], &["unsupported-rule@1201"]),
+        (&[("sums", sums)], &["unchecked-rules"]),
+        (&[("type", "killer")], &["unchecked-rules"]),
+        (&[("diagonal", "1441")], &["unchecked-rules"]),
+        (&[("percent", "37.5")], &[]),
+    ] {
+        for (record, field) in [
+            (r#"{"puzzle": "GRID"REST}"#, r#", "KEY": "VALUE""#),
+            ("<game puzzle='GRID'REST/>", " KEY='VALUE'"),
+            ("<game><puzzle>GRID</puzzle>REST</game>", "<KEY>VALUE</KEY>"),
+        ] {
+            let line = |rest: &str| record.replace("GRID", SOLVED).replace("REST", rest) + "\n";
+            let written = |&(key, value)| field.replace("KEY", key).replace("VALUE", value);
+            let (plain, late) = (
+                line("").repeat(1200),
+                String::from_iter(fields.iter().map(written)),
+            );
+            let mut text = format!("{plain}{}{plain}", line(&late));
+            if record.starts_with('<') {
+                text = format!("<games>{text}</games>");
+            }
+            assert_eq!(outcome(&[], &text), expected, "{late}");
+        }
+    }
+}
+
+#[test]
+fn a_rule_counts_within_an_object_that_the_sample_did_not_have() {
+    let line = |meta| format!("{}\n", json!({"puzzle": SOLVED, "meta": meta}));
+    let [off, on] = [false, true].map(|is_on| line(json!({"game": {"antiking": is_on}})));
+    for first in [
+        format!("{}\n", json!({"puzzle": SOLVED})),
+        line(json!(null)),
+    ] {
+        let text = [
+            first.repeat(1200),
+            off.repeat(99),
+            on.clone(),
+            off.repeat(9),
+        ]
+        .concat();
+        assert_eq!(outcome(&[], &text), ["pair-conflict@1300"], "{first}");
+    }
+}
+
+#[test]
+fn any_known_variant_earns_a_warning_where_it_is_not_applied() {
+    for (attribute, expected) in [
+        ("nonconsecutive='true'", &["unchecked-rules"][..]),
+        ("hyper='true'", &["unchecked-rules"]),
+        ("palindromes='r1c1'", &["unchecked-rules"]),
+        ("type='hard renban'", &["unchecked-rules"]),
+        ("type='4 x 4 squares'", &[]),
+        ("percent='37'", &[]),
+    ] {
+        let games = format!("<game puzzle='{SOLVED}'/>").repeat(2);
+        assert_outcome(&[], &format!("<all {attribute}>{games}</all>"), expected);
+    }
+}
+
+#[test]
+fn the_blank_puzzle_of_a_killer_has_no_position() {
+    let killers = format!("cages,sums\n{MAP},3 7 5 5 5 5 7 3\n");
+    check(&["--group-by", "3"], &killers).assert_error("no such column");
+}
+
+#[test]
 fn game_ids_bring_their_rules() {
     let killer = "2x2k:p,a_______aaa_aac_,5a6_6_6_4d8a5c";
     let jigsaw = "5jxk:y,fb_c__caaa___a_aab_,_aaa_a_____a_c_a__a_a_a__a__,7_6a6b5a3_8_6a5b7_7a9c6b";

@@ -4,8 +4,8 @@
 
 use bumpalo::Bump;
 
+use crate::input::escapes::unescaped;
 use crate::input::notation::Value;
-use crate::simd::hits;
 
 /// The keys under which the usual APIs have a turn's text, or what leads to it.
 const TEXT_KEYS: [&str; 5] = ["content", "text", "value", "message", "parts"];
@@ -142,74 +142,4 @@ fn value_at<'a>(part: &'a [u8], depth: usize, arena: &'a Bump) -> Value<'a> {
         },
         _ => Value::Text(quoted(part).map_or(part, |text| unescaped(text, arena))),
     }
-}
-
-/// By the letter after a backslash. A table, since branches on it would be mispredicted.
-static ESCAPES: [u8; 256] = {
-    let (mut table, mut letter) = ([0; 256], 0);
-    while letter < table.len() {
-        table[letter] = match letter as u8 {
-            b'n' => b'\n',
-            b'r' => b'\r',
-            b't' => b'\t',
-            b'b' => 0x08,
-            b'f' => 0x0C,
-            other => other,
-        };
-        letter += 1;
-    }
-    table
-};
-
-/// The text between a string's quotes. Half of a surrogate pair becomes U+FFFD.
-#[inline]
-pub(crate) fn unescaped<'a>(string: &'a [u8], arena: &'a Bump) -> &'a [u8] {
-    match memchr::memchr(b'\\', string) {
-        None => string,
-        Some(_) => unescape(string, arena.alloc_slice_fill_copy(string.len(), 0)),
-    }
-}
-
-fn unescape<'a>(string: &[u8], text: &'a mut [u8]) -> &'a [u8] {
-    /// Copying a fixed number of bytes takes no branch on the real one.
-    const STEP: usize = 128;
-    let (mut length, mut start) = (0, 0);
-    for place in hits(string, [b'\\']) {
-        let Some(plain) = place.checked_sub(start) else {
-            continue;
-        };
-        match string[start..].first_chunk::<STEP>() {
-            Some(step) if plain <= STEP => text[length..][..STEP].copy_from_slice(step),
-            _ => text[length..][..plain].copy_from_slice(&string[start..place]),
-        }
-        length += plain;
-        let letter = string.get(place + 1).copied().unwrap_or(b'\\');
-        if letter == b'u'
-            && let Some(character) = character(&string[place + 2..])
-        {
-            length += character.encode_utf8(&mut text[length..]).len();
-            start = place + 6 * character.len_utf16();
-        } else {
-            text[length] = ESCAPES[usize::from(letter)];
-            (length, start) = (length + 1, string.len().min(place + 2));
-        }
-    }
-    let rest = &string[start..];
-    text[length..][..rest.len()].copy_from_slice(rest);
-    &text[..length + rest.len()]
-}
-
-/// What follows `\u`.
-fn character(text: &[u8]) -> Option<char> {
-    let (unit, low) = (
-        code_unit(text)?,
-        text[4..].strip_prefix(b"\\u").and_then(code_unit),
-    );
-    let decoded = char::decode_utf16([unit].into_iter().chain(low)).next()?;
-    Some(decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-}
-
-fn code_unit(text: &[u8]) -> Option<u16> {
-    let digit = |unit: u16, byte: &u8| Some(unit << 4 | char::from(*byte).to_digit(16)? as u16);
-    text.get(..4)?.iter().try_fold(0, digit)
 }

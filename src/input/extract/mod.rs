@@ -77,6 +77,10 @@ impl Extractor {
         }
     }
 
+    pub(super) fn has_pattern(&self) -> bool {
+        self.pattern.is_some()
+    }
+
     /// The grid that a field stands for, as a list of its cells. A value that is no prose and has
     /// no such grid comes back, to be read as it would be otherwise. Without an order, any will do.
     pub(super) fn apply<'a>(

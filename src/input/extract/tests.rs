@@ -548,15 +548,3 @@ fn a_window_never_cuts_a_grid_from_a_longer_run() {
         );
     }
 }
-
-#[test]
-fn strings_are_unescaped_as_serde_does() {
-    let string = r#""a\n\"\\\/\b\f\t\r\u00e9\ud83d\ude00\u2502 z""#;
-    let expected: String = serde_json::from_str(string).unwrap();
-    let (inner, arena) = (&string.as_bytes()[1..string.len() - 1], Bump::new());
-    assert_eq!(literal::unescaped(inner, &arena), expected.as_bytes());
-    assert_eq!(
-        literal::unescaped(br"\ud83d\u0041", &arena),
-        "\u{FFFD}A".as_bytes()
-    );
-}

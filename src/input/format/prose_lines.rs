@@ -33,9 +33,17 @@ pub(super) fn detect(sample: &Sample<'_>) -> io::Result<Option<Reading>> {
             .is_some_and(|first| b"0123456789.".contains(first))
             && (is_prose(line) || is_marked || line.windows(2).any(|pair| pair == b": "))
     };
-    if options.extractor.is_none()
-        || options.named_columns().next().is_some()
-        || !most(&sample.lines, |line| is_text(&line))
+    let Some(extractor) = &options.extractor else {
+        return Ok(None);
+    };
+    // A pattern must match even an answer that is a bare grid.
+    let needs_match = || {
+        extractor.has_pattern()
+            && options.purpose.counts_every_line()
+            && !Dialect::find(sample).is_table
+    };
+    if options.named_columns().next().is_some()
+        || !(most(&sample.lines, |line| is_text(&line)) || needs_match())
         || (!sample.is_forced() && Dialect::find(sample).has_header)
     {
         return Ok(None);

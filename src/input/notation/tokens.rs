@@ -131,15 +131,21 @@ pub(crate) fn split_row<'a>(row: &'a [u8], tokens: &mut Vec<&'a [u8]>) {
                 {
                     position += 1;
                 }
-                tokens.push(match &row[start..position] {
-                    b"null" | b"None" | b"nan" | b"NaN" => &[],
-                    token => token,
-                });
+                tokens.push(empty_if_missing(&row[start..position]));
                 (is_open, last_bar_end) = (false, None);
             }
         }
     }
     tokens.extend((is_separated && is_open).then_some(&row[..0]));
+}
+
+/// A cell that a program has written as missing is an empty one, and so a blank.
+#[inline(always)]
+pub(crate) fn empty_if_missing(cell: &[u8]) -> &[u8] {
+    match cell {
+        b"null" | b"None" | b"nan" | b"NaN" => &[],
+        _ => cell,
+    }
 }
 
 /// The characters in each token, if all have as many, as in `530 070 000`.

@@ -4,6 +4,7 @@ use bumpalo::Bump;
 
 use super::defect::{Cause, Defect};
 use super::parse::{Notation, Parsed, Style};
+use super::tokens::empty_if_missing;
 
 #[derive(Clone)]
 pub(crate) enum Value<'a> {
@@ -41,7 +42,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The grid that has a cell in each of these values. A null is a blank.
+    /// The grid that has a cell in each of these values. A null or a NaN is a blank.
     pub fn grid_of_cells(
         cells: impl Iterator<Item = Self>,
         notation: &Notation,
@@ -51,7 +52,7 @@ impl<'a> Value<'a> {
         let present = cells.take_while(|cell| !matches!(cell, Self::Absent));
         let texts = present.inspect(|_| found += 1).map(|cell| match cell {
             Self::Numbers(_) => b"[...]",
-            cell => cell.text(),
+            cell => empty_if_missing(cell.text()),
         });
         let grid = notation.parse_cells(texts, arena)?;
         match found {

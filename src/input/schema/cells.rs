@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use super::sample::{Field, Fields, most};
 use crate::grid::parse_integer;
+use crate::input::notation::tokens::empty_if_missing;
 
 /// Fewer fields of small numbers than this are ratings and counts.
 pub(crate) const MIN_CELLS: usize = 16;
@@ -18,7 +19,7 @@ const MAX_GRIDS: usize = 8;
 
 /// Whether a value can be a cell in a table so wide. One more than the order allows for value + 1.
 fn is_cell(value: &[u8], width: usize) -> bool {
-    parse_integer(value).map_or(value.len() <= 1, |number| {
+    parse_integer(value).map_or(empty_if_missing(value).len() <= 1, |number| {
         number <= width.isqrt().max(9) as i64 + 1
     })
 }

@@ -39,7 +39,11 @@ struct Table<'a> {
 }
 
 pub(crate) fn choose(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {
+    // A position must not reach the fields that are added below: a blank puzzle, or a chat's reply.
+    let position = (options.group_by.as_deref()).filter(|wanted| wanted.parse::<usize>().is_ok());
+    fields.find("--group-by", position)?;
     let mut plan = choose_with_rules(fields, options, choose_grids)?;
+    plan.id = ids::find(fields, &plan, options);
     flags::account(fields, &mut plan);
     Ok(plan)
 }
@@ -49,13 +53,10 @@ fn choose_grids(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> 
         true => choose_mixed(fields, options, choose_for_one_order),
         false => choose_for_one_order(fields, options),
     };
-    let shown = Shown::new(fields, options);
-    let mut plan = match &shown {
-        Some(shown) => shown.complete(choose(&shown.fields, &shown.options)?),
-        None => choose(fields, options)?,
-    };
-    plan.id = ids::find(fields, &plan, options);
-    Ok(plan)
+    match &Shown::new(fields, options) {
+        Some(shown) => Ok(shown.complete(choose(&shown.fields, &shown.options)?)),
+        None => choose(fields, options),
+    }
 }
 
 fn choose_for_one_order(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Plan> {

@@ -18,9 +18,9 @@ use crate::finding::Codes;
 use crate::grid::{RuleSet, parse_integer};
 use crate::input::limits::refusal;
 use crate::input::options::{Purpose, ReadOptions};
-use crate::input::text::{is_among, trim};
+use crate::input::text::trim;
 use crate::input::variant::{
-    Names, Role, Trust, is_no_rule, is_region_map, may_be_map, order_of_cages,
+    Names, Role, Trust, is_no_rule, is_region_map, may_be_map, order_of_cages, switch_state,
 };
 use crate::rules::first_breach;
 use crate::settings::ColumnChoice;
@@ -187,10 +187,7 @@ fn by_name(field: &Field<'_>) -> Option<Role> {
             all_or_most(|text| text.len() > 8 || text.starts_with(b"[")).then_some(Role::Cages)
         }
         Role::Names(_) if texts(field).any(names_variant) => Some(Role::Names(Trust::Shown)),
-        Role::Switch => {
-            all_or_most(|text| is_among("true false yes no y n t f on off 1 0 1.0 0.0", text))
-                .then_some(Role::Switch)
-        }
+        Role::Switch => all_or_most(|text| switch_state(text).is_some()).then_some(Role::Switch),
         role => Some(role),
     }
 }

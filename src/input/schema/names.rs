@@ -1,7 +1,7 @@
 //! What the name of a field says about it. Nested names are dotted: `meta.puzzle`, `cages.1.sum`.
 
 pub(crate) use crate::input::text::is_among;
-use crate::input::variant::{Names, Role};
+use crate::input::variant::{Names, Role, is_rule_name, switch_state};
 
 /// How surely a name says what its field is. Less is surer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,14 +41,16 @@ const KEYS: &str = "truth gold expected reference";
 // Words that only say what form a value has.
 const FORMS: &str = "text grid board content message raw str string value json";
 
-// Matched against the last word of a name, as in `killer_cages`.
-const RULES: &str = "cages regions sums rules ruleset variant variants constraints thermo thermos thermometer thermometers \
-    arrows kropki sandwich inequalities jigsaw killer diagonal diagonals windoku knight antiknight king consecutive renban whispers \
-    dots";
+// Matched against the last word of a name, as in `killer_cages`. So are the names of the variants.
+const RULES: &str = "cages regions sums rules ruleset variant variants constraints dots";
 
-// A field whose name ends in one of `KINDS` has rules if its value names one of `VARIANTS`.
+// A field whose name ends in one of these has rules if its value names a variant.
 const KINDS: &str = "type kind mode category tags variant";
-const VARIANTS: &str = "killer jigsaw irregular diagonal windoku hyper thermo kropki sandwich antiknight antiking knight";
+
+// Variants whose names mean other things too: within a value, as in `9 x 9` and `top 10 percent`,
+// and also in a field's name, as in `pos_x` and `hyper.rate`.
+const AMBIGUOUS_IN_VALUES: &str = "x percent king";
+const AMBIGUOUS_IN_NAMES: &str = "x percent hyper disjoint irregular";
 
 // The record's order.
 const SIZES: &str = "size grid_size board_size puzzle_size gridsize boardsize";
@@ -199,15 +201,17 @@ fn is_kind(name: &str) -> bool {
         && !has_part("sym", name)
 }
 
-/// Whether a value tells of rules, though its name does not: `type: killer`, or cages within JSON.
+/// Whether a value tells of rules, though its name alone does not: `type: killer`, `hyper: true`, or
+/// cages within JSON.
 pub(super) fn tells_of_rules(name: &str, text: &[u8]) -> bool {
     let names_variant = || {
         let text = String::from_utf8_lossy(text);
-        words(&text).any(|word| is_among(VARIANTS, word))
+        words(&text).any(|word| is_rule_name(word) && !is_among(AMBIGUOUS_IN_VALUES, word))
             || (text.len() > 1 && Names::read(text.as_bytes(), false).are_variants())
             || has_part("x-sudoku sudoku-x", &text)
     };
-    is_json_with_cages(text) || (is_kind(name) && names_variant())
+    let is_on = || switch_state(text) == Some(true) && as_rules(name) == Some(Role::Switch);
+    is_json_with_cages(text) || is_on() || (is_kind(name) && names_variant())
 }
 
 pub(super) fn is_json_with_cages(text: &[u8]) -> bool {
@@ -287,9 +291,9 @@ pub(crate) fn rules_field(name: &str) -> Option<&str> {
     let is_rules = |step| {
         let is_parity = matches!(Vec::from_iter(words(step))[..], [kind, cells] if is_among("even odd", kind) && is_among("cells", cells));
         (is_parity
-            || words(step)
-                .next_back()
-                .is_some_and(|word| is_among(RULES, word)))
+            || words(step).next_back().is_some_and(|word| {
+                is_among(RULES, word) || (is_rule_name(word) && !is_among(AMBIGUOUS_IN_NAMES, word))
+            }))
             && !words(step).any(|word| is_among(COUNTS, word))
     };
     // `groups.1.sum` is a cage's, whatever its list is called.

@@ -32,7 +32,10 @@ pub(crate) struct GridFields {
 impl GridFields {
     /// Whether a plain grid in the first field can be judged where it lies.
     pub fn is_in_place(&self) -> bool {
-        self.fields.len() == 1 && self.own_notation.is_none() && !self.has_stated_size
+        self.fields.len() == 1
+            && self.own_notation.is_none()
+            && !self.has_stated_size
+            && self.within.is_plain()
     }
 
     #[inline]
@@ -326,7 +329,12 @@ impl Plan {
     pub fn watch_of_late(&self, name: &str) -> Watch {
         match names::as_solution(name) {
             Rank::Exact | Rank::Usual if self.has_settled_solutions => Watch::Never,
-            _ if names::is_known(name) || names::rules_field(name).is_some() => Watch::Always,
+            _ if names::is_known(name)
+                || names::rules_field(name).is_some()
+                || names::may_speak_of_rules(name) =>
+            {
+                Watch::Always
+            }
             _ => Watch::Suspect,
         }
     }

@@ -5,11 +5,13 @@ use smallvec::SmallVec;
 
 use super::judge::is_vacant;
 use super::names;
-use crate::grid::{CommonRules, Flaw, RuleSet, Shape};
+use crate::grid::{CommonRules, Flaw, PartKind, RuleSet, Shape};
 use crate::input::notation::Notation;
 use crate::input::record::Record;
 use crate::input::text::{is_prose, trim};
-use crate::input::variant::{Given, Names, Role, RuleColumns, Trust, assemble, may_be_map};
+use crate::input::variant::{
+    Given, Names, Role, RuleColumns, Trust, assemble, may_be_map, switch_state,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct RuleField {
@@ -78,7 +80,7 @@ impl RuleFields {
         settled
     }
 
-    /// The role of a field that the sample did not have, which JSON allows.
+    /// The role of a field that the sample did not have, which JSON and XML allow.
     pub fn role_of_late(&self, name: &str) -> Option<Role> {
         let role = names::as_rules(name)
             .or_else(|| names::may_speak_of_rules(name).then_some(Role::Remark))?;
@@ -97,12 +99,18 @@ impl RuleFields {
             name: &own.name,
             text: trim(text(own.field)),
         });
-        let is_founded = |late: &&Given<'_>| {
-            !matches!(late.role, Role::Regions | Role::Cages) || may_be_map(late.text)
-        };
-        own.chain(late.iter().filter(is_founded).copied())
+        let mut all: AllGiven<'_> = own
+            .chain((late.iter().copied()).filter(|late| bears_out(late.role, late.text)))
             .filter(|given| !is_vacant(given.text))
-            .collect()
+            .collect();
+        // As in the sample, sums without cages may be those of a sandwich.
+        if !late.is_empty()
+            && self.field_of(Role::Sums).is_none()
+            && !all.iter().any(|given| given.role == Role::Cages)
+        {
+            all.retain(|given| given.role != Role::Sums);
+        }
+        all
     }
 
     /// Gives a record these rules, or makes it malformed.
@@ -160,8 +168,18 @@ impl RuleFields {
             Some(Role::Names(_) | Role::Remark) => {
                 (names.are_variants() || is_prose(text)) && names.are_in(&rules)
             }
-            Some(Role::Regions | Role::Cages) => may_be_map(text),
-            role => role.is_some(),
+            Some(Role::Sums) => rules.has(PartKind::Cage),
+            role => role.is_some_and(|role| bears_out(role, text)),
         }
+    }
+}
+
+/// Whether the value of a field that comes after the sample is what its name says. `regions` may be
+/// those of a market, and `percent` a share.
+fn bears_out(role: Role, text: &[u8]) -> bool {
+    match role {
+        Role::Regions | Role::Cages => may_be_map(text),
+        Role::Switch => switch_state(trim(text)).is_some(),
+        _ => true,
     }
 }

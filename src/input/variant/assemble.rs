@@ -4,9 +4,8 @@ use super::lists::{Groups, Spot};
 use super::map::Map;
 use super::named::{Names, is_no_rule};
 use super::nested::{Item, Items, tokens};
-use super::role::{Role, Trust, switch};
+use super::role::{Role, Trust, switch, switch_state};
 use crate::grid::{Alphabet, Flaw, PartKind, RuleSet, UNCAGED, parse_integer, square_side};
-use crate::input::text::is_among;
 use crate::support::escape::excerpt;
 
 /// Each has a place in the solver's tables.
@@ -71,10 +70,10 @@ pub(crate) fn assemble(
                 _ if trust == Trust::Doubted => {}
                 _ => rules.add_unchecked(&excerpt(text)),
             },
-            Role::Switch | Role::Unchecked if is_among("false 0 0.0 no n f off", text) => {}
+            Role::Switch | Role::Unchecked if switch_state(text) == Some(false) => {}
             Role::Switch if name.ends_with("diagonal+") => rules.add_diagonal(true),
             Role::Switch if name.ends_with("diagonal-") => rules.add_diagonal(false),
-            Role::Switch if is_among("true 1 1.0 yes y t on", text) => {
+            Role::Switch if switch_state(text) == Some(true) => {
                 add_names(rules, &switch(name), has_regions)?
             }
             Role::Unchecked if name.ends_with("@unchecked") => {

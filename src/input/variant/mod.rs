@@ -25,5 +25,6 @@ pub(super) mod solo;
 pub(super) use assemble::{Given, assemble, order_of_cages};
 pub(crate) use columns::RuleColumns;
 pub(super) use map::{is_region_map, may_be_map};
-pub(super) use named::{Names, is_no_rule};
+pub(super) use named::{Names, is_no_rule, is_rule_name};
+pub(super) use role::switch_state;
 pub(crate) use role::{Role, Trust};

@@ -123,6 +123,12 @@ impl Names {
     }
 }
 
+/// Whether a word names a variant, checked or not. `knight` is the last word of `anti-knight`.
+pub(crate) fn is_rule_name(word: &str) -> bool {
+    let aliases = ALIASES.iter().map(|&(_, aliases)| aliases);
+    (aliases.chain([KILLER, JIGSAW, UNCHECKED, "knight king"])).any(|names| is_among(names, word))
+}
+
 pub(crate) fn is_no_rule(text: &[u8]) -> bool {
     let text = String::from_utf8_lossy(text);
     let mut words = text
@@ -134,4 +140,18 @@ pub(crate) fn is_no_rule(text: &[u8]) -> bool {
         || (words.peek().is_some()
             && !text.contains('{')
             && words.all(|word| is_among(PLAIN_RULES, word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_may_name_each_rule_as_the_option_does() {
+        for &rule in Rule::ALL {
+            let names = Names::read(rule.to_string().as_bytes(), false);
+            assert!(names.are_variants(), "{rule}");
+            assert_eq!(Vec::from_iter(names.rules.iter()), [rule]);
+        }
+    }
 }

@@ -105,6 +105,12 @@ impl Role {
     }
 }
 
+/// Whether a switch is on. None for any other value.
+pub(crate) fn switch_state(text: &[u8]) -> Option<bool> {
+    let is_on = is_among("true 1 1.0 yes y t on", text);
+    (is_on || is_among("false 0 0.0 no n f off", text)).then_some(is_on)
+}
+
 /// The rule that a switch is named for: `antiknight`, `is_diagonal`, `rules.killer`.
 pub(super) fn switch(name: &str) -> Names {
     let step = name.rsplit('.').next().unwrap_or(name);

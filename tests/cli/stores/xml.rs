@@ -114,7 +114,7 @@ fn nothing_outside_the_records_is_dropped_in_silence() {
         "<gam data='{C}'/>",
         "<game data='{P}' solution='{S}'/>",
         "<game data='{P}'><game data='{C}'/></game>",
-        "<game data='{P}' variant='diagonal'/>",
+        "<game data='{P}' variant='mystery'/>",
         "<solutions><game data='{S}'/></solutions>",
         "<!-- <game data='{C}'/> -->",
         "{C}",

@@ -19,6 +19,7 @@ use crate::grid::square_side;
 use crate::input::batch::Batch;
 use crate::input::datum::Datum;
 use crate::input::limits::{MAX_NUMBER_LENGTH, SAMPLE_RECORDS, no_grids};
+use crate::input::notation::tokens::empty_if_missing;
 use crate::input::notation::{Notation, Value};
 use crate::input::options::ReadOptions;
 use crate::input::reader::{Cursor, Reader};
@@ -103,12 +104,12 @@ impl Joining {
                 return text;
             }
         }
-        let parts = stored
-            .chunks(element.bytes)
-            .map(|part| match element.text(part, arena) {
-                b"" | b" " | b"nan" | b"None" => &b"."[..],
+        let parts = stored.chunks(element.bytes).map(|part| {
+            match empty_if_missing(element.text(part, arena)) {
+                b"" | b" " => &b"."[..],
                 text => text,
-            });
+            }
+        });
         arena.alloc_slice_copy(&parts.collect::<Vec<_>>().join(self.separator))
     }
 

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 
+use super::members::members;
 use super::syntax::{Fault, Key, Scanner, content};
-use crate::input::extract::literal::unescaped;
+use crate::input::escapes::unescaped;
 use crate::input::notation::Value;
 use crate::input::record::Record;
 use crate::input::schema::{Leftovers, Plan, Watch};
@@ -200,7 +201,12 @@ impl Selector {
             }
             _ if is_entered && value[0] == b'[' => found.lists.push((value, node.min_item_length)),
             _ if is_entered => {}
-            Some(field) => watch(Name::Field(field), self.plan.watches[field]),
+            Some(field) => {
+                watch(Name::Field(field), self.plan.watches[field]);
+                if self.plan.watches[field] == Watch::Suspect {
+                    self.watch_rules_within(&node.path, value, found);
+                }
+            }
             None if !value.starts_with(b"[") => self.watch_late(&node.path, value, found),
             None => watch(Name::Late(None, String::new()), Watch::Never),
         }
@@ -212,6 +218,23 @@ impl Selector {
         let watch = self.plan.watch_of_late(&name);
         let role = self.plan.rules.role_of_late(&name);
         self.watch(Name::Late(role, name), watch, value, path.len(), found);
+        if role.is_none() {
+            self.watch_rules_within(path, value, found);
+        }
+    }
+
+    /// `"meta": {"antiknight": true}`, where the sample had nothing under `meta`.
+    fn watch_rules_within<'a>(&self, path: &[Step], value: &'a [u8], found: &mut Found<'a>) {
+        if !value.starts_with(b"{") {
+            return;
+        }
+        for member in members(value) {
+            let path = [path, &[Step::of(member.key)]].concat();
+            match self.plan.rules.role_of_late(&dotted(&path)) {
+                Some(_) => self.watch_late(&path, member.value, found),
+                None => self.watch_rules_within(&path, member.value, found),
+            }
+        }
     }
 
     #[inline]
@@ -233,9 +256,13 @@ impl Selector {
 
     /// Whether another value in its place could give the record rules.
     pub fn may_hold_rules(&self, watched: &Watched<'_>) -> bool {
+        let is_object = watched.value.starts_with(b"{");
         match watched.name {
-            Name::Field(field) => self.plan.rules.has(field),
-            Name::Late(role, _) => role.is_some(),
+            Name::Field(field) => {
+                self.plan.rules.has(field)
+                    || (is_object && self.plan.watches[field] == Watch::Suspect)
+            }
+            Name::Late(role, _) => role.is_some() || is_object,
         }
     }
 

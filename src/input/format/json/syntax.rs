@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use crate::input::escapes::without_escapes;
 use crate::input::text::is_cell_mark;
 use crate::simd::hits;
 
@@ -208,9 +209,7 @@ fn is_number(word: &[u8]) -> bool {
 #[inline]
 pub(super) fn content(value: &[u8]) -> Cow<'_, [u8]> {
     match value {
-        [b'"', inner @ .., b'"'] if memchr::memchr(b'\\', inner).is_none() => inner.into(),
-        [b'"', inner @ .., b'"'] => serde_json::from_slice::<String>(value)
-            .map_or(inner.into(), |text| text.into_bytes().into()),
+        [b'"', inner @ .., b'"'] => without_escapes(inner),
         [b'[', ..] if memchr::memchr(b'\\', value).is_some() => with_characters(value).into(),
         _ => value.into(),
     }

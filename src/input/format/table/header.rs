@@ -4,6 +4,7 @@ use super::fields::filled_width;
 use super::rows::{Row, has_known_name, is_data, is_numbering};
 use crate::input::format::sample::Sample;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_TITLES};
+use crate::input::notation::tokens::empty_if_missing;
 use crate::input::schema::{commonest, is_cut_grid, names};
 use crate::input::text::{is_null_word, is_spreadsheet_error, trim};
 use crate::support::escape::text_of;
@@ -77,7 +78,10 @@ impl<'a> Top<'a> {
         let is_cells = |row: &Row<'_>| {
             (row.fields.len() > MAX_NUMBER_LENGTH
                 || (has_cell_columns && trim(row.raw).len() > MAX_NUMBER_LENGTH))
-                && row.fields.iter().all(|field| field.len() <= 2)
+                && row
+                    .fields
+                    .iter()
+                    .all(|field| empty_if_missing(field).len() <= 2)
         };
         let is_record = |row: &Row<'_>| {
             is_cells(row)

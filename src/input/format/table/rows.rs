@@ -6,7 +6,7 @@ use crate::input::delimiter::Delimiter;
 use crate::input::format::sample::Sample;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_RECORD_BYTES};
 use crate::input::notation::Style;
-use crate::input::notation::tokens::is_rule;
+use crate::input::notation::tokens::{empty_if_missing, is_rule};
 use crate::input::schema::{MIN_CELLS, names};
 use crate::input::text::{first_line, is_filler, is_garbled_record, trim};
 use crate::input::variant::Role;
@@ -123,13 +123,15 @@ pub(super) fn is_cell_row(sample: &Sample<'_>, fields: &[&[u8]]) -> bool {
     let is_cells = || {
         let cells: Vec<_> = fields
             .iter()
-            .copied()
+            .map(|field| empty_if_missing(field))
             .filter(|field| {
                 field.len() <= 4 || parse_integer(field).is_some_and(|number| number < 256)
             })
             .collect();
         // A title is followed by as many empty fields as a row of blanks has.
-        let filled = fields.iter().filter(|field| !field.is_empty());
+        let filled = fields
+            .iter()
+            .filter(|field| !empty_if_missing(field).is_empty());
         let plain = filled
             .clone()
             .filter(|field| field.len() == 1 || parse_integer(field).is_some())

@@ -12,6 +12,7 @@ use crate::input::decoded::Decoded;
 use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::Value;
 use crate::input::schema::{Leftover, Plan};
+use crate::input::variant::Given;
 
 /// The field of what encloses a record.
 pub(super) const KEY: &str = "@key";
@@ -76,7 +77,11 @@ impl Filler<'_> {
             values[field] = Some(Cow::Owned(walk.key().into()));
         }
         let value = |field: usize| values[field].as_deref().map_or(Value::Null, Value::Text);
-        let mut record = plan.record(value, arena);
+        let rules = late.iter().filter_map(|(name, text)| {
+            let role = plan.rules.role_of_late(name)?;
+            Some(Given { role, name, text })
+        });
+        let mut record = plan.record_with(value, &Vec::from_iter(rules), arena);
         if self.roles.has_captions
             && record.puzzle.is_err()
             && !matches!(record.solution, Some(Ok(_)))
