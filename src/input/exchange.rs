@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::extract::{Extractor, Role};
+use super::extract::{Extractor, TextRole};
 use super::notation::{Notation, Parsed, Style, Value};
 use super::options::ReadOptions;
 use super::record::Record;
@@ -81,7 +81,7 @@ impl Exchanges {
                 (Some(extractor), value) => extractor.apply(value, role, order, arena),
                 (_, value) => Ok(value),
             };
-        let puzzle = extract(puzzle, Role::Prompt, self.order);
+        let puzzle = extract(puzzle, TextRole::Prompt, self.order);
         let text = puzzle.as_ref().map_or(&[][..], Value::text);
         let (notation, style) = match classic(text) {
             Some(notation) => (notation, Style::Plain),
@@ -90,7 +90,7 @@ impl Exchanges {
                 (plan.notation, plan.puzzle.style)
             }
         };
-        let answer = extract(answer, Role::Reply, Some(notation.shape.order()));
+        let answer = extract(answer, TextRole::Reply, Some(notation.shape.order()));
         let mut record = Record::new(
             0,
             &[],

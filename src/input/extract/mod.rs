@@ -43,7 +43,7 @@ const SEVERAL: &str = "several grids, or extra cells, in its answer tag";
 
 /// Which grid of a text is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum TextRole {
     /// The last one with a blank, in the last turn of the user.
     Prompt,
     /// The one in the last answer tag, or else the last one.
@@ -86,21 +86,21 @@ impl Extractor {
     pub(super) fn apply<'a>(
         &self,
         value: Value<'a>,
-        role: Role,
+        role: TextRole,
         order: Option<usize>,
         arena: &'a Bump,
     ) -> Result<Value<'a>, Defect> {
         if value.text().len() > MAX_RECORD_BYTES {
             return Err(Defect::TooLong(Code::BadRecord));
         }
-        let has_pattern = role != Role::Prompt && self.pattern.is_some();
+        let has_pattern = role != TextRole::Prompt && self.pattern.is_some();
         if !has_pattern && is_digits_and_dots(value.text()) {
             return Ok(value);
         }
         let value = turns::choose(value, role, arena)?;
         let text = value.text();
         let marked = match (role, &self.pattern) {
-            (Role::Prompt, _) => None,
+            (TextRole::Prompt, _) => None,
             (_, None) => marked::last(text),
             (_, Some(pattern)) => Some(marked::last_match(text, pattern).ok_or_else(|| {
                 let found = order.map(|order| self.last_grid(text, role, order));
@@ -126,7 +126,7 @@ impl Extractor {
             }
             (Found::Nothing, Some(_)) => Ok(Value::Text(part)),
             (Found::Nothing, None) if !is_prose(text) => Ok(value),
-            (Found::Nothing, None) if role == Role::Prompt => {
+            (Found::Nothing, None) if role == TextRole::Prompt => {
                 Err(Defect::NoGrid("no whole grid with a blank"))
             }
             (Found::Nothing, None) => Err(Defect::NoGrid("no whole grid")),
@@ -136,7 +136,7 @@ impl Extractor {
     /// Whether a text or a chat is a prompt with a puzzle, and more than a bare grid.
     pub(super) fn has_puzzle_in_prose(&self, text: &[u8]) -> bool {
         let arena = Bump::new();
-        let found = || self.apply(Value::Text(text), Role::Prompt, self.grid.size, &arena);
+        let found = || self.apply(Value::Text(text), TextRole::Prompt, self.grid.size, &arena);
         text.iter().any(u8::is_ascii_lowercase) && matches!(found(), Ok(Value::List(_)))
     }
 
@@ -179,7 +179,7 @@ impl Extractor {
     }
 
     /// Searches ever more of the text's end.
-    fn last_grid(&self, text: &[u8], role: Role, order: usize) -> Found {
+    fn last_grid(&self, text: &[u8], role: TextRole, order: usize) -> Found {
         let mut window = FIRST_WINDOW;
         loop {
             let before = &text[..text.len().saturating_sub(window)];
@@ -227,8 +227,8 @@ enum Last {
 }
 
 impl Last {
-    fn take(&mut self, part: Part, role: Role, symbols: &Symbols) {
-        let is_prompt = role == Role::Prompt;
+    fn take(&mut self, part: Part, role: TextRole, symbols: &Symbols) {
+        let is_prompt = role == TextRole::Prompt;
         *self = match (part, std::mem::take(self)) {
             (Part::Grid(grid), _) if !is_prompt || grid.is_puzzle(symbols) => Self::Grid(grid),
             (Part::Grid(grid), Self::Grid(puzzle)) if grid.completes(&puzzle) => Self::Solved {

@@ -5,7 +5,7 @@ use super::*;
 use crate::{GenerateMode, Generator};
 
 /// The cells, or why there are none. `bare` is a value that is left to the usual reading.
-fn extracted(text: &str, role: Role, order: Option<usize>) -> String {
+fn extracted(text: &str, role: TextRole, order: Option<usize>) -> String {
     let (extractor, arena) = (Extractor::new(&GridOptions::default(), None), Bump::new());
     match extractor.apply(Value::Text(text.as_bytes()), role, order, &arena) {
         Ok(Value::List(cells)) => String::from_utf8_lossy(cells).into_owned(),
@@ -324,7 +324,7 @@ proptest! {
         let later = if is_tag { format!("\nOr else:\n{decoy}") } else { String::new() };
         let (echo, grid) = (written(&puzzle, echo), written(&meant, style));
         let text = format!("<think>Given\n{echo}\nI try\n{decoy}\n</think>\n{before}{grid}{after}{later}");
-        prop_assert_eq!(extracted(&text, Role::Reply, Some(order)), cells(&meant), "{}", text);
+        prop_assert_eq!(extracted(&text, TextRole::Reply, Some(order)), cells(&meant), "{}", text);
     }
 
     #[test]
@@ -338,8 +338,8 @@ proptest! {
              with 0 or . for a blank:\n{}\nReply as in\n{solved}",
             written(&puzzle, style)
         );
-        prop_assert_eq!(extracted(&text, Role::Prompt, Some(order)), cells(&puzzle), "{}", text);
-        prop_assert_eq!(extracted(&text, Role::Prompt, None), cells(&puzzle), "{}", text);
+        prop_assert_eq!(extracted(&text, TextRole::Prompt, Some(order)), cells(&puzzle), "{}", text);
+        prop_assert_eq!(extracted(&text, TextRole::Prompt, None), cells(&puzzle), "{}", text);
     }
 
     #[test]
@@ -363,7 +363,7 @@ proptest! {
         }
         for trick in tricks {
             let text = [before, &trick, after].concat();
-            prop_assert_ne!(extracted(&text, Role::Reply, Some(order)), cells(&solution), "{}", text);
+            prop_assert_ne!(extracted(&text, TextRole::Reply, Some(order)), cells(&solution), "{}", text);
         }
     }
 }
@@ -442,7 +442,11 @@ fn which_part_of_a_reply_counts() {
             .replace('R', RIGHT)
             .replace('W', WRONG)
             .replace('P', PUZZLE);
-        assert_eq!(extracted(&text, Role::Reply, Some(4)), expected, "{text}");
+        assert_eq!(
+            extracted(&text, TextRole::Reply, Some(4)),
+            expected,
+            "{text}"
+        );
     }
 }
 
@@ -508,7 +512,11 @@ fn which_grid_of_a_prompt_counts() {
             "no whole grid with a blank",
         ),
     ] {
-        assert_eq!(extracted(text, Role::Prompt, Some(4)), expected, "{text}");
+        assert_eq!(
+            extracted(text, TextRole::Prompt, Some(4)),
+            expected,
+            "{text}"
+        );
     }
 }
 
@@ -529,7 +537,7 @@ fn words_and_heads_are_no_cells_where_letters_are_symbols() {
     for (head, end) in heads.iter().zip(["Done", "Check: ok"]) {
         let text = format!("It is so:\n{}\n---|---\n{table}\n{end}", head.join(" | "));
         assert_eq!(
-            extracted(&text, Role::Reply, Some(16)),
+            extracted(&text, TextRole::Reply, Some(16)),
             each(&rows.concat(), letter, ""),
             "{text}"
         );
@@ -542,7 +550,7 @@ fn a_window_never_cuts_a_grid_from_a_longer_run() {
     for length in 0..FIRST_WINDOW + 8 {
         let text = format!("So it is:\n2 1 4 3\n{rows}{}", "z".repeat(length));
         assert_eq!(
-            extracted(&text, Role::Reply, Some(4)),
+            extracted(&text, TextRole::Reply, Some(4)),
             "no whole grid",
             "{length}"
         );

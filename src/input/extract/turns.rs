@@ -8,7 +8,7 @@
 
 use bumpalo::Bump;
 
-use super::Role;
+use super::TextRole;
 use super::literal::{first_object, is_text_in_parts, member, parts, quoted, value_of};
 use crate::input::notation::{Defect, Value};
 use crate::input::text::is_among;
@@ -42,7 +42,7 @@ pub(crate) fn is_chat(text: &[u8]) -> bool {
 /// Whether it is a chat, of either kind, in which the model has had its turn.
 pub(crate) fn has_reply(text: &[u8]) -> bool {
     match is_chat(text) {
-        true => turn(text, Role::Reply).is_some(),
+        true => turn(text, TextRole::Reply).is_some(),
         false => {
             split_at_reply(text).is_some_and(|(_, reply)| reply.iter().any(u8::is_ascii_digit))
         }
@@ -60,7 +60,7 @@ pub(crate) fn joined(speakers: &[u8], texts: &[u8]) -> Vec<u8> {
 /// The part of a value that plays this role.
 pub(super) fn choose<'a>(
     value: Value<'a>,
-    role: Role,
+    role: TextRole,
     arena: &'a Bump,
 ) -> Result<Value<'a>, Defect> {
     let text = value.text();
@@ -68,21 +68,23 @@ pub(super) fn choose<'a>(
         (_, Value::Other([b'{', ..])) => value_of(text, arena),
         _ if is_chat(text) => value_of(
             turn(text, role).ok_or(Defect::NoGrid(match role {
-                Role::Prompt => "no turn of the user",
-                Role::Reply | Role::ReplyAfterPrompt => "no turn of the model at its end",
+                TextRole::Prompt => "no turn of the user",
+                TextRole::Reply | TextRole::ReplyAfterPrompt => "no turn of the model at its end",
             }))?,
             arena,
         ),
         (_, Value::List(list)) if is_text_in_parts(list) => value_of(list, arena),
-        (Role::Prompt, _) => split_at_reply(text).map_or(value, |(prompt, _)| Value::Text(prompt)),
-        (Role::ReplyAfterPrompt, _) => {
+        (TextRole::Prompt, _) => {
+            split_at_reply(text).map_or(value, |(prompt, _)| Value::Text(prompt))
+        }
+        (TextRole::ReplyAfterPrompt, _) => {
             split_at_reply(text).map_or(value, |(_, reply)| Value::Text(reply))
         }
-        (Role::Reply, _) => value,
+        (TextRole::Reply, _) => value,
     })
 }
 
-fn turn(chat: &[u8], role: Role) -> Option<&[u8]> {
+fn turn(chat: &[u8], role: TextRole) -> Option<&[u8]> {
     let (mut prompt, mut reply) = (None, None);
     for turn in parts(chat) {
         let speaker = speaker(turn).unwrap_or_default();
@@ -92,7 +94,11 @@ fn turn(chat: &[u8], role: Role) -> Option<&[u8]> {
             reply = Some(turn);
         }
     }
-    if role == Role::Prompt { prompt } else { reply }
+    if role == TextRole::Prompt {
+        prompt
+    } else {
+        reply
+    }
 }
 
 fn split_at_reply(text: &[u8]) -> Option<(&[u8], &[u8])> {

@@ -7,13 +7,13 @@ use super::sample::{Reading, Sample};
 use super::table::Dialect;
 use crate::finding::Code;
 use crate::input::batch::Batch;
-use crate::input::column::ColumnRole;
 use crate::input::description::Description;
 use crate::input::limits::SAMPLE_RECORDS;
 use crate::input::notation::{Defect, Notation, Value};
 use crate::input::reader::{Cursor, Reader};
 use crate::input::record::Record;
 use crate::input::schema::{self, Fields, Leftover, Plan, most};
+use crate::input::tabular::ColumnRole;
 use crate::input::text::{is_prose, trim};
 use crate::settings::InputFormat;
 

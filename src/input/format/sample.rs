@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
+use crate::input::cut::{InOrder, Scouts, Splitter};
 use crate::input::description::Description;
 use crate::input::limits::{MAX_TITLES, SAMPLE_RECORDS};
 use crate::input::options::ReadOptions;
 use crate::input::piece::Pieces;
 use crate::input::reader::Reader;
 use crate::input::schema::Sketcher;
-use crate::input::scouts::{InOrder, Scouts};
 use crate::input::source::Feed;
-use crate::input::split::Splitter;
 use crate::input::text::{is_filler, lines, trim};
 use crate::settings::InputFormat;
 

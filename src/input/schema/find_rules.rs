@@ -20,7 +20,7 @@ use crate::input::limits::refusal;
 use crate::input::options::{Purpose, ReadOptions};
 use crate::input::text::trim;
 use crate::input::variant::{
-    Names, Role, Trust, is_no_rule, is_region_map, may_be_map, order_of_cages, switch_state,
+    Names, RuleRole, Trust, is_no_rule, is_region_map, may_be_map, order_of_cages, switch_state,
 };
 use crate::rules::first_breach;
 use crate::settings::ColumnChoice;
@@ -56,10 +56,10 @@ pub(super) fn choose_with_rules(
         });
     }
     let (rest, mut options) = (without_rules(fields, &rules, options), options.clone());
-    options.grid.has_regions |= rules.field_of(Role::Regions).is_some();
+    options.grid.has_regions |= rules.field_of(RuleRole::Regions).is_some();
     let mut plan = choose(&rest, &options)?;
     if let Some(cages) = rules
-        .field_of(Role::Cages)
+        .field_of(RuleRole::Cages)
         .filter(|_| plan.puzzle.fields.start == fields.all.len())
     {
         plan.take_cages_for_puzzle(cages.field);
@@ -89,15 +89,20 @@ pub(super) fn choose_with_rules(
 }
 
 /// What a note calls the field.
-fn noun(role: Role) -> Option<&'static str> {
+fn noun(role: RuleRole) -> Option<&'static str> {
     match role {
-        Role::Regions => Some("regions"),
-        Role::Cages | Role::OpenCages => Some("cages"),
-        Role::Sums => Some("sums"),
-        Role::Names(Trust::Doubted) | Role::Remark | Role::Aside | Role::CageColumns => None,
-        Role::Extras | Role::Marks | Role::Names(_) | Role::Switch | Role::Unchecked => {
-            Some("rules")
-        }
+        RuleRole::Regions => Some("regions"),
+        RuleRole::Cages | RuleRole::OpenCages => Some("cages"),
+        RuleRole::Sums => Some("sums"),
+        RuleRole::Names(Trust::Doubted)
+        | RuleRole::Remark
+        | RuleRole::Aside
+        | RuleRole::CageColumns => None,
+        RuleRole::Extras
+        | RuleRole::Marks
+        | RuleRole::Names(_)
+        | RuleRole::Switch
+        | RuleRole::Unchecked => Some("rules"),
     }
 }
 
@@ -129,30 +134,30 @@ fn find(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Vec<RuleField>
             continue;
         }
         let follows_regions = index.checked_sub(1).is_some_and(|before| {
-            roles[before] == Some(Role::Regions) || texts(&fields.all[before]).next().is_none()
+            roles[before] == Some(RuleRole::Regions) || texts(&fields.all[before]).next().is_none()
         });
         roles[index] =
             match by_name(field).or_else(|| by_content(fields, index, follows_regions, options)) {
-                Some(role) if *columns.choice(role) == ColumnChoice::Off => Some(Role::Aside),
+                Some(role) if *columns.choice(role) == ColumnChoice::Off => Some(RuleRole::Aside),
                 Some(role) if role.is_single() && roles.contains(&Some(role)) => None,
                 role => role.filter(|&role| columns.detects(role)),
             };
     }
     // Sums may be those of a sandwich, or of rows.
-    if !roles.contains(&Some(Role::Cages)) {
+    if !roles.contains(&Some(RuleRole::Cages)) {
         if let Some(wanted) = columns
             .sums
             .name()
-            .filter(|_| roles.contains(&Some(Role::Sums)))
+            .filter(|_| roles.contains(&Some(RuleRole::Sums)))
         {
             return Err(refusal(format_args!(
                 "--sums-column {wanted}: no column has the cages; name one with --cages-column"
             )));
         }
-        let role = (columns.cages == ColumnChoice::Off).then_some(Role::Aside);
+        let role = (columns.cages == ColumnChoice::Off).then_some(RuleRole::Aside);
         roles
             .iter_mut()
-            .filter(|own| **own == Some(Role::Sums))
+            .filter(|own| **own == Some(RuleRole::Sums))
             .for_each(|own| *own = role);
     }
     if roles.iter().any(Option::is_some) || !options.grid.rules.is_empty() {
@@ -160,9 +165,9 @@ fn find(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Vec<RuleField>
             .iter_mut()
             .zip(&fields.all)
             .filter(|(role, field)| role.is_none() && names::may_speak_of_rules(&field.name));
-        remarks.for_each(|(role, _)| *role = Some(Role::Remark));
+        remarks.for_each(|(role, _)| *role = Some(RuleRole::Remark));
     }
-    let own = |(field, role): (usize, Option<Role>)| {
+    let own = |(field, role): (usize, Option<RuleRole>)| {
         Some(RuleField {
             field,
             role: role?,
@@ -173,7 +178,7 @@ fn find(fields: &Fields<'_>, options: &ReadOptions) -> io::Result<Vec<RuleField>
 }
 
 /// The values must bear the name out: `regions` may be those of a market, and `diagonal` its digits.
-fn by_name(field: &Field<'_>) -> Option<Role> {
+fn by_name(field: &Field<'_>) -> Option<RuleRole> {
     let all_or_most = |test: fn(&[u8]) -> bool| {
         texts(field).next().is_none() || most(texts(field).take(TRIED), test)
     };
@@ -182,12 +187,16 @@ fn by_name(field: &Field<'_>) -> Option<Role> {
         names.are_variants() || (text.starts_with(b"[{") && names.mentions_variant())
     };
     match names::as_rules(&field.name)? {
-        Role::Regions => all_or_most(may_be_map).then_some(Role::Regions),
-        Role::Cages => {
-            all_or_most(|text| text.len() > 8 || text.starts_with(b"[")).then_some(Role::Cages)
+        RuleRole::Regions => all_or_most(may_be_map).then_some(RuleRole::Regions),
+        RuleRole::Cages => {
+            all_or_most(|text| text.len() > 8 || text.starts_with(b"[")).then_some(RuleRole::Cages)
         }
-        Role::Names(_) if texts(field).any(names_variant) => Some(Role::Names(Trust::Shown)),
-        Role::Switch => all_or_most(|text| switch_state(text).is_some()).then_some(Role::Switch),
+        RuleRole::Names(_) if texts(field).any(names_variant) => {
+            Some(RuleRole::Names(Trust::Shown))
+        }
+        RuleRole::Switch => {
+            all_or_most(|text| switch_state(text).is_some()).then_some(RuleRole::Switch)
+        }
         role => Some(role),
     }
 }
@@ -197,13 +206,13 @@ fn by_content(
     index: usize,
     follows_regions: bool,
     options: &ReadOptions,
-) -> Option<Role> {
+) -> Option<RuleRole> {
     let field = &fields.all[index];
     if field.name.is_empty() && follows_regions && index > 1 {
         // `clues|regions|diagonal`. A letter there is left to the user.
         let is_name = |text: &[u8]| text.len() > 1 && Names::read(text, false).are_variants();
         if texts(field).any(is_name) {
-            return Some(Role::Names(Trust::Shown));
+            return Some(RuleRole::Names(Trust::Shown));
         }
     }
     let has_grids = |(other, field): (usize, &Field<'_>)| {
@@ -216,7 +225,7 @@ fn by_content(
     (most(texts(field).take(TRIED), is_region_map)
         && !(names::is_known(&field.name) || names::may_be_reply(&field.name))
         && (fields.all.len() > MIN_CELLS || fields.all.iter().enumerate().any(has_grids)))
-    .then_some(Role::Regions)
+    .then_some(RuleRole::Regions)
 }
 
 /// With cages, a last field of blank puzzles stands by in case no other holds any.
@@ -234,7 +243,7 @@ fn without_rules<'a>(
     };
     let mut all = Vec::from_iter(fields.all.iter().enumerate().map(shown));
     if let Some(cages) = rules
-        .field_of(Role::Cages)
+        .field_of(RuleRole::Cages)
         .map(|own| &fields.all[own.field])
     {
         let sketcher = Sketcher::new(options);
@@ -278,7 +287,7 @@ fn without_rules<'a>(
 /// The one under which more cages lie within their grids, or else agree with their solutions.
 fn first_index(fields: &Fields<'_>, plan: &Plan, rules: &RuleFields) -> Option<u8> {
     let has_lists = |own: &RuleField| {
-        matches!(own.role, Role::Cages | Role::Regions)
+        matches!(own.role, RuleRole::Cages | RuleRole::Regions)
             && texts(&fields.all[own.field]).any(|text| text.starts_with(b"["))
     };
     rules.all.iter().any(has_lists).then_some(())?;

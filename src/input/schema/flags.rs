@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::sample::Fields;
 use crate::grid::parse_integer;
 use crate::input::text::{REMARK_STARTS, is_among, trim};
-use crate::input::variant::{Names, Role, is_no_rule};
+use crate::input::variant::{Names, RuleRole, is_no_rule};
 use crate::support::escape::excerpt;
 
 /// More different values than this, or longer ones, are no flags.
@@ -27,7 +27,7 @@ pub(super) fn account(fields: &Fields<'_>, plan: &mut Plan) {
         };
         // `clues|regions|H` or `clues||H`
         let has_letters = index > 1
-            && (plan.rules.field_of(Role::Regions)).map_or_else(
+            && (plan.rules.field_of(RuleRole::Regions)).map_or_else(
                 || (fields.all[index - 1].values.iter().flatten()).all(|text| is_vacant(text)),
                 |regions| regions.field == index - 1,
             );
@@ -89,7 +89,7 @@ impl<'a> Flags<'a> {
     fn warn(&self, place: String, has_letters: bool, plan: &mut Plan) {
         let common = plan.rules.common_at(plan.notation.shape);
         let names = || self.0.iter().map(|flag| Names::read(flag, has_letters));
-        if (plan.rules.columns.as_ref()).is_some_and(|columns| columns.detects(Role::Remark))
+        if (plan.rules.columns.as_ref()).is_some_and(|columns| columns.detects(RuleRole::Remark))
             && (has_letters || self.0.iter().all(|flag| flag.len() > 1))
             && names().all(|names| names.are_variants())
             && !names().all(|names| names.are_in(&common))

@@ -1,7 +1,7 @@
 //! What the name of a field says about it. Nested names are dotted: `meta.puzzle`, `cages.1.sum`.
 
 pub(crate) use crate::input::text::is_among;
-use crate::input::variant::{Names, Role, is_rule_name, switch_state};
+use crate::input::variant::{Names, RuleRole, is_rule_name, switch_state};
 
 /// How surely a name says what its field is. Less is surer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -210,7 +210,7 @@ pub(super) fn tells_of_rules(name: &str, text: &[u8]) -> bool {
             || (text.len() > 1 && Names::read(text.as_bytes(), false).are_variants())
             || has_part("x-sudoku sudoku-x", &text)
     };
-    let is_on = || switch_state(text) == Some(true) && as_rules(name) == Some(Role::Switch);
+    let is_on = || switch_state(text) == Some(true) && as_rules(name) == Some(RuleRole::Switch);
     is_json_with_cages(text) || is_on() || (is_kind(name) && names_variant())
 }
 
@@ -307,7 +307,7 @@ pub(crate) fn rules_field(name: &str) -> Option<&str> {
 }
 
 /// The role that a field of rules gets by its name. `num_cages` is a count.
-pub(crate) fn as_rules(name: &str) -> Option<Role> {
+pub(crate) fn as_rules(name: &str) -> Option<RuleRole> {
     let name = without_list_steps(name);
     let (step, parent) = (last_step(&name), last_step(parent(&name)));
     let own = Vec::from_iter(words(step));
@@ -316,7 +316,7 @@ pub(crate) fn as_rules(name: &str) -> Option<Role> {
         last_word(last_step(self::parent(self::parent(&name)))),
         last_word(parent),
     ];
-    let role = Role::of_name(step, &own, parents)?;
+    let role = RuleRole::of_name(step, &own, parents)?;
     let is_other = |word: &&str| is_among(COUNTS, word) || is_among("sym symmetry symmetric", word);
     (!own
         .iter()

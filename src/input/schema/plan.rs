@@ -13,7 +13,7 @@ use super::rule_fields::RuleFields;
 use super::within::Within;
 use crate::input::notation::{Defect, Notation, Parsed, Style, Traces, Value};
 use crate::input::record::Record;
-use crate::input::variant::{Given, Role, order_of_cages};
+use crate::input::variant::{Given, RuleRole, order_of_cages};
 
 /// Where a record has a grid: in one field, or in one field a cell.
 #[derive(Clone, Debug)]
@@ -221,7 +221,7 @@ impl Plan {
             self.rules.given(|field| value(field).text(), late),
             self.puzzle.fields.start,
         );
-        let cages = given.iter().find(|given| given.role == Role::Cages);
+        let cages = given.iter().find(|given| given.role == RuleRole::Cages);
         let is_missing = || match value(own) {
             Value::Numbers(numbers) => numbers.is_empty(),
             puzzle => self.puzzle.fields.len() == 1 && is_vacant(puzzle.text()),

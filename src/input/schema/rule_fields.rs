@@ -10,13 +10,13 @@ use crate::input::notation::Notation;
 use crate::input::record::Record;
 use crate::input::text::{is_prose, trim};
 use crate::input::variant::{
-    Given, Names, Role, RuleColumns, Trust, assemble, may_be_map, switch_state,
+    Given, Names, RuleColumns, RuleRole, Trust, assemble, may_be_map, switch_state,
 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct RuleField {
     pub field: usize,
-    pub role: Role,
+    pub role: RuleRole,
     pub name: String,
 }
 
@@ -39,13 +39,13 @@ impl RuleFields {
 
     /// Whether the field is known to hold rules.
     pub fn applies(&self, field: usize) -> bool {
-        let is_doubtful = |role| matches!(role, Role::Names(Trust::Doubted) | Role::Remark);
+        let is_doubtful = |role| matches!(role, RuleRole::Names(Trust::Doubted) | RuleRole::Remark);
         self.all
             .iter()
             .any(|own| own.field == field && !is_doubtful(own.role))
     }
 
-    pub fn field_of(&self, role: Role) -> Option<&RuleField> {
+    pub fn field_of(&self, role: RuleRole) -> Option<&RuleField> {
         self.all.iter().find(|own| own.role == role)
     }
 
@@ -53,9 +53,9 @@ impl RuleFields {
     #[cfg(feature = "embed")]
     pub fn settled<'a>(&self, name: impl Fn(usize) -> &'a str) -> Vec<(&'static str, String)> {
         let option = |role| match role {
-            Role::Regions => "regions_column",
-            Role::Cages | Role::OpenCages | Role::CageColumns => "cages_column",
-            Role::Sums => "sums_column",
+            RuleRole::Regions => "regions_column",
+            RuleRole::Cages | RuleRole::OpenCages | RuleRole::CageColumns => "cages_column",
+            RuleRole::Sums => "sums_column",
             _ => "rules_column",
         };
         let mut settled = Vec::from_iter(
@@ -63,13 +63,13 @@ impl RuleFields {
                 .map(|first| ("first_index", first.to_string())),
         );
         for role in [
-            Role::Regions,
-            Role::Cages,
-            Role::Sums,
-            Role::Names(Trust::Shown),
+            RuleRole::Regions,
+            RuleRole::Cages,
+            RuleRole::Sums,
+            RuleRole::Names(Trust::Shown),
         ] {
             let is_in_use =
-                |own: &RuleField| own.role != Role::Aside && option(own.role) == option(role);
+                |own: &RuleField| own.role != RuleRole::Aside && option(own.role) == option(role);
             // Switches and the like have no option, and are found again in each part.
             match self.field_of(role) {
                 Some(own) => settled.push((option(role), name(own.field).to_owned())),
@@ -81,9 +81,9 @@ impl RuleFields {
     }
 
     /// The role of a field that the sample did not have, which JSON and XML allow.
-    pub fn role_of_late(&self, name: &str) -> Option<Role> {
+    pub fn role_of_late(&self, name: &str) -> Option<RuleRole> {
         let role = names::as_rules(name)
-            .or_else(|| names::may_speak_of_rules(name).then_some(Role::Remark))?;
+            .or_else(|| names::may_speak_of_rules(name).then_some(RuleRole::Remark))?;
         let is_taken = role.is_single() && self.field_of(role).is_some();
         (self.columns.as_ref()?.detects(role) && !is_taken).then_some(role)
     }
@@ -105,10 +105,10 @@ impl RuleFields {
             .collect();
         // As in the sample, sums without cages may be those of a sandwich.
         if !late.is_empty()
-            && self.field_of(Role::Sums).is_none()
-            && !all.iter().any(|given| given.role == Role::Cages)
+            && self.field_of(RuleRole::Sums).is_none()
+            && !all.iter().any(|given| given.role == RuleRole::Cages)
         {
-            all.retain(|given| given.role != Role::Sums);
+            all.retain(|given| given.role != RuleRole::Sums);
         }
         all
     }
@@ -165,10 +165,10 @@ impl RuleFields {
         match self.role_of_late(name) {
             // A record that is not checked loses nothing more.
             Some(_) if rules.unchecked().is_some() => true,
-            Some(Role::Names(_) | Role::Remark) => {
+            Some(RuleRole::Names(_) | RuleRole::Remark) => {
                 (names.are_variants() || is_prose(text)) && names.are_in(&rules)
             }
-            Some(Role::Sums) => rules.has(PartKind::Cage),
+            Some(RuleRole::Sums) => rules.has(PartKind::Cage),
             role => role.is_some_and(|role| bears_out(role, text)),
         }
     }
@@ -176,10 +176,10 @@ impl RuleFields {
 
 /// Whether the value of a field that comes after the sample is what its name says. `regions` may be
 /// those of a market, and `percent` a share.
-fn bears_out(role: Role, text: &[u8]) -> bool {
+fn bears_out(role: RuleRole, text: &[u8]) -> bool {
     match role {
-        Role::Regions | Role::Cages => may_be_map(text),
-        Role::Switch => switch_state(trim(text)).is_some(),
+        RuleRole::Regions | RuleRole::Cages => may_be_map(text),
+        RuleRole::Switch => switch_state(trim(text)).is_some(),
         _ => true,
     }
 }

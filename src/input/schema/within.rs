@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bumpalo::Bump;
 
 use crate::input::extract::literal::{is_list, member, parts, value_of};
-use crate::input::extract::{Extractor, Role, turns};
+use crate::input::extract::{Extractor, TextRole, turns};
 use crate::input::notation::{Defect, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Within {
-    pub extraction: Option<(Arc<Extractor>, Role)>,
+    pub extraction: Option<(Arc<Extractor>, TextRole)>,
     /// The field that has the speakers, where this one has the texts of a chat's turns.
     pub speakers: Option<usize>,
     pub list: Option<List>,

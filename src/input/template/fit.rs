@@ -62,12 +62,12 @@ pub(crate) struct Template {
     pub(super) has_solution: bool,
     /// The line ends outside the holes.
     pub(super) lines: u32,
-    pub(super) frame: Frame,
+    pub(super) surroundings: Surroundings,
 }
 
 /// What a template's records have around their values.
 #[derive(Default)]
-pub(crate) struct Frame {
+pub(crate) struct Surroundings {
     /// A record is one line, so no value may have a line end.
     pub is_line: bool,
     /// A first field that starts with `# ` makes a comment of the line.
@@ -124,8 +124,8 @@ impl Template {
         rest = cpu.strip(rest, &self.tail)?;
         let raw = &text[..text.len() - rest.len()];
         let is_odd = (raw.ends_with(b"\r") && rest.first().is_none_or(|&next| next == b'\n'))
-            || (self.frame.is_line && lines != 1)
-            || (self.frame.may_be_comment
+            || (self.surroundings.is_line && lines != 1)
+            || (self.surroundings.may_be_comment
                 && !raw[0].is_ascii_alphanumeric()
                 && trim(raw).starts_with(b"# "));
         (!is_odd).then_some(Fit { raw, lines, grids })
@@ -188,7 +188,7 @@ impl Template {
         arena: &'a Bump,
         leftovers: &mut Leftovers,
     ) -> Record<'a> {
-        let line = line + self.frame.title_lines;
+        let line = line + self.surroundings.title_lines;
         let (mut group, mut id) = (None, None);
         for &(place, value) in values {
             let (_, Slot::Hole(hole)) = &self.slots[place] else {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fit::{Frame, Slot, Spread, Template};
+use super::fit::{Slot, Spread, Surroundings, Template};
 use super::hole::Hole;
 use super::tokens::Tokens;
 use crate::input::notation::Notation;
@@ -29,7 +29,7 @@ pub(crate) struct Model<'a> {
     /// The puzzle's, and perhaps the solution's.
     pub grids: Vec<Cells>,
     pub holes: Vec<(Range<usize>, Hole)>,
-    pub frame: Frame,
+    pub surroundings: Surroundings,
 }
 
 /// Where a part of the text lies in it.
@@ -71,7 +71,7 @@ impl Model<'_> {
             tail: Prefix::new(&text[end..]),
             has_solution: record.solution.is_some(),
             lines: lines as u32,
-            frame: self.frame,
+            surroundings: self.surroundings,
         })
     }
 

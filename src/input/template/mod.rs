@@ -18,7 +18,7 @@ mod learn;
 mod recent;
 mod tokens;
 
-pub(super) use fit::{Frame, Template};
+pub(super) use fit::{Surroundings, Template};
 pub(super) use hole::{Decode, Hole, Syntax};
 pub(super) use learn::{Cells, Model, range_in};
 #[cfg(test)]

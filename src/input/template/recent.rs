@@ -112,10 +112,10 @@ impl Templates {
             };
             (rest, tried) = (&rest[fit.raw.len()..], 0);
             let mut own = index;
-            if template.frame.looks_ahead {
+            if template.surroundings.looks_ahead {
                 match waiting.replace((index, fit)) {
                     None => continue,
-                    Some(before) if before.0 == index || template.frame.has_title => {
+                    Some(before) if before.0 == index || template.surroundings.has_title => {
                         (own, fit) = before
                     }
                     Some(_) => break,
@@ -127,7 +127,8 @@ impl Templates {
             counts[own % MAX_TEMPLATES] += 1;
         }
         for (template, count) in all.iter().zip(counts) {
-            run.leftovers.repeat(&template.frame.leftovers, count);
+            run.leftovers
+                .repeat(&template.surroundings.leftovers, count);
             self.fits = self.fits.saturating_add(count);
         }
         (self.current, self.is_next_known) = (index, waiting.is_some());

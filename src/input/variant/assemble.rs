@@ -4,7 +4,7 @@ use super::lists::{Groups, Spot};
 use super::map::Map;
 use super::named::{Names, is_no_rule};
 use super::nested::{Item, Items, tokens};
-use super::role::{Role, Trust, switch, switch_state};
+use super::role::{RuleRole, Trust, switch, switch_state};
 use crate::grid::{Alphabet, Flaw, PartKind, RuleSet, UNCAGED, parse_integer, square_side};
 use crate::support::escape::excerpt;
 
@@ -14,7 +14,7 @@ const MAX_EXTRAS: usize = 256;
 /// A field's value that is not empty.
 #[derive(Clone, Copy)]
 pub(crate) struct Given<'a> {
-    pub role: Role,
+    pub role: RuleRole,
     pub name: &'a str,
     pub text: &'a [u8],
 }
@@ -47,39 +47,39 @@ pub(crate) fn assemble(
     };
     for &Given { role, text, .. } in given {
         match role {
-            Role::Regions => assembly.add_regions(text)?,
-            Role::Cages => {
-                let sums = of_role(Role::Sums).unwrap_or_default();
-                assembly.add_cages(text, of_role(Role::CageColumns), sums, false)?
+            RuleRole::Regions => assembly.add_regions(text)?,
+            RuleRole::Cages => {
+                let sums = of_role(RuleRole::Sums).unwrap_or_default();
+                assembly.add_cages(text, of_role(RuleRole::CageColumns), sums, false)?
             }
-            Role::OpenCages => assembly.add_cages(text, None, &[], true)?,
-            Role::Sums if of_role(Role::Cages).is_none() => {
+            RuleRole::OpenCages => assembly.add_cages(text, None, &[], true)?,
+            RuleRole::Sums if of_role(RuleRole::Cages).is_none() => {
                 return Err(Flaw::Other("there are sums, but no cages"));
             }
-            Role::Extras => assembly.add_extras(text)?,
-            Role::Marks => assembly.add_marks(text)?,
+            RuleRole::Extras => assembly.add_extras(text)?,
+            RuleRole::Marks => assembly.add_marks(text)?,
             _ => {}
         }
     }
     // These come last, since `killer` asks for cages.
     for &Given { role, name, text } in given {
         match role {
-            Role::Names(_) if is_no_rule(text) => {}
-            Role::Names(trust) => match Names::read(text, trust == Trust::Given) {
+            RuleRole::Names(_) if is_no_rule(text) => {}
+            RuleRole::Names(trust) => match Names::read(text, trust == Trust::Given) {
                 names if !names.has_others => add_names(rules, &names, has_regions)?,
                 _ if trust == Trust::Doubted => {}
                 _ => rules.add_unchecked(&excerpt(text)),
             },
-            Role::Switch | Role::Unchecked if switch_state(text) == Some(false) => {}
-            Role::Switch if name.ends_with("diagonal+") => rules.add_diagonal(true),
-            Role::Switch if name.ends_with("diagonal-") => rules.add_diagonal(false),
-            Role::Switch if switch_state(text) == Some(true) => {
+            RuleRole::Switch | RuleRole::Unchecked if switch_state(text) == Some(false) => {}
+            RuleRole::Switch if name.ends_with("diagonal+") => rules.add_diagonal(true),
+            RuleRole::Switch if name.ends_with("diagonal-") => rules.add_diagonal(false),
+            RuleRole::Switch if switch_state(text) == Some(true) => {
                 add_names(rules, &switch(name), has_regions)?
             }
-            Role::Unchecked if name.ends_with("@unchecked") => {
+            RuleRole::Unchecked if name.ends_with("@unchecked") => {
                 rules.add_unchecked(&String::from_utf8_lossy(text))
             }
-            Role::Switch | Role::Unchecked => rules.add_unchecked(name),
+            RuleRole::Switch | RuleRole::Unchecked => rules.add_unchecked(name),
             _ => {}
         }
     }

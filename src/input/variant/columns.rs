@@ -1,6 +1,6 @@
 //! What the options say about the fields of rules.
 
-use super::role::{Role, Trust};
+use super::role::{RuleRole, Trust};
 use crate::settings::{ColumnChoice, Settings};
 
 #[derive(Clone, Debug, Default)]
@@ -24,12 +24,12 @@ impl RuleColumns {
     }
 
     /// Each option, with the role that it gives.
-    pub fn choices(&self) -> [(&'static str, Role, &ColumnChoice); 4] {
+    pub fn choices(&self) -> [(&'static str, RuleRole, &ColumnChoice); 4] {
         [
-            ("--regions-column", Role::Regions, &self.regions),
-            ("--cages-column", Role::Cages, &self.cages),
-            ("--sums-column", Role::Sums, &self.sums),
-            ("--rules-column", Role::Names(Trust::Given), &self.rules),
+            ("--regions-column", RuleRole::Regions, &self.regions),
+            ("--cages-column", RuleRole::Cages, &self.cages),
+            ("--sums-column", RuleRole::Sums, &self.sums),
+            ("--rules-column", RuleRole::Names(Trust::Given), &self.rules),
         ]
     }
 
@@ -41,20 +41,20 @@ impl RuleColumns {
     }
 
     /// The option that can turn a role off.
-    pub fn choice(&self, role: Role) -> &ColumnChoice {
+    pub fn choice(&self, role: RuleRole) -> &ColumnChoice {
         match role {
-            Role::Regions => &self.regions,
-            Role::Cages | Role::OpenCages | Role::CageColumns => &self.cages,
-            Role::Sums => &self.sums,
+            RuleRole::Regions => &self.regions,
+            RuleRole::Cages | RuleRole::OpenCages | RuleRole::CageColumns => &self.cages,
+            RuleRole::Sums => &self.sums,
             _ => &self.rules,
         }
     }
 
     /// Whether a field may get this role without an option that names it.
-    pub fn detects(&self, role: Role) -> bool {
+    pub fn detects(&self, role: RuleRole) -> bool {
         match self.choice(role) {
             ColumnChoice::Detect => true,
-            ColumnChoice::Named(_) => !(role.is_single() || matches!(role, Role::Names(_))),
+            ColumnChoice::Named(_) => !(role.is_single() || matches!(role, RuleRole::Names(_))),
             ColumnChoice::Off => false,
         }
     }

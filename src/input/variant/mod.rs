@@ -27,4 +27,4 @@ pub(crate) use columns::RuleColumns;
 pub(super) use map::{is_region_map, may_be_map};
 pub(super) use named::{Names, is_no_rule, is_rule_name};
 pub(super) use role::switch_state;
-pub(crate) use role::{Role, Trust};
+pub(crate) use role::{RuleRole, Trust};

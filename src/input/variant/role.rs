@@ -16,7 +16,7 @@ pub(crate) enum Trust {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum RuleRole {
     Regions,
     Cages,
     /// The cages of f-puzzles, which need no sum.
@@ -42,7 +42,7 @@ pub(crate) enum Role {
 /// These may end a name without changing what it is: `region_map`, `cage_ids`.
 const FORMS: &str = "map ids layout";
 
-impl Role {
+impl RuleRole {
     /// `words` are those of the name's last step, and the others are the last words of the steps before.
     pub(crate) fn of_name(
         step: &str,

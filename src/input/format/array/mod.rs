@@ -24,6 +24,7 @@ mod symbols;
 use std::io;
 use std::sync::Arc;
 
+use crate::input::cut::Splitter;
 use crate::input::description::Description;
 use crate::input::limits::{MAX_RECORD_BYTES, SAMPLE_BYTES, no_grids, refusal};
 use crate::input::options::ReadOptions;
@@ -31,7 +32,6 @@ use crate::input::piece::Opened;
 use crate::input::reader::Reader;
 use crate::input::schema::Plan;
 use crate::input::source::Content;
-use crate::input::split::Splitter;
 use crate::input::tabular::{ArrayType, Storage, Tabular};
 use crate::settings::InputFormat;
 use layout::Axes;

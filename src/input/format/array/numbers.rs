@@ -17,8 +17,7 @@ use crate::input::limits::refusal;
 use crate::input::notation::{Defect, Notation, Parsed, Snippet};
 use crate::input::reader::{After, Cursor, Reader};
 use crate::input::record::Record;
-use crate::input::rows::Rows;
-use crate::input::tabular::{Raw, Tabulator};
+use crate::input::tabular::{Raw, Rows, Tabulator};
 use crate::simd::{Scan, dispatch};
 
 /// Which grids of a record are checked, and in what symbols.

@@ -17,18 +17,16 @@ use super::layout::{Axes, Layout};
 use super::numbers::take_records;
 use crate::grid::square_side;
 use crate::input::batch::Batch;
-use crate::input::datum::Datum;
 use crate::input::limits::{MAX_NUMBER_LENGTH, SAMPLE_RECORDS, no_grids};
 use crate::input::notation::tokens::empty_if_missing;
 use crate::input::notation::{Notation, Value};
 use crate::input::options::ReadOptions;
 use crate::input::reader::{Cursor, Reader};
 use crate::input::record::Record;
-use crate::input::rows::Rows;
 use crate::input::schema::{
     self, Field, Fields, Leftover, Outcome, Plan, is_cut_grid, judge, most,
 };
-use crate::input::tabular::{Raw, Tabulator};
+use crate::input::tabular::{Datum, Raw, Rows, Tabulator};
 use crate::input::text::character_count;
 
 /// The most strings in a sample, however short they are.

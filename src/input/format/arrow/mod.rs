@@ -24,14 +24,13 @@ use std::io;
 use std::iter;
 use std::sync::Arc;
 
-use crate::input::column::{Column, Content};
 use crate::input::description::Description;
 use crate::input::limits::is_no_grids;
 use crate::input::notation::Notation;
 use crate::input::options::ReadOptions;
 use crate::input::piece::Opened;
 use crate::input::schema::{self, Field, Fields, Plan};
-use crate::input::tabular::{Storage, Tabular};
+use crate::input::tabular::{Column, Content, Storage, Tabular};
 use crate::settings::InputFormat;
 use crate::support::csv_rows::Csv;
 use packed::Unpacker;

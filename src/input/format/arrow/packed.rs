@@ -7,11 +7,8 @@ use bumpalo::Bump;
 
 use super::table::{Slice, Written};
 use super::value::Value;
-use crate::input::column::Column;
-use crate::input::datum::Datum;
 use crate::input::format::saved_game;
-use crate::input::rows::Rows;
-use crate::input::tabular::{Raw, Tabulator};
+use crate::input::tabular::{Column, Datum, Raw, Rows, Tabulator};
 
 /// Packs some rows of a chunk.
 pub(super) struct Packer {
@@ -62,7 +59,7 @@ fn packing(column: &Column, written: &Written, rows: &Range<usize>) -> io::Resul
         Written::Values(values) => Ok(Packing::Values(values.clone())),
         #[cfg(feature = "parquet")]
         Written::Array(array) => match &column.content {
-            crate::input::column::Content::Stored(stored) if !stored.is_text() => {
+            crate::input::tabular::Content::Stored(stored) if !stored.is_text() => {
                 let packed = stored.pack(array.slice(rows.start, rows.len()));
                 let named =
                     |error| io::Error::other(format!("the column {}: {error}", column.name));

@@ -12,12 +12,12 @@ use bumpalo::Bump;
 use super::packed::Packer;
 use super::table::{Chunk, Chunks, Request, Table};
 use crate::input::batch::{Batch, BatchSpec};
-use crate::input::column::Column;
 use crate::input::decoded::Decoded;
 use crate::input::notation::Value;
 use crate::input::piece::{Extent, Piece, Pieces};
 use crate::input::record::Record;
 use crate::input::schema::{Leftovers, Plan, Watch};
+use crate::input::tabular::Column;
 use crate::simd::{Scan, dispatch};
 
 /// About the most bytes that are decoded at once. A job that asks for less is a slow one.

@@ -23,7 +23,7 @@ use parquet::schema::types::TypePtr;
 
 use super::decode::{self, Flatten, INT96, INTERVAL, UUID, children, int96_as_microseconds};
 use super::value::Values;
-use crate::input::datum::Datum;
+use crate::input::tabular::datum::Datum;
 
 type Result<T> = std::result::Result<T, ArrowError>;
 

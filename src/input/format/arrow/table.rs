@@ -9,8 +9,8 @@ use super::decode::{self, Flatten};
 #[cfg(feature = "parquet")]
 use super::stored::Stored;
 use super::value::{Value, Values};
-use crate::input::column::{Column, ColumnRole, Content};
 use crate::input::schema::Leftovers;
+use crate::input::tabular::{Column, ColumnRole, Content};
 
 pub(crate) trait Table: Send + Sync {
     fn names(&self) -> &Names;

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use crate::input::datum::Datum;
 use crate::input::notation;
+use crate::input::tabular::datum::Datum;
 
 /// Consecutive values of a column.
 pub trait Values: Send + Sync {

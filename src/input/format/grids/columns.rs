@@ -1,9 +1,7 @@
 //! A multi-line grid as one line, and its title.
 
 use super::reader::{Grids, LineKind};
-use crate::input::datum::Datum;
-use crate::input::rows::Rows;
-use crate::input::tabular::{Raw, Tabulator};
+use crate::input::tabular::{Datum, Raw, Rows, Tabulator};
 use crate::input::text::{lines, trim};
 
 impl Grids {

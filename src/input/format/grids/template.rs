@@ -12,7 +12,7 @@ use crate::input::notation::{Notation, Traces};
 use crate::input::reader::{After, Cursor, Reader};
 use crate::input::record::Record;
 use crate::input::schema::Leftovers;
-use crate::input::template::{Cells, Frame, Hole, Model, Syntax, Template, range_in};
+use crate::input::template::{Cells, Hole, Model, Surroundings, Syntax, Template, range_in};
 use crate::input::text::{OWN_BLANKS, lines, trim};
 
 /// What a title is depends on which of its digits are symbols, and on its leading zeros. So each
@@ -84,13 +84,13 @@ impl Grids {
                 allows: |_| true,
             }],
             holes: numbers.into_iter().map(hole).collect(),
-            frame: Frame {
+            surroundings: Surroundings {
                 looks_ahead: true,
                 title_lines,
                 has_title: matches!(kind_of(first), LineKind::Title | LineKind::Fragment)
                     || trim(first).starts_with(b"#"),
                 leftovers,
-                ..Frame::default()
+                ..Surroundings::default()
             },
         };
         model.learn()

@@ -6,11 +6,10 @@ use super::members::{is_container, members, without_last_gap};
 use super::selector::Step;
 use super::syntax::{Key, Scanner, content};
 use super::unfold::Unfolded;
-use crate::input::column::{Column, ColumnRole, Content};
-use crate::input::datum::Datum;
-use crate::input::rows::Rows;
 use crate::input::schema::Plan;
-use crate::input::tabular::{Raw, Storage, Tabular, Tabulator};
+use crate::input::tabular::{
+    Column, ColumnRole, Content, Datum, Raw, Rows, Storage, Tabular, Tabulator,
+};
 use crate::input::text::trim;
 use crate::support::escape::text_of;
 

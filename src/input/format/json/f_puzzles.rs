@@ -7,7 +7,7 @@
 
 use super::members::{Member, members, name_of};
 use crate::input::schema::names;
-use crate::input::variant::Role;
+use crate::input::variant::RuleRole;
 
 pub(super) struct FPuzzle {
     /// The keys of the rules that are not checked. Lines and shapes that are only drawn count too,
@@ -24,10 +24,10 @@ impl FPuzzle {
         for member in members(object) {
             let name = name_of(member.key);
             match names::as_rules(&name) {
-                Some(Role::OpenCages | Role::Extras | Role::Switch) => {
+                Some(RuleRole::OpenCages | RuleRole::Extras | RuleRole::Switch) => {
                     has_rules |= !matches!(member.value, b"false" | b"[]")
                 }
-                Some(Role::Cages | Role::Regions) => {}
+                Some(RuleRole::Cages | RuleRole::Regions) => {}
                 _ if is_constraint(&name, member) => unchecked.push(name),
                 _ => {}
             }

@@ -15,7 +15,7 @@ use crate::input::limits::{MAX_RECORD_BYTES, refusal};
 use crate::input::notation::Defect;
 use crate::input::record::Record;
 use crate::input::schema::{Leftover, Leftovers};
-use crate::input::template::{Frame, Run, Templates};
+use crate::input::template::{Run, Surroundings, Templates};
 use crate::input::text::lines;
 
 /// The records between two times that the arena is emptied.
@@ -90,7 +90,7 @@ impl Filler<'_> {
             self.templates.offer(|| {
                 let raw = &ahead.text[..length + gap?];
                 self.selector
-                    .learn(Record { raw, ..record }, &found, Frame::default())
+                    .learn(Record { raw, ..record }, &found, Surroundings::default())
             });
         }
         Ok(length)

@@ -7,11 +7,11 @@ use super::keys;
 use super::members::{Member, is_container, members, name_of};
 use super::partners::{Partner, Partners};
 use super::selector::Step;
-use super::survey::{Entry, Kind, Place, Role, Surveyor, TRIED_ITEMS};
+use super::survey::{Entry, Kind, MemberRole, Place, Surveyor, TRIED_ITEMS};
 use super::syntax::{Key, content};
 use crate::input::limits::{SAMPLE_RECORDS, refusal};
 use crate::input::schema::{is_cut_grid, names};
-use crate::input::variant::{self, Names, is_region_map};
+use crate::input::variant::{Names, RuleRole, is_region_map};
 
 /// The column that has a record's keys.
 pub(super) const KEY_COLUMN: &str = "@key";
@@ -82,7 +82,7 @@ pub(super) struct Frame {
     /// Those of the first banks in this one.
     inner_models: Vec<Model>,
     /// Set if an object has no puzzles, and so is read for its solutions or its asides.
-    stand_in: Option<(Role, Option<String>)>,
+    stand_in: Option<(MemberRole, Option<String>)>,
 }
 
 impl Frame {
@@ -147,9 +147,12 @@ impl Frame {
 
     /// Counts the damaged puzzles among the puzzles, so that they keep their solutions.
     fn restore_roles(&self, entries: &mut [Entry<'_>]) {
-        for entry in entries.iter_mut().filter(|entry| entry.role == Role::None) {
+        for entry in entries
+            .iter_mut()
+            .filter(|entry| entry.role == MemberRole::None)
+        {
             if let Some(model) = self.model_of(entry) {
-                (entry.role, entry.survey.kind) = (Role::Puzzles, model.kind);
+                (entry.role, entry.survey.kind) = (MemberRole::Puzzles, model.kind);
             }
         }
     }
@@ -159,7 +162,7 @@ impl Frame {
         let with_grids = || entries.iter().filter(|entry| entry.survey.has_grids());
         let first = with_grids().min_by_key(|entry| entry.role as u8);
         self.stand_in = first
-            .filter(|entry| entry.role != Role::Puzzles)
+            .filter(|entry| entry.role != MemberRole::Puzzles)
             .map(side_of);
         let read =
             || with_grids().filter(|entry| first.is_some_and(|first| first.role == entry.role));
@@ -183,8 +186,9 @@ impl Frame {
                 continue;
             };
             let is_short = entry.member.is_sound && key.len().max(value.len()) <= MAX_FIELD;
-            let is_field =
-                entry.role == Role::None && !is_container(value) && !names::is_known(&entry.name);
+            let is_field = entry.role == MemberRole::None
+                && !is_container(value)
+                && !names::is_known(&entry.name);
             let has_rules = entry.member.is_sound
                 && value.len() <= MAX_RULES
                 && are_rules(&entry.name, &content(value));
@@ -226,16 +230,18 @@ impl Frame {
         };
         let kind = match (entry.role, &self.stand_in) {
             _ if self.partners.is_neighbour(&entry.name) => return Ok(Action::Pair),
-            (Role::None, _) => match self.model_of(entry) {
+            (MemberRole::None, _) => match self.model_of(entry) {
                 Some(model) => model.kind,
                 None if is_cut() => Kind::Grid,
                 None => Kind::Other,
             },
-            (Role::Puzzles, None | Some((Role::Aside, _))) => survey.kind,
+            (MemberRole::Puzzles, None | Some((MemberRole::Aside, _))) => survey.kind,
             (_, Some(side)) if *side == side_of(entry) => survey.kind,
-            (Role::Solutions, None) if !reads_solutions => return Ok(Action::Pair),
-            (Role::Aside, _) => Kind::Other,
-            (Role::Solutions, _) if survey.kind != Kind::Bank && self.count < SAMPLE_RECORDS => {
+            (MemberRole::Solutions, None) if !reads_solutions => return Ok(Action::Pair),
+            (MemberRole::Aside, _) => Kind::Other,
+            (MemberRole::Solutions, _)
+                if survey.kind != Kind::Bank && self.count < SAMPLE_RECORDS =>
+            {
                 Kind::Other
             }
             _ => {
@@ -346,7 +352,7 @@ fn inner_models(container: &[u8], place: Place<'_>, surveyor: &Surveyor) -> Vec<
         let entries = surveyor.entries(bank.value, place.within(None));
         let puzzles = entries
             .take(TRIED_ITEMS)
-            .filter(|entry| entry.role == Role::Puzzles);
+            .filter(|entry| entry.role == MemberRole::Puzzles);
         puzzles.map(|entry| Model::of(&entry)).collect::<Vec<_>>()
     };
     banks.flat_map(models_of).take(TRIED_ITEMS).collect()
@@ -355,14 +361,14 @@ fn inner_models(container: &[u8], place: Place<'_>, surveyor: &Surveyor) -> Vec<
 /// Whether a field beside the records gives the rules of all: `"variant": "diagonal"`.
 fn are_rules(name: &str, text: &[u8]) -> bool {
     match names::as_rules(name) {
-        Some(variant::Role::Names(_)) => Names::read(text, false).are_variants(),
-        Some(variant::Role::Regions) => is_region_map(text),
-        Some(variant::Role::Switch) => text == b"true",
+        Some(RuleRole::Names(_)) => Names::read(text, false).are_variants(),
+        Some(RuleRole::Regions) => is_region_map(text),
+        Some(RuleRole::Switch) => text == b"true",
         _ => false,
     }
 }
 
-fn side_of(entry: &Entry<'_>) -> (Role, Option<String>) {
+fn side_of(entry: &Entry<'_>) -> (MemberRole, Option<String>) {
     (entry.role, keys::solution_name(&entry.name))
 }
 

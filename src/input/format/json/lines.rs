@@ -13,7 +13,7 @@ use crate::input::notation::{Cause, Defect, Notation};
 use crate::input::reader::{Cursor, Reader};
 use crate::input::record::Record;
 use crate::input::schema::Leftover;
-use crate::input::template::Frame;
+use crate::input::template::Surroundings;
 use crate::input::text::{is_filler, trim};
 
 pub(super) struct JsonLines {
@@ -82,11 +82,13 @@ impl Reader for JsonLines {
         while cursor.read_alike(batch) {
             if let Some(record) = self.read_line(cursor, &mut found, batch.arena) {
                 batch.push(record);
-                let frame = || Frame {
+                let surroundings = || Surroundings {
                     is_line: true,
-                    ..Frame::default()
+                    ..Surroundings::default()
                 };
-                cursor.offer(&record, || self.selector.learn(record, &found, frame()));
+                cursor.offer(&record, || {
+                    self.selector.learn(record, &found, surroundings())
+                });
             }
         }
         Ok(())

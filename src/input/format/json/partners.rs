@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use super::keys;
 use super::members::{is_container, members};
 use super::selector::Step;
-use super::survey::{Entry, Kind, Place, Role, Surveyor};
+use super::survey::{Entry, Kind, MemberRole, Place, Surveyor};
 
 /// A field for a record, or for the records of a bank.
 #[derive(Clone)]
@@ -60,7 +60,7 @@ impl Partners {
     /// Finds those among an object's own members.
     pub fn add_neighbours(&mut self, entries: &[Entry<'_>]) {
         let of_role = |role| entries.iter().filter(move |entry| entry.role == role);
-        let puzzles: Vec<_> = of_role(Role::Puzzles).collect();
+        let puzzles: Vec<_> = of_role(MemberRole::Puzzles).collect();
         let mut add = |entry: &Entry<'_>, name, label| {
             let partner = Partner {
                 name,
@@ -83,7 +83,7 @@ impl Partners {
             entry.member.is_sound && (entry.survey.is_bare || !entry.survey.has_grids())
         };
         let mut labels = None;
-        for entry in of_role(Role::Solutions).filter(can_pair) {
+        for entry in of_role(MemberRole::Solutions).filter(can_pair) {
             let labels: &Vec<_> = labels.get_or_insert_with(|| {
                 puzzles
                     .iter()

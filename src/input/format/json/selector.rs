@@ -10,7 +10,7 @@ use crate::input::escapes::unescaped;
 use crate::input::notation::Value;
 use crate::input::record::Record;
 use crate::input::schema::{Leftovers, Plan, Watch};
-use crate::input::variant::{Given, Role};
+use crate::input::variant::{Given, RuleRole};
 use crate::support::escape::text_of;
 
 /// One step down into a value.
@@ -100,7 +100,7 @@ pub(super) struct Watched<'a> {
 enum Name {
     Field(usize),
     /// The sample did not have it. It may hold rules.
-    Late(Option<Role>, String),
+    Late(Option<RuleRole>, String),
 }
 
 /// The values in one record.

@@ -18,7 +18,7 @@ use crate::input::limits::SAMPLE_RECORDS;
 use crate::input::options::ReadOptions;
 use crate::input::schema::names::{self, Rank};
 use crate::input::schema::{MIN_CELLS, Sketcher};
-use crate::input::variant::{self, may_be_map};
+use crate::input::variant::{RuleRole, may_be_map};
 
 /// Each level is surveyed again when it is entered, so this bounds the work.
 pub(super) const MAX_BANK_DEPTH: usize = 16;
@@ -110,7 +110,7 @@ impl Place<'_> {
 
 /// What an object's member is to its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum MemberRole {
     Puzzles,
     Solutions,
     /// See [`keys::is_aside`].
@@ -122,7 +122,7 @@ pub(super) struct Entry<'a> {
     pub name: String,
     pub member: Member<'a>,
     pub survey: Survey,
-    pub role: Role,
+    pub role: MemberRole,
     /// The key is the puzzle, as in a map from puzzles to their solutions.
     pub is_keyed_by_grid: bool,
 }
@@ -296,17 +296,17 @@ impl Surveyor {
                     is_bare: false,
                     ..key
                 };
-                Role::Puzzles
+                MemberRole::Puzzles
             }
             Kind::Other if member.value.starts_with(b"\"") && keys::is_plainly_solution(&name) => {
-                Role::Solutions
+                MemberRole::Solutions
             }
-            Kind::Other => Role::None,
+            Kind::Other => MemberRole::None,
             // An id may have any word in it.
-            Kind::Record if survey.is_named && !survey.is_full => Role::Puzzles,
-            _ if keys::solution_name(&name).is_some() => Role::Solutions,
-            _ if keys::is_aside(&name) => Role::Aside,
-            _ => Role::Puzzles,
+            Kind::Record if survey.is_named && !survey.is_full => MemberRole::Puzzles,
+            _ if keys::solution_name(&name).is_some() => MemberRole::Solutions,
+            _ if keys::is_aside(&name) => MemberRole::Aside,
+            _ => MemberRole::Puzzles,
         };
         Entry {
             name,
@@ -351,7 +351,7 @@ impl Surveyor {
                 .any(|column| self.has_column(value, column, place))
         };
         let has_cages = |entry: &Entry<'_>| {
-            names::as_rules(&entry.name) == Some(variant::Role::Cages)
+            names::as_rules(&entry.name) == Some(RuleRole::Cages)
                 && may_be_map(&content(entry.member.value))
         };
         let has_banks = parts.iter().any(|part| part.kind == Kind::Bank);
@@ -425,7 +425,9 @@ fn is_turn(item: &[u8]) -> bool {
 
 /// Whether an object that has grids, and no key that names its puzzle, holds several records.
 fn is_bank(entries: &[Entry<'_>], is_lone: bool) -> bool {
-    let puzzles = entries.iter().filter(|entry| entry.role == Role::Puzzles);
+    let puzzles = entries
+        .iter()
+        .filter(|entry| entry.role == MemberRole::Puzzles);
     let (banks, singles): (Vec<_>, Vec<_>) =
         puzzles.partition(|entry| entry.survey.kind == Kind::Bank);
     let is_list_of_puzzles =
@@ -441,7 +443,7 @@ fn is_bank(entries: &[Entry<'_>], is_lone: bool) -> bool {
     // `hard: "oops"` beside `easy` is a damaged puzzle, but in a table `2` beside `1` is just a column.
     let has_damaged_peer = || {
         let is_peer = |entry: &Entry<'_>| {
-            entry.role == Role::None
+            entry.role == MemberRole::None
                 && entry.member.value.first() == first.member.value.first()
                 && keys::are_alike(&entry.name, &first.name)
         };

@@ -9,12 +9,19 @@ use super::selector::{Found, Selector, value_of};
 use super::syntax::{Fault, Scanner};
 use crate::input::record::Record;
 use crate::input::schema::GridFields;
-use crate::input::template::{Cells, Decode, Frame, Hole, Model, Syntax, Template, range_in};
+use crate::input::template::{
+    Cells, Decode, Hole, Model, Surroundings, Syntax, Template, range_in,
+};
 use crate::simd::Scalar;
 
 impl Selector {
     /// `found` are the record's fields.
-    pub fn learn(&self, record: Record<'_>, found: &Found<'_>, frame: Frame) -> Option<Template> {
+    pub fn learn(
+        &self,
+        record: Record<'_>,
+        found: &Found<'_>,
+        surroundings: Surroundings,
+    ) -> Option<Template> {
         let (plan, text) = (&self.plan, record.raw);
         plan.has_plain_grids().then_some(())?;
         let cells = |grid: &GridFields| {
@@ -58,7 +65,7 @@ impl Selector {
             notation: &plan.notation,
             grids: plan.grids().map(cells).collect::<Option<_>>()?,
             holes: holes.collect::<Option<_>>()?,
-            frame,
+            surroundings,
         };
         model.learn()
     }

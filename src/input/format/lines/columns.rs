@@ -1,10 +1,8 @@
 //! A line as its puzzle and its remark.
 
 use super::reader::Lines;
-use crate::input::datum::Datum;
 use crate::input::notation::Style;
-use crate::input::rows::Rows;
-use crate::input::tabular::{Raw, Tabulator};
+use crate::input::tabular::{Datum, Raw, Rows, Tabulator};
 use crate::input::text::{bare_remark, trim, without_line_end};
 
 pub(super) struct Columns {

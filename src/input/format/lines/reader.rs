@@ -16,7 +16,7 @@ use crate::input::notation::{
 use crate::input::reader::{Cursor, Reader};
 use crate::input::record::Record;
 use crate::input::schema::{Leftover, notation_of};
-use crate::input::template::{Cells, Frame, Model, Template, range_in};
+use crate::input::template::{Cells, Model, Surroundings, Template, range_in};
 use crate::input::text::{
     REMARK_STARTS, before_comment, before_remark, characters, is_filler, line_end_length, trim,
 };
@@ -205,7 +205,7 @@ impl Lines {
             notation: &self.notation,
             grids: vec![cells],
             holes: Vec::new(),
-            frame: Frame::default(),
+            surroundings: Surroundings::default(),
         };
         ((is_alone || self.style == Style::Wrapped) && !self.notation.is_mixed())
             .then(|| model.learn())?

@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 
 use super::fields::{filled_width, split_row, unescaped};
-use crate::input::datum::Datum;
 use crate::input::delimiter::Delimiter;
-use crate::input::rows::Rows;
-use crate::input::tabular::{Raw, Tabulator};
+use crate::input::tabular::{Datum, Raw, Rows, Tabulator};
 use crate::input::template::range_in;
 use crate::input::text::{trim, without_line_end};
 

@@ -9,7 +9,7 @@ use crate::input::notation::Style;
 use crate::input::notation::tokens::{empty_if_missing, is_rule};
 use crate::input::schema::{MIN_CELLS, names};
 use crate::input::text::{first_line, is_filler, is_garbled_record, trim};
-use crate::input::variant::Role;
+use crate::input::variant::RuleRole;
 use crate::support::escape::text_of;
 
 /// The lines that a quote may take in: those of two grids of the largest order, and some text.
@@ -92,7 +92,7 @@ pub(super) fn has_known_name(sample: &Sample<'_>, row: &Row<'_>) -> bool {
         .map(|field| text_of(field))
         .any(|name| {
             names::is_known(&name)
-                || names::as_rules(&name) == Some(Role::Cages)
+                || names::as_rules(&name) == Some(RuleRole::Cages)
                 || is_named(&name)
                 || (sample.options.extractor.is_some() && names::is_for_prose(&name))
         })

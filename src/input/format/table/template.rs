@@ -13,7 +13,7 @@ use crate::input::notation::{Defect, Notation};
 use crate::input::reader::{Cursor, Reader};
 use crate::input::record::Record;
 use crate::input::schema::GridFields;
-use crate::input::template::{Cells, Frame, Hole, Model, Syntax, Template};
+use crate::input::template::{Cells, Hole, Model, Surroundings, Syntax, Template};
 use crate::input::text::{line_end_length, trim};
 use crate::simd::Scalar;
 
@@ -77,9 +77,9 @@ impl Table {
                 .filter(|field| !has_cells(field) && !plan.rules.has(*field))
                 .map(|field| (fields[field].clone(), hole(field)))
                 .collect(),
-            frame: Frame {
+            surroundings: Surroundings {
                 may_be_comment: !has_cells(&0),
-                ..Frame::default()
+                ..Surroundings::default()
             },
         };
         model.learn()

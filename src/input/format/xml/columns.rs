@@ -4,9 +4,7 @@ use encoding_rs::UTF_8;
 
 use super::survey::Start;
 use super::tokens::Tokens;
-use crate::input::datum::Datum;
-use crate::input::rows::Rows;
-use crate::input::tabular::{Raw, Tabulator};
+use crate::input::tabular::{Datum, Raw, Rows, Tabulator};
 
 pub(super) struct Values {
     pub puzzle: usize,

@@ -24,12 +24,12 @@ use memchr::memmem;
 use quick_xml::events::Event;
 
 use super::sample::{Reading, Sample};
+use crate::input::cut::Scouts;
 use crate::input::description::Description;
 use crate::input::limits::{SAMPLE_BYTES, SAMPLE_RECORDS, no_grids, refusal};
 use crate::input::notation::Notation;
 use crate::input::schema::names::is_among;
 use crate::input::schema::{self, Field, Fields, Leftover, Outcome, judge};
-use crate::input::scouts::Scouts;
 use crate::input::source::Feed;
 use crate::input::tabular::{Storage, Tabular};
 use crate::input::text::trim;

@@ -10,10 +10,10 @@ use super::filler::{Filler, Roles};
 use super::tokens::name_in;
 use super::walk::{Place, Walk};
 use crate::input::batch::BatchSpec;
+use crate::input::cut::InOrder;
 use crate::input::decoded::Decoded;
 use crate::input::limits::MAX_RECORD_BYTES;
 use crate::input::schema::Plan;
-use crate::input::scouts::InOrder;
 use crate::input::source::Feed;
 use crate::input::text::count_line_ends;
 

@@ -27,7 +27,7 @@ pub(crate) struct GridSample {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum ArrayRole {
     Puzzles,
     Solutions,
     Predictions,
@@ -38,7 +38,7 @@ pub(super) enum Role {
 pub(crate) struct Name {
     pub text: String,
     words: Vec<String>,
-    pub(super) role: Role,
+    pub(super) role: ArrayRole,
     pub(super) split: Vec<String>,
 }
 
@@ -57,13 +57,17 @@ impl Name {
             .collect();
         words.sort();
         // `pred_labels` are predictions, and `solved_puzzles` solutions.
-        let role = [Role::Predictions, Role::Solutions, Role::Puzzles]
-            .into_iter()
-            .find(|&role| words.iter().any(|word| role_of(word) == role));
-        let is_of_split = |word: &&String| role_of(word) == Role::Unknown && *word != "data";
+        let role = [
+            ArrayRole::Predictions,
+            ArrayRole::Solutions,
+            ArrayRole::Puzzles,
+        ]
+        .into_iter()
+        .find(|&role| words.iter().any(|word| role_of(word) == role));
+        let is_of_split = |word: &&String| role_of(word) == ArrayRole::Unknown && *word != "data";
         Self {
             text: text.to_owned(),
-            role: role.unwrap_or(Role::Unknown),
+            role: role.unwrap_or(ArrayRole::Unknown),
             split: words.iter().filter(is_of_split).cloned().collect(),
             words,
         }
@@ -71,11 +75,11 @@ impl Name {
 
     /// The split, if this is a name for puzzles.
     pub fn split_of_puzzles(&self) -> Option<&[String]> {
-        (self.role == Role::Puzzles).then_some(&self.split)
+        (self.role == ArrayRole::Puzzles).then_some(&self.split)
     }
 
     pub fn split_of_solutions(&self) -> Option<&[String]> {
-        (self.role == Role::Solutions).then_some(&self.split)
+        (self.role == ArrayRole::Solutions).then_some(&self.split)
     }
 
     /// `train.puzzles` also means `puzzles_train`.
@@ -120,15 +124,15 @@ fn parted(word: String) -> Vec<String> {
     }
 }
 
-fn role_of(word: &str) -> Role {
+fn role_of(word: &str) -> ArrayRole {
     match word {
-        "x" | "xs" | "unsolved" | "boards" | "grids" | "sudokus" => Role::Puzzles,
-        "y" | "ys" | "targets" => Role::Solutions,
-        "preds" | "logits" => Role::Predictions,
-        _ if names::is_prediction(word) => Role::Predictions,
-        _ if names::as_solution(word) != Rank::Unknown => Role::Solutions,
-        _ if names::as_puzzle(word) != Rank::Unknown => Role::Puzzles,
-        _ => Role::Unknown,
+        "x" | "xs" | "unsolved" | "boards" | "grids" | "sudokus" => ArrayRole::Puzzles,
+        "y" | "ys" | "targets" => ArrayRole::Solutions,
+        "preds" | "logits" => ArrayRole::Predictions,
+        _ if names::is_prediction(word) => ArrayRole::Predictions,
+        _ if names::as_solution(word) != Rank::Unknown => ArrayRole::Solutions,
+        _ if names::as_puzzle(word) != Rank::Unknown => ArrayRole::Puzzles,
+        _ => ArrayRole::Unknown,
     }
 }
 
@@ -196,7 +200,7 @@ impl ArraySample {
     /// Whether it has only ones and zeros, as when it says which cells are given.
     pub(super) fn is_mask(&self) -> bool {
         let is_mask = |grid: &Vec<u8>| {
-            let is_blank = self.name.role == Role::Unknown && count(grid, 0) == grid.len();
+            let is_blank = self.name.role == ArrayRole::Unknown && count(grid, 0) == grid.len();
             is_blank || (grid.iter().all(|&cell| cell < 2) && count(grid, 1) > grid.len().isqrt())
         };
         most(self.first().iter().flatten(), is_mask)

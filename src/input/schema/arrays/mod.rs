@@ -17,7 +17,7 @@ use super::names;
 use crate::input::limits::{is_no_grids, no_grids, refusal, unread_form};
 use crate::input::options::{Purpose, ReadOptions};
 use crate::settings::ColumnChoice;
-use evidence::Role;
+use evidence::ArrayRole;
 pub(crate) use evidence::{ArraySample, GridSample, Name};
 pub(crate) use pairing::Split;
 
@@ -60,7 +60,8 @@ pub(crate) fn choose(arrays: &[ArraySample], options: &ReadOptions) -> io::Resul
         let is_settled = given.is_some()
             || purpose.notation().is_some()
             || (options.solution_column != ColumnChoice::Detect
-                && (archive.is_solutions(index) || arrays[index].name.role == Role::Predictions));
+                && (archive.is_solutions(index)
+                    || arrays[index].name.role == ArrayRole::Predictions));
         let place = format!("array {}", arrays[index].name.text);
         if arrays[index].name.is_of_rules() {
             leftovers.add_field(place, Outcome::Rules);
@@ -143,7 +144,7 @@ impl<'a> Archive<'a> {
         let array = &self.arrays[index];
         let is_collection = |other: &&ArraySample| other.has_grids() && other.length() > Some(1);
         let mut collections = self.arrays.iter().filter(is_collection).peekable();
-        (array.name.role, array.length()) == (Role::Unknown, Some(1))
+        (array.name.role, array.length()) == (ArrayRole::Unknown, Some(1))
             && collections.peek().is_some()
             && collections.all(|other| other.order() != array.order())
     }
@@ -167,9 +168,9 @@ impl<'a> Archive<'a> {
         let array = &self.arrays[index];
         !array.has_own_solutions()
             && match array.name.role {
-                Role::Solutions => true,
-                Role::Unknown => array.is_solved(),
-                Role::Puzzles | Role::Predictions => false,
+                ArrayRole::Solutions => true,
+                ArrayRole::Unknown => array.is_solved(),
+                ArrayRole::Puzzles | ArrayRole::Predictions => false,
             }
     }
 
@@ -177,10 +178,10 @@ impl<'a> Archive<'a> {
     fn is_vouched_for(&self, index: usize) -> bool {
         let array = &self.arrays[index];
         let opposite = match array.name.role {
-            Role::Puzzles if array.name.is_sure() => return true,
-            Role::Puzzles => Role::Solutions,
-            Role::Solutions => Role::Puzzles,
-            Role::Predictions | Role::Unknown => return false,
+            ArrayRole::Puzzles if array.name.is_sure() => return true,
+            ArrayRole::Puzzles => ArrayRole::Solutions,
+            ArrayRole::Solutions => ArrayRole::Puzzles,
+            ArrayRole::Predictions | ArrayRole::Unknown => return false,
         };
         let is_model = |other: &ArraySample| other.has_grids() && array.is_misshapen_like(other);
         if self.arrays.iter().any(is_model) {
@@ -210,7 +211,7 @@ impl<'a> Archive<'a> {
         };
         let is_beside_the_data = |&index: &usize| {
             let array = &self.arrays[index];
-            array.name.role == Role::Predictions
+            array.name.role == ArrayRole::Predictions
                 || array.name.is_of_rules()
                 || self.is_stray_board(index)
                 || (array.is_mask() && !array.name.is_sure())
@@ -227,8 +228,9 @@ impl<'a> Archive<'a> {
     fn without_grids(&self) -> io::Error {
         let causes = (self.arrays.iter().filter(|array| !array.is_flat()))
             .filter_map(|array| Some((&array.name, array.grids.as_ref().err()?)));
-        let may_be_grids =
-            |(name, cause): &(&Name, &io::Error)| name.role == Role::Puzzles && !is_no_grids(cause);
+        let may_be_grids = |(name, cause): &(&Name, &io::Error)| {
+            name.role == ArrayRole::Puzzles && !is_no_grids(cause)
+        };
         let cause = causes.min_by_key(|cause| !may_be_grids(cause));
         let message = format!(
             "none of its arrays holds grids (there are {}){}",
@@ -315,7 +317,7 @@ impl<'a> Archive<'a> {
         };
         for &index in keys.iter().filter(|&&index| !is_paired(index)) {
             let key = &self.arrays[index];
-            let is_named = key.name.role == Role::Solutions;
+            let is_named = key.name.role == ArrayRole::Solutions;
             let is_of_its_split =
                 |split: &Split| self.arrays[split.puzzles].name.split == key.name.split;
             if is_named && splits.iter().any(is_of_its_split) {
@@ -325,7 +327,7 @@ impl<'a> Archive<'a> {
                 let array = &self.arrays[other];
                 let is_checked = splits.iter().any(|split| split.has(other));
                 array.length().is_none_or(|own| Some(own) == key.length())
-                    && array.name.role != Role::Predictions
+                    && array.name.role != ArrayRole::Predictions
                     && !array.name.is_of_rules()
                     && !keys.contains(&other)
                     && match is_checked {
@@ -355,11 +357,11 @@ impl<'a> Archive<'a> {
         let mut found: Vec<_> = (self.all())
             .filter(|&index| self.may_hold_grids(index) || self.arrays.len() == 1)
             .collect();
-        let best = [Role::Solutions, Role::Predictions][usize::from(is_for_answers)];
+        let best = [ArrayRole::Solutions, ArrayRole::Predictions][usize::from(is_for_answers)];
         if found.iter().any(|&index| role(index) == best) {
             found.retain(|&index| role(index) == best);
         } else if found.len() > 1 {
-            found.retain(|&index| role(index) != Role::Puzzles);
+            found.retain(|&index| role(index) != ArrayRole::Puzzles);
         }
         match found[..] {
             [only] if !(is_for_answers && names::is_key(&self.arrays[only].name.text)) => Ok(only),

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::evidence::{ArraySample, Role};
+use super::evidence::{ArrayRole, ArraySample};
 use crate::input::limits::{refusal, unequal_lengths};
 
 /// Arrays that are checked together, by their indices.
@@ -55,7 +55,7 @@ pub(super) fn pair(arrays: &[ArraySample], puzzles: &[usize], keys: &[usize]) ->
     let plainly_paired = |&index: &usize| {
         let own = &arrays[index];
         let rank = |key: &ArraySample| {
-            let is_named = key.name.role == Role::Solutions;
+            let is_named = key.name.role == ArrayRole::Solutions;
             let is_namesake = is_named && key.name.split == own.name.split;
             let solves = key.solves(own);
             (is_namesake || solves).then(|| {
@@ -94,10 +94,11 @@ pub(super) fn pair(arrays: &[ArraySample], puzzles: &[usize], keys: &[usize]) ->
         let is_its = |&key: &usize| {
             let key = &arrays[key].name;
             // `y_test` is not of `x_train`, and two arrays of full grids are two collections.
-            let is_of_other_split = (own.name.role, key.role) == (Role::Puzzles, Role::Solutions)
+            let is_of_other_split = (own.name.role, key.role)
+                == (ArrayRole::Puzzles, ArrayRole::Solutions)
                 && !(own.name.split.is_empty() || key.split.is_empty())
                 && !key.split.iter().any(|word| own.name.split.contains(word));
-            !is_of_other_split && (key.role == Role::Solutions || !own.is_solved())
+            !is_of_other_split && (key.role == ArrayRole::Solutions || !own.is_solved())
         };
         let found = only_alike(split.puzzles, &free)
             .filter(|&key| only_alike(key, &open) == Some(split.puzzles));

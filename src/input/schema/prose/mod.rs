@@ -8,7 +8,7 @@ mod survey;
 use super::names;
 use super::plan::{Plan, Watch};
 use super::sample::{Field, Fields};
-use crate::input::extract::{Role, literal, turns};
+use crate::input::extract::{TextRole, literal, turns};
 use crate::input::options::ReadOptions;
 use crate::settings::ColumnChoice;
 use survey::{Survey, View, path_below};
@@ -103,11 +103,11 @@ impl<'a> Shown<'a> {
     /// Makes a plan for what was shown one for the real fields.
     pub fn complete(&self, mut plan: Plan) -> Plan {
         let first_role = match self.options.purpose.notation() {
-            Some(_) => Role::Reply,
-            None => Role::Prompt,
+            Some(_) => TextRole::Reply,
+            None => TextRole::Prompt,
         };
         let grids = [Some(&mut plan.puzzle), plan.solution.as_mut()];
-        for (grid, role) in grids.into_iter().zip([first_role, Role::Reply]) {
+        for (grid, role) in grids.into_iter().zip([first_role, TextRole::Reply]) {
             let Some(grid) = grid.filter(|grid| grid.fields.len() == 1) else {
                 continue;
             };

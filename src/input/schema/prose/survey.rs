@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use crate::grid::Shape;
 use crate::input::extract::literal::{is_list, is_text_in_parts, member, parts, value_of};
-use crate::input::extract::{Role, turns};
+use crate::input::extract::{TextRole, turns};
 use crate::input::notation::Value;
 use crate::input::options::ReadOptions;
 use crate::input::schema::cells::{MIN_CELLS, stretches};
@@ -72,7 +72,7 @@ impl<'a> Survey<'a> {
             .filter(|&field| self.has_text(field))
             .map(|field| View {
                 field,
-                within: self.within(field, Role::Prompt),
+                within: self.within(field, TextRole::Prompt),
                 is_prompt: true,
                 is_named: options.column.is_some(),
                 is_sure: true,
@@ -82,9 +82,9 @@ impl<'a> Survey<'a> {
             let path = (named.as_ref()).and_then(|(own, path)| (*own == field).then_some(path));
             let is_shared = puzzle == Some(field);
             let role = if is_shared {
-                Role::ReplyAfterPrompt
+                TextRole::ReplyAfterPrompt
             } else {
-                Role::Reply
+                TextRole::Reply
             };
             let mut view = View {
                 field,
@@ -147,7 +147,7 @@ impl<'a> Survey<'a> {
             .iter()
             .enumerate()
             .filter_map(|(index, field)| {
-                let (name, within) = (&field.name, self.within(index, Role::Prompt));
+                let (name, within) = (&field.name, self.within(index, TextRole::Prompt));
                 let (rank, is_prompt) = (names::as_puzzle(name), names::is_prompt(name));
                 if !is_prompt && rank == Rank::Unknown && names::may_be_reply(name) {
                     return None;
@@ -212,7 +212,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    pub fn within(&self, field: usize, role: Role) -> Within {
+    pub fn within(&self, field: usize, role: TextRole) -> Within {
         let name = &self.fields.all[field].name;
         let speakers = turns::KEYS.iter().find_map(|(speaker, text)| {
             let wanted = format!("{}.{speaker}", name.strip_suffix(text)?.strip_suffix('.')?);
@@ -295,7 +295,7 @@ impl<'a> Survey<'a> {
 
     /// Those of the first rows' grids. A prompt's must have a blank.
     fn orders(&self, field: usize, within: &Within) -> impl Iterator<Item = usize> {
-        let is_prompt = matches!(within.extraction, Some((_, Role::Prompt)));
+        let is_prompt = matches!(within.extraction, Some((_, TextRole::Prompt)));
         (0..TRIED).filter_map(move |row| {
             let sketch = self.sketcher.sketch(&self.grid(field, within, row, None)?);
             let order = sketch

@@ -1,15 +1,20 @@
 //! How an input's records fall into columns.
 
+mod column;
+pub(super) mod datum;
+mod rows;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::column::{Column, ColumnRole, Content};
-use super::datum::Datum;
 use super::notation::Notation;
-use super::rows::Rows;
 use super::schema::Plan;
 use super::text::without_line_end;
+
+pub(crate) use column::{Column, ColumnRole, Content};
+pub(crate) use datum::Datum;
+pub(crate) use rows::Rows;
 
 /// A record as the analysis hands it on.
 #[derive(Clone, Copy)]

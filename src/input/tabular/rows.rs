@@ -71,12 +71,12 @@ impl<'a> Rows<'a> {
         self.data.push((column, datum));
     }
 
-    pub(super) fn push_copy(&mut self, column: u32, text: &[u8]) {
+    pub(in crate::input) fn push_copy(&mut self, column: u32, text: &[u8]) {
         self.push(column, Datum::Text(self.arena.alloc_slice_copy(text)));
     }
 
     /// The column of a value that a record names.
-    pub(super) fn named(&mut self, name: &[u8]) -> u32 {
+    pub(in crate::input) fn named(&mut self, name: &[u8]) -> u32 {
         match self.known.get(name) {
             Some(&index) if !matches!(self.columns[index as usize].role, ColumnRole::Added(_)) => {
                 index

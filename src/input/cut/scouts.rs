@@ -16,10 +16,10 @@ use std::collections::VecDeque;
 use std::io;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::batch::{Batch, BatchSpec};
-use super::decoded::Decoded;
-use super::piece::{Extent, Piece, Pieces};
-use super::source::{Chunk, Feed};
+use crate::input::batch::{Batch, BatchSpec};
+use crate::input::decoded::Decoded;
+use crate::input::piece::{Extent, Piece, Pieces};
+use crate::input::source::{Chunk, Feed};
 
 /// The text for one scout. With the most, its records still fit the second-level cache.
 const MIN_BYTES: usize = 128;
@@ -32,7 +32,7 @@ const OVERLAP: usize = 32 << 10;
 const MAX_LEAD: usize = 6 << 20;
 
 /// A reader that takes its text in order. A clone goes on from the same state.
-pub(super) trait InOrder: Clone + Send + 'static {
+pub(in crate::input) trait InOrder: Clone + Send + 'static {
     /// Reads up to the first record that starts at `limit` or later, or less. The piece is void
     /// only at the end of the input.
     fn read(&mut self, feed: &mut Feed<'_>, limit: usize, spec: BatchSpec) -> io::Result<Decoded>;
@@ -91,7 +91,7 @@ impl<R> Scout<R> {
     }
 }
 
-pub(super) struct Scouts<'a, R> {
+pub(in crate::input) struct Scouts<'a, R> {
     feed: Feed<'a>,
     reader: R,
     position: usize,

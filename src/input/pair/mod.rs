@@ -1,26 +1,26 @@
 //! Joins puzzles with the solutions or answers in a second file, record by record.
 
+mod ahead;
+mod join;
+
 use std::io;
 use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::ahead::{Ahead, PIECE};
 use super::batch::{Batch, BatchSpec};
-use super::column::ColumnRole;
-use super::datum::Datum;
 use super::decoded::Decoded;
 use super::description::Description;
-use super::join::{Side, agree, join};
 use super::limits::refusal;
 use super::notation::{Cause, Defect, Notation, Parsed};
 use super::piece::{Extent, Opened, Piece, Pieces};
 use super::record::Record;
-use super::rows::Rows;
 use super::schema::Leftovers;
-use super::tabular::{Partner, PartnerTable, Raw, Storage, Tabular};
+use super::tabular::{ColumnRole, Datum, Partner, PartnerTable, Raw, Rows, Storage, Tabular};
 use crate::settings::ColumnChoice;
 use crate::support::escape::excerpt;
+use ahead::{Ahead, PIECE};
+use join::{Side, agree, join};
 
 /// The puzzles, each with its partner's grid as its solution. The last piece gives the number of
 /// partners; puzzles beyond it have a missing solution.

@@ -30,7 +30,7 @@ impl<'a> Datum<'a> {
 
     /// Appends it to a record's bytes, for formats in which a record has none of its own.
     #[inline]
-    pub(super) fn pack(self, record: &mut Vec<u8>) {
+    pub(in crate::input) fn pack(self, record: &mut Vec<u8>) {
         record.push(match self {
             Self::Null => 0,
             Self::Text(_) => 1,
@@ -43,7 +43,7 @@ impl<'a> Datum<'a> {
 
     /// Takes off the first that was packed.
     #[inline]
-    pub(super) fn unpack(record: &mut &'a [u8]) -> Option<Self> {
+    pub(in crate::input) fn unpack(record: &mut &'a [u8]) -> Option<Self> {
         let (&[kind, ref length @ ..], rest) = record.split_first_chunk::<5>()?;
         let bytes;
         (bytes, *record) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;

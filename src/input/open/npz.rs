@@ -3,13 +3,13 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::format::{self, npy_dimensions};
-use super::limits::{SAMPLE_BYTES, refusal};
-use super::options::ReadOptions;
-use super::origin::{Arrays, Input, Origin};
-use super::peek::Peek;
-use super::schema::arrays::{self, ArraySample, Choice, GridSample, Name, Split};
-use super::source::{Content, Member, unwrap};
+use crate::input::format::{self, npy_dimensions};
+use crate::input::limits::{SAMPLE_BYTES, refusal};
+use crate::input::options::ReadOptions;
+use crate::input::origin::{Arrays, Input, Origin};
+use crate::input::peek::Peek;
+use crate::input::schema::arrays::{self, ArraySample, Choice, GridSample, Name, Split};
+use crate::input::source::{Content, Member, unwrap};
 use crate::settings::InputFormat;
 
 /// One input for each of the choice's splits.

@@ -4,14 +4,14 @@ use std::io;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::batch::BatchSpec;
-use super::decoded::Decoded;
-use super::limits::MAX_RECORD_BYTES;
-use super::reader::{After, Cursor, Reader, read_all};
 use super::scouts::InOrder;
-use super::source::Feed;
-use super::template::Templates;
-use super::text::{first_line, whole_lines};
+use crate::input::batch::BatchSpec;
+use crate::input::decoded::Decoded;
+use crate::input::limits::MAX_RECORD_BYTES;
+use crate::input::reader::{After, Cursor, Reader, read_all};
+use crate::input::source::Feed;
+use crate::input::template::Templates;
+use crate::input::text::{first_line, whole_lines};
 
 /// A record of the most bytes, its CRLF, and one byte to see that the line end is whole.
 const MAX_WINDOW: usize = MAX_RECORD_BYTES + 3;
@@ -20,7 +20,7 @@ const MAX_WINDOW: usize = MAX_RECORD_BYTES + 3;
 const RECORDS_TO_ALIGN: usize = 2;
 
 #[derive(Clone)]
-pub(super) struct Serial {
+pub(in crate::input) struct Serial {
     pub reader: Arc<dyn Reader>,
     pub is_in_long_line: bool,
     templates: Templates,

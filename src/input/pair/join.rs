@@ -6,12 +6,12 @@ use std::io;
 use hashbrown::HashMap;
 
 use super::ahead::Ahead;
-use super::batch::BatchSpec;
-use super::decoded::Decoded;
-use super::description::Description;
-use super::limits::refusal;
-use super::notation::Defect;
-use super::record::Record;
+use crate::input::batch::BatchSpec;
+use crate::input::decoded::Decoded;
+use crate::input::description::Description;
+use crate::input::limits::refusal;
+use crate::input::notation::Defect;
+use crate::input::record::Record;
 use crate::settings::ColumnChoice;
 use crate::support::escape::excerpt;
 

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 
 use super::datum::Datum;
 #[cfg(feature = "parquet")]
-use super::format::arrow::stored::Stored;
+use crate::input::format::arrow::stored::Stored;
 use crate::settings::Added;
 
 #[derive(Clone, Debug)]
@@ -99,7 +99,7 @@ impl Content {
 
     /// One value as text or JSON, for a reader that does not know its column.
     #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
-    pub(super) fn readable<'a>(&self, datum: Datum<'a>, arena: &'a Bump) -> Datum<'a> {
+    pub(in crate::input) fn readable<'a>(&self, datum: Datum<'a>, arena: &'a Bump) -> Datum<'a> {
         match self {
             #[cfg(feature = "parquet")]
             Self::Stored(stored) => {

@@ -1,9 +1,13 @@
 //! Opens one input: unwraps it, and has its format settle it.
 
+mod npz;
+mod unchanged;
+
 use std::io;
 use std::mem::take;
 use std::sync::Arc;
 
+use super::format;
 use super::limits::refusal;
 use super::options::{Purpose, ReadOptions};
 use super::origin::{Arrays, Input, Origin};
@@ -11,9 +15,8 @@ use super::pair::pair_arrays;
 use super::partition::Partition;
 use super::piece::Opened;
 use super::source::{Content, unwrap};
-use super::unchanged::Unchanged;
-use super::{format, npz};
 use crate::settings::{ColumnChoice, InputFormat};
+use unchanged::Unchanged;
 
 /// An input that is ready to be read. Of an .npz with several splits, that is the first.
 pub(crate) struct Opening<'a> {

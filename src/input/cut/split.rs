@@ -4,12 +4,12 @@
 use std::io;
 use std::sync::Arc;
 
-use super::batch::{Batch, BatchSpec};
-use super::limits::MAX_RECORD_BYTES;
-use super::piece::{Extent, Piece, Pieces};
-use super::reader::{After, Cursor, Reader, read_all};
 use super::serial::Serial;
-use super::source::{Chunk, Feed};
+use crate::input::batch::{Batch, BatchSpec};
+use crate::input::limits::MAX_RECORD_BYTES;
+use crate::input::piece::{Extent, Piece, Pieces};
+use crate::input::reader::{After, Cursor, Reader, read_all};
+use crate::input::source::{Chunk, Feed};
 
 struct Unread<'a> {
     reader: Arc<dyn Reader>,
@@ -23,7 +23,7 @@ impl Piece for Unread<'_> {
     }
 }
 
-pub(super) struct Splitter<'a> {
+pub(in crate::input) struct Splitter<'a> {
     feed: Feed<'a>,
     /// For text in which the reader finds no cut.
     serial: Serial,

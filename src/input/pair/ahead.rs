@@ -5,12 +5,12 @@ use std::io;
 use std::sync::Arc;
 use std::thread;
 
-use super::batch::BatchSpec;
-use super::decoded::Decoded;
-use super::limits::MAX_RECORD_BYTES;
-use super::notation::Notation;
-use super::piece::{Piece, Pieces};
-use super::record::Record;
+use crate::input::batch::BatchSpec;
+use crate::input::decoded::Decoded;
+use crate::input::limits::MAX_RECORD_BYTES;
+use crate::input::notation::Notation;
+use crate::input::piece::{Piece, Pieces};
+use crate::input::record::Record;
 
 /// The bytes in a piece that one thread decodes and uses, so that they stay in its cache.
 pub(super) const PIECE: usize = 1 << 17;

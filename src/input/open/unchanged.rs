@@ -7,10 +7,10 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::batch::{Batch, BatchSpec};
-use super::piece::{Extent, Opened, Piece, Pieces};
-use super::schema::Leftovers;
-use super::source::{Content, Feed, Map};
+use crate::input::batch::{Batch, BatchSpec};
+use crate::input::piece::{Extent, Opened, Piece, Pieces};
+use crate::input::schema::Leftovers;
+use crate::input::source::{Content, Feed, Map};
 
 pub(super) struct Unchanged {
     map: Option<Arc<Map>>,
