@@ -25,7 +25,7 @@ def test_an_array_of_order_32_has_its_isotopes_found():
     isotope = square[random.permutation(32)][:, random.permutation(32)]
     other = np.bitwise_xor.outer(np.arange(32), np.arange(32)) + 1
     report = sudokulint.check(np.stack([square, other, isotope]), kind="latin", duplicates=True)
-    assert [(one.record, one.code) for one in report.findings] == [(3, "isomorph")]
+    assert [(one["record"], one["code"]) for one in report.findings] == [(3, "isomorph")]
 
 
 def test_a_spent_budget_gives_no_form():
