@@ -62,7 +62,7 @@ pub(crate) struct Span {
 pub(crate) struct Ending {
     pub source: Arc<Source>,
     pub records: u64,
-    /// How many solutions or answers the second file had, or else should have had by its count line.
+    /// How many solutions or answers the second file had.
     pub partner_records: Option<u64>,
     pub remarks: Remarks,
     /// Set if the input was not read whole, or has no records.

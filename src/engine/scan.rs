@@ -12,7 +12,7 @@ use super::{Ending, Event, Flow, Progress, Remarks, Source, Span, Watcher};
 use crate::analysis::{Analyzers, GroupColumn, Request, Results};
 use crate::input::{BatchSpec, Extent, Leftovers, MAX_RECORD_BYTES, Piece, Pieces};
 use crate::rules::Verdicts;
-use crate::settings::{Job, Plan};
+use crate::settings::Plan;
 use crate::simd::MAX_LANES;
 use crate::support::error::{Error, Result};
 use crate::support::spares::Spares;
@@ -324,31 +324,17 @@ impl Merge {
             }
             Step::End(error) => {
                 let (source, covered) = (self.source.take()?, take(&mut self.covered));
-                let mut remarks = match error {
+                let remarks = match error {
                     Some(_) => Remarks::of_unfinished(&source),
                     None => Remarks::of(&source, covered.leftovers, covered.partner_leftovers),
                 };
-                let mut partner_records = covered.partner_records;
-                // Two files that were cut alike agree with each other, and not with a count line.
-                if let Some(partner) = &source.partner
-                    && let Some(declared) = partner.description.declared_count
-                    && partner_records == Some(covered.records)
-                    && declared != covered.records
-                    && shared.plan.job != Job::Score
-                {
-                    partner_records = Some(declared);
-                    remarks.notes.push(format!(
-                        "{}: it has {} solutions, but its count line says {declared}",
-                        partner.name, covered.records
-                    ));
-                }
                 let is_empty = covered.records == 0 && !shared.plan.allow_empty;
                 let empty =
                     || Error::input(&source.name, "no records found; --allow-empty accepts that");
                 Some(Event::End(Ending {
                     error: error.or_else(|| is_empty.then(empty)),
                     records: covered.records,
-                    partner_records,
+                    partner_records: covered.partner_records,
                     remarks,
                     source,
                 }))

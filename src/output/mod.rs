@@ -1,6 +1,7 @@
 //! The sinks, which take the engine's results in order. `--ignore` applies here.
 
 mod corpora;
+mod default_symbols;
 mod finding_list;
 mod fingerprint;
 mod groups;

@@ -162,12 +162,17 @@ impl<'p> ReportBuilder<'p> {
             self.report.errors.push(error);
             return Ok(());
         }
+        // Two files that were cut alike agree with each other, and not with a count line.
+        let agreeing = (ending.source.partner.as_ref())
+            .filter(|_| ending.partner_records == Some(ending.records));
+        let of_partner = agreeing.and_then(|partner| partner.description.declared_count);
         for (expected, origin) in [
             (
                 ending.source.description.declared_count,
                 "its count line says",
             ),
             (ending.partner_records, "the solutions are"),
+            (of_partner, "the count line of the solutions says"),
         ] {
             if let Some(expected) = expected {
                 self.compare_count(Scope::File(self.report.files.len() - 1), expected, origin)?;

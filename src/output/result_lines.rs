@@ -4,31 +4,30 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::ops::ControlFlow;
 
+use super::default_symbols::DefaultSymbols;
 use crate::analysis::{Detail, GridColumn, Request, Results};
 use crate::engine::{Ending, Event, Flow, Source};
 use crate::finding::{Code, Codes, Warning};
-use crate::grid::Alphabet;
 use crate::rate::Difficulty;
 use crate::support::error::{Error, Result};
 use crate::support::spares::{Buffer, Spares};
 
-/// The column of grids that was asked for, and what writes one of them as a line. Keys are compared
-/// across inputs, so they never take on an input's own symbols.
+/// The column of grids that was asked for, and what writes one of them as a line.
 pub(crate) fn grid_column<'r>(
     request: &Request,
     results: &'r Results,
     source: &'r Source,
 ) -> (&'r GridColumn, impl FnMut(&[u8], &mut Vec<u8>) + use<'r>) {
-    let (are_keys, mut alphabets) = (request.keys.is_some(), BTreeMap::new());
+    let are_keys = request.keys.is_some();
+    let (mut default_symbols, mut own) = (DefaultSymbols::default(), BTreeMap::new());
     let write = move |cells: &[u8], out: &mut Vec<u8>| {
-        let alphabet = alphabets
-            .entry(cells.len())
-            .or_insert_with(|| match are_keys {
-                true => Alphabet::from_options(cells.len().isqrt(), None, None)
-                    .expect("every order has default symbols"),
-                false => source.description.notation.of_grid(cells).alphabet.dotted(),
-            });
-        alphabet.write(cells, out);
+        if are_keys {
+            return default_symbols.write(cells, out);
+        }
+        let dotted = || source.description.notation.of_grid(cells).alphabet.dotted();
+        own.entry(cells.len())
+            .or_insert_with(dotted)
+            .write(cells, out);
     };
     (
         if are_keys {

@@ -9,10 +9,10 @@ use super::losses::Refusal;
 use crate::analysis::{NO_CLUES, Results};
 use crate::engine::Source;
 use crate::finding::Codes;
-use crate::grid::Alphabet;
 use crate::input::{
     Column, ColumnRole, Content, Datum, Notation, Raw, Rows, Tabular, json_content,
 };
+use crate::output::default_symbols::DefaultSymbols;
 use crate::settings::{Added, Plan};
 
 /// Some records of one piece.
@@ -97,7 +97,7 @@ impl<'a> Records<'a> {
             records: self,
             form,
             arena,
-            alphabets: Vec::new(),
+            default_symbols: DefaultSymbols::default(),
             line: Vec::new(),
         };
         rows.data.reserve(self.indices.len() * rows.columns.len());
@@ -174,8 +174,7 @@ struct Computer<'a> {
     records: Records<'a>,
     form: Form,
     arena: &'a Bump,
-    /// The usual symbols of the orders so far.
-    alphabets: Vec<Alphabet>,
+    default_symbols: DefaultSymbols,
     line: Vec<u8>,
 }
 
@@ -227,15 +226,7 @@ impl<'a> Computer<'a> {
                     .keys
                     .get(index)
                     .filter(|_| results.digests[index].is_none())?;
-                let is_own = |alphabet: &Alphabet| alphabet.order().pow(2) == cells.len();
-                if !self.alphabets.iter().any(is_own) {
-                    self.alphabets
-                        .push(Alphabet::from_options(cells.len().isqrt(), None, None).ok()?);
-                }
-                self.alphabets
-                    .iter()
-                    .find(|it| is_own(it))?
-                    .write(cells, line);
+                self.default_symbols.write(cells, line);
                 return Some(Datum::Text);
             }
         }
