@@ -287,6 +287,7 @@ pub(crate) fn read_options(plan: &Plan, purpose: Purpose, has_partner: bool) -> 
         rule_columns: RuleColumns::new(plan),
         extractor: (plan.extract).then(|| Extractor::new(&plan.grid, plan.pattern.clone()).into()),
         extracted: Default::default(),
+        is_catalogue: false,
         purpose,
         map_files: !plan.no_mmap,
         backend: plan.backend,

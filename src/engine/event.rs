@@ -64,6 +64,9 @@ pub(crate) struct Ending {
     pub records: u64,
     /// How many solutions or answers the second file had.
     pub partner_records: Option<u64>,
+    /// What count lines and headers promise, of the input and of the second file.
+    pub declared: Option<u64>,
+    pub partner_declared: Option<u64>,
     pub remarks: Remarks,
     /// Set if the input was not read whole, or has no records.
     pub error: Option<Error>,
@@ -103,7 +106,7 @@ impl Span {
 impl Ending {
     /// Says so if the input has a count line, and that is not the number of its records.
     pub fn miscount(&self) -> Option<String> {
-        let (records, declared) = (self.records, self.source.description.declared_count?);
+        let (records, declared) = (self.records, self.declared?);
         (records != declared).then(|| {
             format!("the number of records is {records}, but its count line says {declared}")
         })

@@ -324,6 +324,12 @@ impl Merge {
             }
             Step::End(error) => {
                 let (source, covered) = (self.source.take()?, take(&mut self.covered));
+                let declared_by = |source: &Source, later: &Leftovers| {
+                    Some((source.description.declared_count?).saturating_add(later.announced()))
+                };
+                let declared = declared_by(&source, &covered.leftovers);
+                let partner_declared = (source.partner.as_ref())
+                    .and_then(|partner| declared_by(partner, &covered.partner_leftovers));
                 let remarks = match error {
                     Some(_) => Remarks::of_unfinished(&source),
                     None => Remarks::of(&source, covered.leftovers, covered.partner_leftovers),
@@ -335,6 +341,8 @@ impl Merge {
                     error: error.or_else(|| is_empty.then(empty)),
                     records: covered.records,
                     partner_records: covered.partner_records,
+                    declared,
+                    partner_declared,
                     remarks,
                     source,
                 }))

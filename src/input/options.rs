@@ -25,6 +25,8 @@ pub(crate) struct ReadOptions {
     pub extractor: Option<Arc<Extractor>>,
     /// The fields whose prose was found to hold the puzzles and the solutions.
     pub extracted: Extracted,
+    /// Whether the header of a catalogue was found, so that more may follow.
+    pub is_catalogue: bool,
     pub purpose: Purpose,
     pub map_files: bool,
     pub backend: Backend,

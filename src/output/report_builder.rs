@@ -163,14 +163,10 @@ impl<'p> ReportBuilder<'p> {
             return Ok(());
         }
         // Two files that were cut alike agree with each other, and not with a count line.
-        let agreeing = (ending.source.partner.as_ref())
-            .filter(|_| ending.partner_records == Some(ending.records));
-        let of_partner = agreeing.and_then(|partner| partner.description.declared_count);
+        let of_partner =
+            (ending.partner_declared).filter(|_| ending.partner_records == Some(ending.records));
         for (expected, origin) in [
-            (
-                ending.source.description.declared_count,
-                "its count line says",
-            ),
+            (ending.declared, "its count line says"),
             (ending.partner_records, "the solutions are"),
             (of_partner, "the count line of the solutions says"),
         ] {

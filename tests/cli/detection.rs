@@ -250,6 +250,46 @@ fn a_catalogues_header_counts_its_squares() {
 }
 
 #[test]
+fn joined_catalogues_have_the_sum_of_their_counts() {
+    for (order, square) in [
+        (3, "1 2 3\n2 3 1\n3 1 2\n"),
+        (3, "abc\nbca\ncab\n\n"),
+        (4, "0123\r\n1032\r\n2301\r\n3210\r\n\r\n"),
+        (4, "abcdbadccdabdcba\n"),
+        (4, "1 2 3 4 2 1 4 3 3 4 1 2 4 3 2 1\n"),
+    ] {
+        for (start, remark) in [("", ""), ("\u{feff}", " ## part")] {
+            let part = |count: usize, squares| {
+                format!(
+                    "{start}{order} {order} {count}{remark}\n{}",
+                    square.repeat(squares)
+                )
+            };
+            for first in [4, 3000] {
+                let text = part(first, first) + &part(5, 5);
+                assert_eq!(as_latin(&text), (first + 5).to_string(), "{square}{remark}");
+                for last in [0, 4] {
+                    let expected = format!("{} record-count@null", first + last);
+                    assert_eq!(as_latin(&(part(first, first) + &part(5, last))), expected);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn order_36_may_count_from_zero_in_one_letter_case() {
+    let marks = "0123456789abcdefghijklmnopqrstuvwxyz";
+    let square: String = (0..36)
+        .map(|row| format!("{}{}\n", &marks[row..], &marks[..row]))
+        .collect();
+    for square in [square.to_uppercase(), square] {
+        let outcome = check(&["--kind", "latin", "--complete"], &square);
+        assert_eq!(outcome.status, 0, "{}", outcome.stdout);
+    }
+}
+
+#[test]
 fn a_first_row_is_no_header() {
     let square = "\n1 2 3\n2 3 1\n3 1 2\n";
     for (first, expected) in [

@@ -182,6 +182,11 @@ fn a_spent_budget_is_undecided_in_every_job() {
         assert_eq!(outcome.json()["totals"]["undecided"], json!(1));
     }
     assert_eq!(folder.read("x.txt"), "");
+    assert!(
+        run("check a b --duplicates")
+            .stdout
+            .contains("at most 2 of 2 compared")
+    );
 }
 
 #[test]

@@ -6,7 +6,8 @@
 //! ...
 //! ```
 //!
-//! The squares below it are detected as a file of their own.
+//! The squares below it are detected as a file of their own. Catalogues may be joined, so their
+//! readers add up the counts of later headers.
 
 use std::io;
 
@@ -15,7 +16,7 @@ use crate::grid::{Kind, MAX_ORDER};
 use crate::input::limits::{MAX_TITLES, unread_form};
 use crate::input::notation::tokens::is_rule;
 use crate::input::schema::{Leftover, Leftovers, commonest};
-use crate::input::text::{before_comment, before_remark, is_filler, lines, trim};
+use crate::input::text::{BOM, before_comment, before_remark, is_filler, lines, trim};
 use crate::settings::InputFormat;
 
 #[derive(Clone, Copy)]
@@ -34,8 +35,9 @@ struct Body {
     needs: usize,
     /// The lines of cells before the first gap or title.
     block: usize,
-    /// The lines in the sample.
+    /// The lines in the sample, and those of them that have the usual number of cells.
     lines: usize,
+    usual_lines: usize,
     /// Whether it starts with rows of three cells, as the header itself could be one.
     has_rows_of_three: bool,
 }
@@ -57,8 +59,8 @@ pub(super) fn read(
     let bytes = (lines(sample.text).take(line + 1)).fold(0, |sum, line| sum + line.raw.len());
     let (text, Header { columns, rows, .. }) = (&sample.text[bytes..], header);
 
-    let body = Body::new(sample, text);
-    if !header.is_above(&body) || (!body.has_rows_of_three && header.recurs(&sample.lines[1..])) {
+    let body = Body::new(sample, text, rows);
+    if !header.is_above(&body) || header.is_title(&sample.lines, &body) {
         return Ok(None);
     } else if header.has_rectangles(&body) {
         return Err(unread_form(format_args!(
@@ -72,6 +74,7 @@ pub(super) fn read(
     if fits && options.order().is_none() && !options.grid.is_mixed {
         options.grid.size = Some(rows);
     }
+    options.is_catalogue = fits;
     let mut reading = detect(&Sample::new(text, true, &options))?;
     let description = &mut reading.description;
     // In a table of other fields, it may be a row.
@@ -99,6 +102,13 @@ pub(super) fn read(
     description.leftovers.merge(below);
     reading.start += bytes;
     Ok(Some(reading))
+}
+
+/// The count of a line that is a later header in a catalogue of this order.
+pub(super) fn later_count(line: &[u8], order: usize) -> Option<u64> {
+    let header = Header::parse(trim(line.strip_prefix(BOM).unwrap_or(line)))?;
+    let may_be_row = order == 3 && header.count <= 3 && !header.has_remark;
+    ([header.columns, header.rows] == [order; 2] && !may_be_row).then_some(header.count as u64)
 }
 
 impl Header {
@@ -139,10 +149,21 @@ impl Header {
         }
     }
 
-    /// `7 7 1` and `7 7 2` are titles that number their squares.
-    fn recurs(self, lines: &[&[u8]]) -> bool {
-        let mut others = lines.iter().filter_map(|line| Self::parse(line));
-        others.any(|other| (other.columns, other.rows) == (self.columns, self.rows))
+    /// `7 7 1` and `7 7 2` are titles that number their squares, if each square has one.
+    fn is_title(self, lines: &[&[u8]], body: &Body) -> bool {
+        let is_alike = |other: &Self| (other.columns, other.rows) == (self.columns, self.rows);
+        let titles = lines
+            .iter()
+            .filter_map(|line| Self::parse(line))
+            .filter(is_alike)
+            .count();
+        let lines_each = if body.width == self.columns * self.rows {
+            1
+        } else {
+            self.rows
+        };
+        // The sample may end within a square.
+        !body.has_rows_of_three && titles > 1 && body.usual_lines < (titles + 1) * lines_each
     }
 
     fn has_rectangles(self, body: &Body) -> bool {
@@ -163,9 +184,11 @@ impl Header {
 
 impl Body {
     /// `text` is the sample's, after the header.
-    fn new(sample: &Sample<'_>, text: &[u8]) -> Self {
+    fn new(sample: &Sample<'_>, text: &[u8], order: usize) -> Self {
         let sketch = |line: &[u8]| {
-            let line = Some(trim(line)).filter(|line| !is_filler(line) && !is_rule(line))?;
+            let line = Some(trim(line)).filter(|line| {
+                !is_filler(line) && !is_rule(line) && later_count(line, order).is_none()
+            })?;
             let sketches = [before_comment(line), before_remark(line)].into_iter();
             let mut sketches = sketches.map(|cells| sample.sketcher.sketch(cells));
             sketches.find(|it| it.needs <= it.cells.max(9))
@@ -176,8 +199,11 @@ impl Body {
         let block = rows
             .take(below.len() + MAX_TITLES)
             .skip_while(Option::is_none);
+        let width = commonest(first().map(|it| it.cells)).unwrap_or(0);
+        let is_usual = |line: &&&[u8]| sketch(line).is_some_and(|it| it.cells == width);
         Self {
-            width: commonest(first().map(|it| it.cells)).unwrap_or(0),
+            width,
+            usual_lines: below.iter().filter(is_usual).count(),
             needs: commonest(first().map(|it| it.needs)).unwrap_or(0),
             block: block.take_while(Option::is_some).count(),
             lines: below.len(),

@@ -30,6 +30,8 @@ enum Kind {
     UnfitHeader { size: [usize; 2], order: usize },
     /// No leftover, but counted as they are: a puzzle that `--restore-zeros` has lengthened.
     Padded,
+    /// Nor is this: a square that a later header of a catalogue announces.
+    Announced,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -160,6 +162,24 @@ impl Leftovers {
         self.enter(kind, Outcome::Grids, Some(line), None);
     }
 
+    pub(in crate::input) fn add_announced(&mut self, count: u64) {
+        self.insert(Entry {
+            kind: Kind::Announced,
+            outcome: Outcome::Note,
+            count,
+            line: None,
+            example: None,
+        });
+    }
+
+    pub fn announced(&self) -> u64 {
+        let entry = self
+            .entries
+            .iter()
+            .find(|entry| entry.kind == Kind::Announced);
+        entry.map_or(0, |entry| entry.count)
+    }
+
     pub fn add_padded(&mut self, count: usize) {
         (0..count).for_each(|_| self.enter(Kind::Padded, Outcome::Note, None, None));
     }
@@ -181,7 +201,8 @@ impl Leftovers {
     fn insert(&mut self, entry: Entry) -> Option<&mut Entry> {
         let is_alike = |other: &Entry| other.kind == entry.kind && other.outcome == entry.outcome;
         if let Some(index) = self.entries.iter().position(is_alike) {
-            self.entries[index].count += entry.count;
+            let count = &mut self.entries[index].count;
+            *count = count.saturating_add(entry.count);
             return None;
         }
         let is_field =
@@ -287,6 +308,9 @@ impl Entry {
                 return format!(
                     "the header gives {columns} columns and {rows} rows, but the squares have order {order}; its count was not checked"
                 );
+            }
+            (Kind::Announced, _) => {
+                return format!("later headers add {} to the count", self.count);
             }
             (Kind::Padded, _) => {
                 let plural = if self.count == 1 { "" } else { "s" };

@@ -289,6 +289,16 @@ impl Census {
             (marks(10), None),
             (Some(numbers(1, order)), Some(numbers(0, order))),
         ];
+        let letters = |first: u8| {
+            (first..first + 23)
+                .map(|letter| self.count(letter))
+                .sum::<usize>()
+        };
+        // Of the marks for order 36, only `0-9A-Z` make do with one letter case.
+        let has_one_case = (letters(b'a') == 0) != (letters(b'A') == 0);
+        if order == 36 && has_one_case && !zero_is_blank && self.has_zeros_like_a_symbol() {
+            families.splice(..2, [(marks(0), None)]);
+        }
         // Where only digits occur, the larger orders are more likely to go on with numbers.
         if order > 35 || self.is_numeric {
             families.reverse();
@@ -307,11 +317,6 @@ impl Census {
                     && self.has_zeros_like_a_symbol()
             })
             .unwrap_or(from_one);
-        let letters = |first: u8| {
-            (first..first + 23)
-                .map(|letter| self.count(letter))
-                .sum::<usize>()
-        };
         if order <= 36 && letters(b'a') > letters(b'A') {
             names
                 .iter_mut()

@@ -2,14 +2,19 @@
 
 use super::summary::Outcome;
 use super::words::{counted, number, percent, scaled};
-use crate::output::{CorpusReport, MatchFigures, PartSizes, Report};
+use crate::finding::Code;
+use crate::output::{CorpusReport, MatchFigures, PartSizes, Report, Tally};
 
 type Fact = (&'static str, String);
 
 pub(super) fn facts(report: &Report) -> Vec<Fact> {
     let mut facts = Vec::from_iter(report.corpora.iter().flat_map(corpus_facts));
     if report.corpora.is_empty() {
-        facts.extend(comparisons(report.matching, &report.fingerprint));
+        facts.extend(comparisons(
+            report.matching,
+            &report.fingerprint,
+            &report.tally,
+        ));
         facts.extend(report.parts.iter().flat_map(part_facts));
         facts.push(("Checks", report.checks.join(", ")));
     }
@@ -22,17 +27,28 @@ pub(super) fn facts(report: &Report) -> Vec<Fact> {
     facts
 }
 
-fn comparisons(matching: Option<MatchFigures>, fingerprint: &Option<String>) -> Vec<Fact> {
+fn comparisons(
+    matching: Option<MatchFigures>,
+    fingerprint: &Option<String>,
+    tally: &Tally,
+) -> Vec<Fact> {
     let mut facts = Vec::new();
     if let Some(matching) = matching {
+        let is_open = tally.count(Code::Undecided) > 0;
         let shares = [
-            ("Distinct", matching.distinct),
-            ("Overlap", matching.overlapping),
+            ("Distinct", "at most ", matching.distinct),
+            ("Overlap", "at least ", matching.overlapping),
         ];
         let (compared, level) = (number(matching.compared), matching.level);
-        facts.extend(shares.into_iter().filter_map(|(label, count)| {
+        facts.extend(shares.into_iter().filter_map(|(label, bound, count)| {
+            let bound = if is_open && level != "exact" {
+                bound
+            } else {
+                ""
+            };
             let (count, share) = (number(count?), percent(count?, matching.compared));
-            let fact = format!("{count} of {compared} compared ({share}), by --match {level}");
+            let fact =
+                format!("{bound}{count} of {compared} compared ({share}), by --match {level}");
             Some((label, fact))
         }));
     }
@@ -53,7 +69,7 @@ fn corpus_facts(corpus: &CorpusReport) -> Vec<Fact> {
     let line = format!("{}: {outcome}, {records}; checks: {checks}", corpus.name);
     [
         vec![("Corpus", line)],
-        comparisons(corpus.matching, &corpus.fingerprint),
+        comparisons(corpus.matching, &corpus.fingerprint, &corpus.tally),
     ]
     .concat()
 }

@@ -286,6 +286,7 @@ fn reader_for(sample: &Sample<'_>, order: usize) -> io::Result<Grids> {
     Ok(Grids {
         notation: census.settle(sample.options)?,
         empty_rows,
+        is_catalogue: sample.options.is_catalogue,
         has_captions: false,
         has_footer: false,
         usual_numbers: 0,

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use crate::input::batch::Batch;
+use crate::input::format::catalogue::later_count;
 use crate::input::limits::{MAX_NUMBER_LENGTH, MAX_TITLES};
 use crate::input::notation::{Cause, Defect, Notation, Snippet};
 use crate::input::reader::{After, Cursor};
@@ -30,6 +31,7 @@ pub(super) enum EmptyRows {
 pub(super) struct Grids {
     pub notation: Arc<Notation>,
     pub empty_rows: EmptyRows,
+    pub is_catalogue: bool,
     /// Text may follow the last grid, in a file whose text stands below its grids.
     pub has_captions: bool,
     /// The file has one grid, and anything may stand below it: a caption, a version, a checksum.
@@ -95,6 +97,8 @@ impl Grids {
     pub fn kind_of<'t>(&self, line: &'t [u8], tokens: &mut Vec<&'t [u8]>) -> LineKind {
         if self.notation.is_plain_row(line) {
             return LineKind::Row;
+        } else if self.announced(line).is_some() {
+            return LineKind::Title;
         }
         let (notation, order, text) = (&self.notation, self.notation.shape.order(), trim(line));
         let is_spreadsheet_row =
@@ -155,6 +159,10 @@ impl Grids {
             }
             _ => LineKind::Title,
         }
+    }
+
+    fn announced(&self, line: &[u8]) -> Option<u64> {
+        (self.is_catalogue).then(|| later_count(line, self.notation.shape.order()))?
     }
 
     fn has_one_strange_mark(&self, cells: &[&[u8]]) -> bool {
@@ -272,7 +280,14 @@ impl Grids {
             let after = start.after(line);
             let is_title = match kind {
                 LineKind::Filler | LineKind::Rule => false,
-                LineKind::Title => true,
+                LineKind::Title => match self.announced(line.content) {
+                    Some(count) => {
+                        self.leave_titles(&titles, cursor);
+                        self.take(after, cursor);
+                        return cursor.leftovers.add_announced(count);
+                    }
+                    None => true,
+                },
                 LineKind::Fragment | LineKind::EmptyRow | LineKind::Row => {
                     let Some(rows) = self.look_ahead(cursor, start) else {
                         return;

@@ -98,6 +98,7 @@ fn settle(sample: &Sample<'_>) -> io::Result<Reading> {
         notation: Arc::clone(&plan.notation),
         style: plan.puzzle.style,
         counts_every_line,
+        is_catalogue: sample.options.is_catalogue,
     };
 
     let is_header = |line: &[u8]| {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bumpalo::Bump;
 
 use crate::input::batch::Batch;
+use crate::input::format::catalogue::later_count;
 use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::{
     Defect, Notation, Parsed, Style, Traces, Value, Wrapped, is_spreadsheet_number,
@@ -32,6 +33,7 @@ pub(super) struct Lines {
     pub style: Style,
     /// Blank lines and comments are records too.
     pub counts_every_line: bool,
+    pub is_catalogue: bool,
 }
 
 impl Lines {
@@ -122,6 +124,11 @@ impl Lines {
         } else {
             trim(content)
         };
+        if self.is_catalogue
+            && let Some(count) = later_count(text, self.notation.shape.order())
+        {
+            return cursor.leftovers.add_announced(count);
+        }
         let is_comment =
             is_filler(text) && !self.counts_every_line && !self.notation.is_plain(text);
         if is_comment
