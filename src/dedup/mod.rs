@@ -8,10 +8,10 @@
 //! ```
 //!
 //! Every record is hashed so that records which match share a hash. The sieve picks the few whose
-//! hash is shared. Only those are read back and grouped by their cells, then by their canonical form,
-//! then by their main class, their solution or its form. An [`Equivalence`] gives the hashes and the
-//! forms. All that grows with the input lies in [`store`] pages, which go
-//! to temporary files once the memory for them is spent.
+//! hash is shared. Only those are read back and grouped by their cells, then by their canonical
+//! form, then by their main class, their solution or its form. An [`Equivalence`] gives the hashes
+//! and the forms. All that grows with the input lies in [`store`] pages, which go to temporary
+//! files once the memory for them is spent.
 
 mod buckets;
 mod equivalence;
