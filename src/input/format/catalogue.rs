@@ -138,7 +138,10 @@ impl Header {
             _ if self.has_remark => true,
             // A faulty `3 3 2` has two rows below it, where a header has whole squares.
             (3, 3) if body.has_rows_of_three => {
-                body.block > 0 && body.block.is_multiple_of(3) && body.block / 3 <= self.count
+                // The sample may end within a square.
+                let is_long = body.block > 3 && self.count > 3;
+                (is_long || body.block > 0 && body.block.is_multiple_of(3))
+                    && body.block / 3 <= self.count
             }
             _ if body.has_rows_of_three => false,
             (columns, rows) => {
