@@ -58,10 +58,9 @@ impl Tally {
     pub fn add_all(&mut self, records: &[Codes]) {
         for block in records.chunks(32) {
             // Nearly every block of a real file is all alike, and this test is a few vector steps.
-            if block
-                .iter()
-                .fold(true, |alike, &codes| alike & (codes == block[0]))
-            {
+            let join = |(any, all), &codes| (any | codes, all & codes);
+            let (any, all) = block.iter().fold((block[0], block[0]), join);
+            if any == all {
                 self.add_records(block[0], block.len() as u64);
             } else {
                 block

@@ -63,11 +63,8 @@ pub(crate) trait Simd: Copy {
     fn equal_lanes(self, left: Self::Bytes, right: Self::Bytes) -> u64;
 
     /// The same vector, but computed before any that is pinned later. The optimiser would regroup
-    /// long chains of joins until their parts no longer fit 16 registers.
-    #[inline(always)]
-    fn pin(self, vector: Self::Bytes) -> Self::Bytes {
-        vector
-    }
+    /// long chains of joins until their parts no longer fit the registers, even if there are 32.
+    fn pin(self, vector: Self::Bytes) -> Self::Bytes;
 }
 
 /// Repeats a block with `$index` as each of the listed constants.
@@ -91,7 +88,7 @@ macro_rules! byte_vector {
         load_groups($rows:ident, $first:ident, $offset:ident) => $load_groups:expr,
         high_nibbles($vector:ident) => $high_nibbles:expr,
         equal_lanes($left:ident, $right:ident) => $equal_lanes:expr,
-        $(pin($loose:ident) => $pinned:expr,)?
+        pin($loose:ident) => $pinned:expr,
     ) => {
         impl $crate::simd::Simd for $cpu {
             const LANES: usize = size_of::<$raw>();
@@ -103,7 +100,7 @@ macro_rules! byte_vector {
                 fn table(self, $table_bytes: &[u8; 16]) -> $raw { $table }
                 fn high_nibbles(self, $vector: $raw) -> $raw { $high_nibbles }
                 fn equal_lanes(self, $left: $raw, $right: $raw) -> u64 { $equal_lanes }
-                $(fn pin(self, $loose: $raw) -> $raw { $pinned })?
+                fn pin(self, $loose: $raw) -> $raw { $pinned }
             }
 
             #[inline(always)]

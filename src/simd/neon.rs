@@ -1,6 +1,7 @@
 //! The AArch64 back end.
 
 use std::arch::aarch64::*;
+use std::arch::asm;
 
 use super::bytes::byte_vector;
 use super::words::word_vector;
@@ -36,6 +37,11 @@ byte_vector! {
     equal_lanes(left, right) => {
         let bits = vandq_u8(vceqq_u8(left, right), vld1q_u8(LANE_BITS.as_ptr()));
         u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+    },
+    pin(bytes) => {
+        let mut bytes = bytes;
+        asm!("/* {:v} */", inout(vreg) bytes, options(nomem, nostack, preserves_flags));
+        bytes
     },
 }
 

@@ -108,6 +108,7 @@ byte_vector! {
     },
     high_nibbles(bytes) => _mm512_and_si512(_mm512_srli_epi16::<4>(bytes), _mm512_set1_epi8(15)),
     equal_lanes(left, right) => _mm512_cmpeq_epi8_mask(left, right),
+    pin(bytes) => pin_avx512(bytes),
 }
 
 word_vector! {
@@ -174,11 +175,19 @@ unsafe fn group(rows: impl Rows, row: usize, offset: usize) -> __m128i {
     unsafe { _mm_loadu_si128(rows.start(row).add(offset).cast()) }
 }
 
-/// Assembly may name a 256-bit register only in a function that itself has the feature.
+/// Assembly may name a wide register only in a function that itself has the feature.
 #[inline]
 #[target_feature(enable = "avx")]
 fn pin_avx(mut bytes: __m256i) -> __m256i {
     // SAFETY: the assembly is only a comment.
     unsafe { asm!("/* {} */", inout(ymm_reg) bytes, options(nomem, nostack, preserves_flags)) };
+    bytes
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn pin_avx512(mut bytes: __m512i) -> __m512i {
+    // SAFETY: the assembly is only a comment.
+    unsafe { asm!("/* {} */", inout(zmm_reg) bytes, options(nomem, nostack, preserves_flags)) };
     bytes
 }
