@@ -306,6 +306,9 @@ fn a_first_row_is_no_header() {
     let cut = square.replacen(" 4", "", 1);
     assert_eq!(as_latin(&format!("{cut}\n{square}")), "2 bad-length@1");
     assert_eq!(as_latin(&format!("4 4 1\n{square}\n4 4 2\n{square}")), "2");
+    // As many squares as headers, but two are under one: the second part is cut off.
+    let joined = format!("4 4 2\n{square}\n{square}\n4 4 5\n");
+    assert_eq!(as_latin(&joined), "2 record-count@null");
 }
 
 #[test]

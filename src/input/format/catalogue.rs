@@ -35,9 +35,10 @@ struct Body {
     needs: usize,
     /// The lines of cells before the first gap or title.
     block: usize,
-    /// The lines in the sample, and those of them that have the usual number of cells.
+    /// The lines in the sample.
     lines: usize,
-    usual_lines: usize,
+    /// How many lines of the usual width are below the header, and below each later one like it.
+    parts: Vec<usize>,
     /// Whether it starts with rows of three cells, as the header itself could be one.
     has_rows_of_three: bool,
 }
@@ -59,8 +60,8 @@ pub(super) fn read(
     let bytes = (lines(sample.text).take(line + 1)).fold(0, |sum, line| sum + line.raw.len());
     let (text, Header { columns, rows, .. }) = (&sample.text[bytes..], header);
 
-    let body = Body::new(sample, text, rows);
-    if !header.is_above(&body) || header.is_title(&sample.lines, &body) {
+    let body = Body::new(sample, text, header);
+    if !header.is_above(&body) || header.is_title(&body) {
         return Ok(None);
     } else if header.has_rectangles(&body) {
         return Err(unread_form(format_args!(
@@ -153,20 +154,15 @@ impl Header {
     }
 
     /// `7 7 1` and `7 7 2` are titles that number their squares, if each square has one.
-    fn is_title(self, lines: &[&[u8]], body: &Body) -> bool {
-        let is_alike = |other: &Self| (other.columns, other.rows) == (self.columns, self.rows);
-        let titles = lines
-            .iter()
-            .filter_map(|line| Self::parse(line))
-            .filter(is_alike)
-            .count();
+    fn is_title(self, body: &Body) -> bool {
         let lines_each = if body.width == self.columns * self.rows {
             1
         } else {
             self.rows
         };
-        // The sample may end within a square.
-        !body.has_rows_of_three && titles > 1 && body.usual_lines < (titles + 1) * lines_each
+        // A square may be damaged, and the sample may end within one.
+        let has_one_each = body.parts.iter().all(|&lines| lines < 2 * lines_each);
+        !body.has_rows_of_three && body.parts.len() > 1 && has_one_each
     }
 
     fn has_rectangles(self, body: &Body) -> bool {
@@ -187,10 +183,10 @@ impl Header {
 
 impl Body {
     /// `text` is the sample's, after the header.
-    fn new(sample: &Sample<'_>, text: &[u8], order: usize) -> Self {
+    fn new(sample: &Sample<'_>, text: &[u8], header: Header) -> Self {
         let sketch = |line: &[u8]| {
             let line = Some(trim(line)).filter(|line| {
-                !is_filler(line) && !is_rule(line) && later_count(line, order).is_none()
+                !is_filler(line) && !is_rule(line) && later_count(line, header.rows).is_none()
             })?;
             let sketches = [before_comment(line), before_remark(line)].into_iter();
             let mut sketches = sketches.map(|cells| sample.sketcher.sketch(cells));
@@ -204,9 +200,11 @@ impl Body {
             .skip_while(Option::is_none);
         let width = commonest(first().map(|it| it.cells)).unwrap_or(0);
         let is_usual = |line: &&&[u8]| sketch(line).is_some_and(|it| it.cells == width);
+        let is_alike = |it: Header| (it.columns, it.rows) == (header.columns, header.rows);
+        let parts = below.split(|line| Header::parse(line).is_some_and(is_alike));
         Self {
             width,
-            usual_lines: below.iter().filter(is_usual).count(),
+            parts: (parts.map(|part| part.iter().filter(is_usual).count())).collect(),
             needs: commonest(first().map(|it| it.needs)).unwrap_or(0),
             block: block.take_while(Option::is_some).count(),
             lines: below.len(),
