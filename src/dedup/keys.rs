@@ -144,6 +144,7 @@ impl Keys {
         let (packing, cell_count) = (self.packing, self.packing.shape.cell_count());
         let puzzles = puzzles.chunks_exact(cell_count);
         self.records.reserve(puzzles.len() * packing.record());
+        let mut solutions = Vec::new();
         for ((number, record), cells) in (self.len() as u64..).zip(records).zip(puzzles.clone()) {
             self.push(&record, cells);
             match record.solution {
@@ -151,13 +152,14 @@ impl Keys {
                 Some(solution) => {
                     self.solved.push(number);
                     packing.pack(solution, &mut self.records);
-                    equivalence
-                        .invariants(solution.chunks_exact(cell_count), &mut self.solution_hashes);
+                    solutions.extend_from_slice(solution);
                 }
                 None => self.records.resize(self.records.len() + packing.grid(), 0),
             }
         }
         equivalence.invariants(puzzles, &mut self.puzzle_hashes);
+        let solutions = solutions.chunks_exact(cell_count);
+        equivalence.invariants(solutions, &mut self.solution_hashes);
     }
 
     /// Adds variants, whose rules all have this digest.

@@ -262,7 +262,8 @@ pub(super) fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone
 
 #[inline]
 pub(super) fn character_count(text: &[u8]) -> usize {
-    if text.is_ascii() {
+    // `is_ascii` takes up to 31 last bytes one by one.
+    if text.iter().fold(0, |all, byte| all | byte).is_ascii() {
         text.len()
     } else {
         characters(text).count()

@@ -6,6 +6,8 @@ use crate::input::text::trim;
 use crate::support::escape::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// After a tag of one byte, each copy would load across the stores that made it, and wait for them.
+#[repr(usize)]
 pub(crate) enum Defect {
     /// Broken syntax.
     Syntax(&'static str),
@@ -68,6 +70,7 @@ pub(crate) enum Defect {
 
 /// The likely cause of a wrong length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(usize)]
 pub(crate) enum Cause {
     Unknown,
     LostZeros,

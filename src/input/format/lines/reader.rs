@@ -161,18 +161,20 @@ impl Lines {
             text
         };
         record.add_written_rules(cells, self.style, notation, batch.arena);
-        let mut puzzle = record.puzzle;
-        if let Ok(grid) = puzzle {
-            let remark = Leftover::Remark {
-                text: self.remark_of(text, notation),
-                checked: [grid, &[]],
-            };
-            cursor.leave(remark, record.line, notation);
+        match &mut record.puzzle {
+            Ok(grid) => {
+                let remark = Leftover::Remark {
+                    text: self.remark_of(text, notation),
+                    checked: [grid, &[]],
+                };
+                cursor.leave(remark, record.line, notation);
+            }
+            Err(defect) if content.len() == record.raw.len() => {
+                *defect = defect.at_end_of_input(notation.shape.cell_count());
+            }
+            Err(_) => {}
         }
-        if content.len() == record.raw.len() {
-            puzzle = puzzle.map_err(|defect| defect.at_end_of_input(notation.shape.cell_count()));
-        }
-        batch.push(Record { puzzle, ..record });
+        batch.push(record);
         if matches!(self.style, Style::Separated | Style::Wrapped) {
             cursor.offer(&record, || self.learn(record, text));
         }
