@@ -4,6 +4,7 @@ pub(crate) mod bits;
 pub(crate) mod csv_rows;
 pub(crate) mod error;
 pub(crate) mod escape;
+pub(crate) mod memo;
 pub(crate) mod names;
 pub(crate) mod output_file;
 pub(crate) mod pool;

@@ -80,6 +80,9 @@ impl Traces {
     /// a mask of ones and zeros has one symbol far too often, and a list of moves or counts has
     /// repeats in every row. Random symbols have one in three.
     pub fn has_cells(&self, min_count: usize) -> bool {
+        if self.cells.len() < min_count {
+            return false;
+        }
         let (mut counts, order) = ([0; 256], self.shape.order());
         self.cells().for_each(|cell| counts[usize::from(cell)] += 1);
         let (total, commonest) = (counts.iter().sum::<usize>(), counts[1..].iter().max());

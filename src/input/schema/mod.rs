@@ -18,6 +18,7 @@
 //! ids        finds the field that joins answers to puzzles
 //! within     leads from such a field to its grids
 //! plan       makes a record of a row's values
+//! late       weighs the fields that come after the sample
 //! judge      says what becomes of any text that is no record  -> leftovers
 //! clues      evidence for it: grids within any text
 //! titles     evidence for it: the remains of a record
@@ -39,6 +40,7 @@ pub(super) mod flags;
 mod game_ids;
 mod ids;
 mod judge;
+mod late;
 mod leftovers;
 mod mixed;
 pub(super) mod names;
@@ -65,6 +67,7 @@ pub(super) use choose::choose;
 #[cfg(feature = "sqlite")]
 pub(super) use claim::{Claim, claim};
 pub(super) use judge::{Leftover, Outcome, is_harmless, judge};
+pub(super) use late::{LateField, LateFields};
 pub(crate) use leftovers::Leftovers;
 pub(super) use own_order::notation_of;
 pub(crate) use plan::Plan;

@@ -1,5 +1,9 @@
 //! What the name of a field says about it. Nested names are dotted: `meta.puzzle`, `cages.1.sum`.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 pub(crate) use crate::input::text::is_among;
 use crate::input::variant::{Names, RuleRole, is_rule_name, switch_state};
 
@@ -219,8 +223,9 @@ pub(super) fn is_json_with_cages(text: &[u8]) -> bool {
 }
 
 pub(super) fn mentions_cages(text: &[u8]) -> bool {
+    static CAGE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("cage"));
     let is_word = |start: usize| start == 0 || !text[start - 1].is_ascii_alphabetic();
-    memchr::memmem::find_iter(text, b"cage").any(is_word)
+    CAGE.find_iter(text).any(is_word)
 }
 
 pub(super) fn hints_at_puzzle(name: &str) -> bool {

@@ -9,8 +9,8 @@ use super::syntax::{Fault, Key, Scanner, content};
 use crate::input::escapes::unescaped;
 use crate::input::notation::Value;
 use crate::input::record::Record;
-use crate::input::schema::{Leftovers, Plan, Watch};
-use crate::input::variant::{Given, RuleRole};
+use crate::input::schema::{LateField, LateFields, Leftovers, Plan, Watch, is_harmless};
+use crate::input::variant::Given;
 use crate::support::escape::text_of;
 
 /// One step down into a value.
@@ -25,6 +25,13 @@ impl Step {
         match key {
             Key::Name(name) => Self::Name(content(name).into_owned()),
             Key::Index(index) => Self::Index(index),
+        }
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Name(name) => text_of(name),
+            Self::Index(index) => (index + 1).to_string(),
         }
     }
 
@@ -43,17 +50,24 @@ impl Step {
 
 /// A path as `--column` takes it. Positions count from 1.
 pub(super) fn dotted(path: &[Step]) -> String {
-    let name = |step: &Step| match step {
-        Step::Name(name) => text_of(name),
-        Step::Index(index) => (index + 1).to_string(),
-    };
-    path.iter().map(name).collect::<Vec<_>>().join(".")
+    path.iter().map(Step::name).collect::<Vec<_>>().join(".")
+}
+
+/// The same for a member of `parent`, or of the record itself.
+fn below(parent: Option<&str>, key: Key<'_>) -> String {
+    let own = Step::of(key).name();
+    match parent {
+        Some(parent) => [parent, &own].join("."),
+        None => own,
+    }
 }
 
 /// A path that the sample has.
 #[derive(Default)]
 struct Node {
     path: Vec<Step>,
+    /// The same, dotted. The record itself has none.
+    name: Option<String>,
     /// Set if values end here.
     field: Option<usize>,
     has_role: bool,
@@ -100,7 +114,9 @@ pub(super) struct Watched<'a> {
 enum Name {
     Field(usize),
     /// The sample did not have it. It may hold rules.
-    Late(Option<RuleRole>, String),
+    Late(LateField, String),
+    /// A list with nothing in it to watch.
+    List,
 }
 
 /// The values in one record.
@@ -116,6 +132,7 @@ pub(super) struct Found<'a> {
 pub(super) struct Selector {
     pub plan: Plan,
     root: Node,
+    late: LateFields,
 }
 
 impl Selector {
@@ -134,6 +151,7 @@ impl Selector {
                 let index = known.unwrap_or(node.children.len());
                 node.children.extend(known.is_none().then(|| Node {
                     path: path.to_vec(),
+                    name: Some(dotted(path)),
                     ..Node::default()
                 }));
                 node = &mut node.children[index];
@@ -141,7 +159,8 @@ impl Selector {
             (node.field, node.has_role) = (Some(field), has_role);
         }
         root.measure_items(&plan);
-        Self { plan, root }
+        let late = LateFields::default();
+        Self { plan, root, late }
     }
 
     /// Moves past one value, and replaces `found` by the fields in it.
@@ -180,16 +199,17 @@ impl Selector {
                         .is_some_and(|step| step.matches(key))
                 };
                 let Some(place) = places.find(is_key) else {
-                    let path = [&node.path[..], &[Step::of(key)]].concat();
+                    let (name, depth) = (below(node.name.as_deref(), key), node.path.len() + 1);
                     return scanner
                         .value()
-                        .map(|value| self.watch_late(&path, value, found));
+                        .map(|value| self.watch_late(name, depth, value, found));
                 };
                 next = place + 1;
                 self.descend(&node.children[place], scanner, found)
             })?,
         };
-        let mut watch = |name, watch| self.watch(name, watch, value, node.path.len(), found);
+        let depth = node.path.len();
+        let mut watch = |name, watch| self.watch(name, watch, value, depth, found);
         match node.field {
             Some(field) if node.has_role => {
                 if self.plan.rules.has(field) {
@@ -204,35 +224,42 @@ impl Selector {
             Some(field) => {
                 watch(Name::Field(field), self.plan.watches[field]);
                 if self.plan.watches[field] == Watch::Suspect {
-                    self.watch_rules_within(&node.path, value, found);
+                    self.watch_rules_within(node.name.as_deref(), depth, value, found);
                 }
             }
-            None if !value.starts_with(b"[") => self.watch_late(&node.path, value, found),
-            None => watch(Name::Late(None, String::new()), Watch::Never),
+            None if !value.starts_with(b"[") => {
+                self.watch_late(dotted(&node.path), depth, value, found)
+            }
+            None => watch(Name::List, Watch::Never),
         }
         Ok(())
     }
 
-    fn watch_late<'a>(&self, path: &[Step], value: &'a [u8], found: &mut Found<'a>) {
-        let name = dotted(path);
-        let watch = self.plan.watch_of_late(&name);
-        let role = self.plan.rules.role_of_late(&name);
-        self.watch(Name::Late(role, name), watch, value, path.len(), found);
-        if role.is_none() {
-            self.watch_rules_within(path, value, found);
+    fn watch_late<'a>(&self, name: String, depth: usize, value: &'a [u8], found: &mut Found<'a>) {
+        let late = self.late.get(&name, &self.plan);
+        let parent = (late.role.is_none() && value.starts_with(b"{")).then(|| name.clone());
+        self.watch(Name::Late(late, name), late.watch, value, depth, found);
+        if parent.is_some() {
+            self.watch_rules_within(parent.as_deref(), depth, value, found);
         }
     }
 
     /// `"meta": {"antiknight": true}`, where the sample had nothing under `meta`.
-    fn watch_rules_within<'a>(&self, path: &[Step], value: &'a [u8], found: &mut Found<'a>) {
+    fn watch_rules_within<'a>(
+        &self,
+        parent: Option<&str>,
+        depth: usize,
+        value: &'a [u8],
+        found: &mut Found<'a>,
+    ) {
         if !value.starts_with(b"{") {
             return;
         }
         for member in members(value) {
-            let path = [path, &[Step::of(member.key)]].concat();
-            match self.plan.rules.role_of_late(&dotted(&path)) {
-                Some(_) => self.watch_late(&path, member.value, found),
-                None => self.watch_rules_within(&path, member.value, found),
+            let name = below(parent, member.key);
+            match self.late.get(&name, &self.plan).role {
+                Some(_) => self.watch_late(name, depth + 1, member.value, found),
+                None => self.watch_rules_within(Some(&name), depth + 1, member.value, found),
             }
         }
     }
@@ -262,7 +289,8 @@ impl Selector {
                 self.plan.rules.has(field)
                     || (is_object && self.plan.watches[field] == Watch::Suspect)
             }
-            Name::Late(role, _) => role.is_some() || is_object,
+            Name::Late(late, _) => late.role.is_some() || is_object,
+            Name::List => false,
         }
     }
 
@@ -270,6 +298,7 @@ impl Selector {
         match &watched.name {
             Name::Field(field) => &self.plan.labels[*field],
             Name::Late(_, name) => name,
+            Name::List => "",
         }
     }
 
@@ -283,11 +312,11 @@ impl Selector {
         let value =
             |field: usize| found.values[field].map_or(Value::Null, |text| value_of(text, arena));
         let late = found.watched.iter().filter_map(|watched| {
-            let &Name::Late(Some(role), ref name) = &watched.name else {
+            let Name::Late(late, name) = &watched.name else {
                 return None;
             };
             Some(Given {
-                role,
+                role: late.role?,
                 name,
                 text: value_of(watched.value, arena).text(),
             })
@@ -301,13 +330,12 @@ impl Selector {
             .iter()
             .filter(|watched| watched.value.len() >= watched.min_length)
         {
-            self.plan.judge_value(
-                self.name_of(watched),
-                &content(watched.value),
-                &record,
-                Some(line.into()),
-                leftovers,
-            );
+            let (text, grids) = (content(watched.value), record.grids());
+            let is_plain = matches!(watched.name, Name::Late(late, _) if !late.is_telling);
+            if !(is_plain && is_harmless(&text, &grids, self.plan.notation.of_grid(grids[0]))) {
+                let (name, line) = (self.name_of(watched), Some(line.into()));
+                self.plan.judge_value(name, &text, &record, line, leftovers);
+            }
         }
         record
     }

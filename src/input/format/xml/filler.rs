@@ -11,7 +11,7 @@ use crate::input::batch::BatchSpec;
 use crate::input::decoded::Decoded;
 use crate::input::limits::MAX_NUMBER_LENGTH;
 use crate::input::notation::Value;
-use crate::input::schema::{Leftover, Plan};
+use crate::input::schema::{LateFields, Leftover, Plan};
 use crate::input::variant::Given;
 
 /// The field of what encloses a record.
@@ -21,6 +21,7 @@ pub(super) struct Roles {
     pub plan: Plan,
     /// The index of each field of the sample.
     pub fields: HashMap<String, usize>,
+    pub late: LateFields,
     /// An app's resources have its captions in the same elements as its puzzles.
     pub has_captions: bool,
 }
@@ -78,7 +79,7 @@ impl Filler<'_> {
         }
         let value = |field: usize| values[field].as_deref().map_or(Value::Null, Value::Text);
         let rules = late.iter().filter_map(|(name, text)| {
-            let role = plan.rules.role_of_late(name)?;
+            let role = self.roles.late.get(name, plan).role?;
             Some(Given { role, name, text })
         });
         let mut record = plan.record_with(value, &Vec::from_iter(rules), arena);
@@ -104,7 +105,7 @@ impl Filler<'_> {
             .filter_map(|((name, text), &watch)| Some((name, text.as_ref()?, watch)));
         let late = late
             .iter()
-            .map(|(name, text)| (name, text, plan.watch_of_late(name)));
+            .map(|(name, text)| (name, text, self.roles.late.get(name, plan).watch));
         for (name, text, watch) in known.chain(late) {
             if text.len() >= plan.min_length(watch) {
                 plan.judge_value(name, text, &record, Some(line), leftovers);

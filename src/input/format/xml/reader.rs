@@ -37,6 +37,7 @@ impl XmlReader {
             roles: Arc::new(Roles {
                 plan,
                 fields,
+                late: Default::default(),
                 has_captions,
             }),
             place,
