@@ -1,6 +1,7 @@
 //! The fields that the sample did not have, which JSON and XML allow.
 
-use super::{Plan, Watch, names};
+use super::names;
+use super::plan::{Plan, Watch};
 use crate::input::variant::RuleRole;
 use crate::support::memo::Memo;
 
