@@ -202,7 +202,7 @@ impl Selector {
                     let (name, depth) = (below(node.name.as_deref(), key), node.path.len() + 1);
                     return scanner
                         .value()
-                        .map(|value| self.watch_late(name, depth, value, found));
+                        .map(|value| self.watch_late(&name, depth, value, found));
                 };
                 next = place + 1;
                 self.descend(&node.children[place], scanner, found)
@@ -227,20 +227,28 @@ impl Selector {
                     self.watch_rules_within(node.name.as_deref(), depth, value, found);
                 }
             }
-            None if !value.starts_with(b"[") => {
-                self.watch_late(dotted(&node.path), depth, value, found)
-            }
+            None if !value.starts_with(b"[") => self.watch_late(
+                node.name.as_deref().unwrap_or_default(),
+                depth,
+                value,
+                found,
+            ),
             None => watch(Name::List, Watch::Never),
         }
         Ok(())
     }
 
-    fn watch_late<'a>(&self, name: String, depth: usize, value: &'a [u8], found: &mut Found<'a>) {
-        let late = self.late.get(&name, &self.plan);
-        let parent = (late.role.is_none() && value.starts_with(b"{")).then(|| name.clone());
-        self.watch(Name::Late(late, name), late.watch, value, depth, found);
-        if parent.is_some() {
-            self.watch_rules_within(parent.as_deref(), depth, value, found);
+    fn watch_late<'a>(&self, name: &str, depth: usize, value: &'a [u8], found: &mut Found<'a>) {
+        let late = self.late.get(name, &self.plan);
+        self.watch(
+            Name::Late(late, name.into()),
+            late.watch,
+            value,
+            depth,
+            found,
+        );
+        if late.role.is_none() {
+            self.watch_rules_within(Some(name), depth, value, found);
         }
     }
 
@@ -258,7 +266,7 @@ impl Selector {
         for member in members(value) {
             let name = below(parent, member.key);
             match self.late.get(&name, &self.plan).role {
-                Some(_) => self.watch_late(name, depth + 1, member.value, found),
+                Some(_) => self.watch_late(&name, depth + 1, member.value, found),
                 None => self.watch_rules_within(Some(&name), depth + 1, member.value, found),
             }
         }
